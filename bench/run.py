@@ -24,6 +24,7 @@ EDITED = {
     "java_0_00": "Java",
     "py_0_00": "Python",
 }
+WITH_FLOOR = {"cpp_0_01", "py_0_00"}
 
 
 def spread(values: list[float], unit: str, digits: int = 2) -> str:
@@ -72,11 +73,15 @@ def one_edit(bench: Bench, rounds: int) -> None:
             continue
         bench.seconds("gavel", [submission])
         times: dict[str, list[float]] = defaultdict(list)
-        for _ in range(rounds):
+        for _ in range(2 * rounds):
             submission.edit()
             for tool in ("gavel", *PEERS):
                 times[tool].append(bench.seconds(tool, [submission]))
+            if submission.name in WITH_FLOOR:
+                times["floor"].append(bench.floor_seconds(submission))
         row_beside_peers(f"One edit, {EDITED[submission.name]}", times["gavel"], times)
+        if times["floor"]:
+            row_beside_peers("Its floor", times["floor"], times)
 
 
 def one_case(bench: Bench, rounds: int) -> None:

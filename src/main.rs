@@ -1,8 +1,11 @@
+mod archive;
 mod audit;
 mod authoring;
 mod baseline;
 mod cache;
 mod cli;
+mod grading;
+mod handout;
 mod hunt;
 mod judge;
 mod language;
@@ -10,6 +13,7 @@ mod model;
 mod problem;
 mod report;
 mod sandbox;
+mod server;
 mod submission;
 
 use std::process::ExitCode;

@@ -5,10 +5,10 @@ mod pins;
 mod timing;
 
 use crate::{
-    judge::{self, AnswerKey, Entrant, Judge, Listener, Setback},
+    judge::{self, AnswerKey, Entrant, Judge, Listener, Setback, Validator},
     model::{
-        Audit, Case, Finding, Input, KnownSolution, Location, Problem, Report, Severity,
-        SubmissionResult, Topic, Verdict,
+        Audit, Case, Finding, Input, Location, Problem, Report, Severity, SubmissionResult, Topic,
+        Verdict,
     },
     problem::{Package, Survey, counted},
 };
@@ -28,6 +28,8 @@ pub struct Auditor<'a> {
     pub judge: &'a Judge,
     /// Pin the reference's answers, where otherwise it is held to the pins.
     pub records: bool,
+    /// In place of each problem's own.
+    pub time_limit: Option<std::time::Duration>,
 }
 
 /// What was judged, for whoever wants to measure some of it again.
@@ -47,7 +49,7 @@ impl Auditor<'_> {
                 submissions: Vec::new(),
                 changes: None,
             },
-            folder: package.folder().map(ToOwned::to_owned),
+            folder: package.path().map(ToOwned::to_owned),
             cases: 0,
             reference_ran: false,
             findings: Vec::new(),
@@ -68,34 +70,59 @@ impl Auditor<'_> {
         listener: Listener,
     ) -> Result<Judged, Finding> {
         let faulty = |error| Finding::new(Severity::Fault, Topic::Files, error);
-        let records = self.records && package.folder().is_some();
-        let problem = if records {
+        let records = self.records && package.path().is_some() && !package.is_kattis();
+        let mut problem = if records {
             package.load_unpinned()
         } else {
             package.load()
         }
         .map_err(faulty)?;
+        if let Some(time) = self.time_limit {
+            problem.set_time_limit(time);
+        }
         let doubts = problem
             .warnings
             .iter()
+            .chain(problem.provisions.iter().flat_map(|it| &it.doubts))
             .map(|doubt| Finding::new(Severity::Warning, Topic::Files, doubt));
         audit.findings.extend(doubts);
         let solutions = package.known_solutions().map_err(faulty)?;
 
+        let ready = self.judge.make_ready(&mut problem, listener);
+        ready.map_err(|setback| of_setback(Topic::TimeLimit, setback))?;
+        let note = problem.time_note();
+        let note = note.map(|note| Finding::new(Severity::Note, Topic::TimeLimit, note));
+        audit.findings.extend(note);
+
         let specimens = self.specimens(&problem)?;
         audit.cases = specimens.len();
-        audit.findings.extend(coverage::duplicates(&specimens));
+        // A package's groups share cases by design.
+        if problem.provisions.is_none() {
+            audit.findings.extend(coverage::duplicates(&specimens));
+        }
         audit
             .findings
             .extend(coverage::unreached_bounds(&problem, &specimens));
         audit.findings.extend(pins::review(&problem, &specimens));
-        match self.validate(&problem, &specimens) {
-            Err(skip) if skip.severity == Severity::Skip => audit.findings.push(skip),
-            outcome => outcome?,
+        let own = problem
+            .provisions
+            .iter()
+            .flat_map(|it| &it.input_validators);
+        let own = own.map(|it| (&*it.shown, self.judge.input_validator(&problem, it)));
+        let validator = self.judge.validator(&problem).transpose();
+        for (name, validator) in validator
+            .map(|it| ("the validator", it))
+            .into_iter()
+            .chain(own)
+        {
+            match validate(name, validator, &specimens) {
+                Err(skip) if skip.severity == Severity::Skip => audit.findings.push(skip),
+                outcome => outcome?,
+            }
         }
 
         // As one more entrant, the reference must match the answers of its own first run.
-        let mut entrants: Vec<_> = solutions.into_iter().map(entrant).collect();
+        let mut entrants: Vec<_> = solutions.into_iter().map(Entrant::known).collect();
         let known = entrants.len();
         entrants.extend(problem.reference.as_ref().map(second_run));
         let (mut report, key) = self
@@ -113,7 +140,7 @@ impl Auditor<'_> {
                     .findings
                     .push(Finding::new(Severity::Skip, Topic::Reference, message));
             }
-            (None, Some(again)) => audit.reference_ran = is_steady(again)?,
+            (None, Some(again)) => audit.reference_ran = is_steady(&problem, again)?,
             (None, None) if known == 0 => {
                 let message = "it has no reference and no known solution, so nothing was run";
                 audit.findings.push(Finding::new(
@@ -125,7 +152,9 @@ impl Auditor<'_> {
             (None, None) => {}
         }
         if records {
-            audit.findings.push(pins::record(package, &specimens, &key));
+            audit
+                .findings
+                .push(pins::record(package, &problem, &specimens, &key));
         }
         audit
             .findings
@@ -152,20 +181,6 @@ impl Auditor<'_> {
             input,
         };
         Ok(cases.zip(inputs).map(specimen).collect())
-    }
-
-    fn validate(&self, problem: &Problem, specimens: &[Specimen]) -> Result<(), Finding> {
-        let failed = |setback| of_setback(Topic::Validator, setback);
-        let Some(mut validator) = self.judge.validator(problem).map_err(failed)? else {
-            return Ok(());
-        };
-        let inputs: Vec<_> = specimens.iter().map(|it| it.input.clone()).collect();
-        let invalid = validator.invalid_among(&inputs).map_err(failed)?;
-        let lines = invalid.into_iter().map(|(position, said)| {
-            let Case { origin, id, .. } = specimens[position].case;
-            format!("{origin}: the validator rejects {id}: {said}")
-        });
-        listing(lines.collect()).map_or(Ok(()), |lines| Err(failed(Setback::Problem(lines))))
     }
 
     fn time_advice(
@@ -232,13 +247,22 @@ pub fn of_the_whole(survey: &Survey, audits: &[Audit]) -> Vec<Finding> {
     findings
 }
 
-fn entrant(solution: KnownSolution) -> Entrant {
-    Entrant {
-        id: solution.id,
-        expected: solution.expected,
-        is_known: true,
-        ..Entrant::of_the_problem(&solution.location)
-    }
+fn validate(
+    name: &str,
+    validator: Result<Validator, Setback>,
+    specimens: &[Specimen],
+) -> Result<(), Finding> {
+    let failed = |setback| of_setback(Topic::Validator, setback);
+    let inputs: Vec<_> = specimens.iter().map(|it| it.input.clone()).collect();
+    let invalid = validator.and_then(|mut it| it.invalid_among(&inputs));
+    let lines = invalid
+        .map_err(failed)?
+        .into_iter()
+        .map(|(position, said)| {
+            let Case { origin, id, .. } = specimens[position].case;
+            format!("{origin}: {name} rejects {id}: {said}")
+        });
+    listing(lines.collect()).map_or(Ok(()), |lines| Err(failed(Setback::Problem(lines))))
 }
 
 fn second_run(reference: &Location) -> Entrant {
@@ -248,10 +272,18 @@ fn second_run(reference: &Location) -> Entrant {
     }
 }
 
-fn is_steady(again: &SubmissionResult) -> Result<bool, Finding> {
+fn is_steady(problem: &Problem, again: &SubmissionResult) -> Result<bool, Finding> {
     let case = again.smallest_failure().map_or("", |case| &case.id);
+    let remarks = again.smallest_failure().map(|case| &case.remarks);
+    let said = remarks
+        .into_iter()
+        .flat_map(|it| [&it.team_message, &it.judge_message]);
+    let said: String = said.flatten().map(|text| format!("\n{text}")).collect();
     match again.verdict {
         Verdict::Accepted => Ok(true),
+        Verdict::WrongAnswer if problem.checking.is_custom() => Err(faulty_reference(&format!(
+            "the reference's own answer is rejected on {case}{said}"
+        ))),
         Verdict::WrongAnswer => Err(faulty_reference(&format!(
             "the reference disagrees with itself: a second run gives another answer on {case}. \
              Look for randomness, a clock, a hash table's order or memory that was never set"
@@ -260,7 +292,7 @@ fn is_steady(again: &SubmissionResult) -> Result<bool, Finding> {
             let why = again.message.as_deref().unwrap_or_default();
             Err(of_setback(
                 Topic::Reference,
-                Setback::Judge(format!("the reference's second run: {why}")),
+                Setback::Judge(format!("the reference's second run: {why}{said}")),
             ))
         }
         verdict => Err(faulty_reference(&format!(

@@ -2,7 +2,7 @@
 
 use super::{Specimen, listing};
 use crate::{
-    judge::AnswerKey,
+    judge::{AnswerKey, checker_fingerprint},
     model::{Finding, Problem, Severity, Topic},
     problem::{Package, counted, write_pins},
 };
@@ -38,6 +38,13 @@ pub(super) fn review(problem: &Problem, specimens: &[Specimen]) -> Vec<Finding> 
     loose.extend(
         spare.map(|(id, pin)| format!("{}: {id} is gone, or has its own `expected`", pin.origin)),
     );
+    let checker = checker_fingerprint(problem);
+    if pins.values().any(|pin| pin.checker != checker) {
+        loose.insert(
+            0,
+            "answers.toml: the checker has changed since the answers were pinned".to_owned(),
+        );
+    }
     let finding = |(severity, lines)| {
         Some(Finding::new(
             severity,
@@ -51,7 +58,12 @@ pub(super) fn review(problem: &Problem, specimens: &[Specimen]) -> Vec<Finding> 
         .collect()
 }
 
-pub(super) fn record(package: &Package, specimens: &[Specimen], key: &AnswerKey) -> Finding {
+pub(super) fn record(
+    package: &Package,
+    problem: &Problem,
+    specimens: &[Specimen],
+    key: &AnswerKey,
+) -> Finding {
     let old = package
         .load()
         .ok()
@@ -73,9 +85,13 @@ pub(super) fn record(package: &Package, specimens: &[Specimen], key: &AnswerKey)
             .map(|(id, ..)| format!("the answer to {id} has changed"))
             .collect(),
     );
-    let written = package
-        .folder()
-        .map(|folder| write_pins(folder, pins.iter().copied()));
+    let written = package.folder().map(|folder| {
+        write_pins(
+            folder,
+            checker_fingerprint(problem).as_deref(),
+            pins.iter().copied(),
+        )
+    });
     if let Some(Err(error)) = written {
         return Finding::new(
             Severity::Fault,

@@ -7,8 +7,8 @@ use super::Specimen;
 use crate::{
     judge::{Entrant, Judge},
     model::{
-        Answer, Case, CaseInput, CaseResult, Finding, Group, Limits, Problem, Scoring, Severity,
-        SubmissionResult, Topic, Verdict,
+        Answer, Case, CaseInput, CaseResult, Finding, Group, Limits, Margins, Problem, Scoring,
+        Severity, SubmissionResult, TimeSource, Topic, Verdict,
     },
 };
 use std::{
@@ -44,11 +44,33 @@ pub(super) struct Stopwatch<'a> {
 }
 
 impl Stopwatch<'_> {
+    /// A package has its own. A derived limit has the lower one by its making, but for noise.
+    fn margins(&self) -> Margins {
+        let usual = f64::from(MARGIN);
+        match (&self.problem.provisions, &self.problem.time_source) {
+            (None, _) => Margins {
+                below: usual,
+                above: usual,
+            },
+            (Some(own), TimeSource::Given) => Margins {
+                below: own.margins.below.min(usual),
+                ..own.margins
+            },
+            (Some(own), _) => Margins {
+                below: 1.0,
+                ..own.margins
+            },
+        }
+    }
+
     /// Languages with a limit of their own are looked at apart.
     pub fn advice(&self, solutions: &[Solution]) -> Vec<Finding> {
         let limits: BTreeSet<_> = solutions.iter().map(|(_, it)| it.limits.time).collect();
         let advice_on = |limit| {
-            let bound = solutions.iter().filter(|(_, it)| it.limits.time == limit);
+            let is_timed = |it: &Entrant| it.terms.as_ref().is_none_or(|terms| terms.is_timed);
+            let bound = solutions
+                .iter()
+                .filter(|(entrant, it)| it.limits.time == limit && is_timed(entrant));
             self.advice_on(limit, &bound.copied().collect::<Vec<_>>())
         };
         limits.into_iter().filter_map(advice_on).collect()
@@ -61,23 +83,31 @@ impl Stopwatch<'_> {
         };
         let mut accepted: Vec<_> = solutions.iter().copied().filter(is_right).collect();
         accepted.sort_by_key(|(_, it)| Reverse(slowest(it)));
-        let is_tight = |time: Duration| time * MARGIN > limit;
+        let Margins { below, above } = self.margins();
+        let is_tight = |time: Duration| time.mul_f64(below) > limit;
         let mut suspects = accepted.iter().filter(|(_, it)| is_tight(slowest(it)));
         let tight =
             suspects.find_map(|it| self.time_accepted(*it).filter(|timed| is_tight(timed.time)));
 
         // Far enough to see whether the limit that we would suggest is safe.
-        let horizon = tight.map_or(limit, |timed| rounded(timed.time * SUGGESTED_MARGIN)) * MARGIN;
+        let horizon = tight
+            .map_or(limit, |timed| rounded(timed.time * SUGGESTED_MARGIN))
+            .mul_f64(above);
         let too_slow = solutions
             .iter()
             .filter_map(|it| self.time_too_slow(*it, horizon));
         let too_slow = too_slow.min_by_key(|timed| timed.time);
-        let loose = too_slow.filter(|timed| timed.time < limit * MARGIN);
+        let loose = too_slow.filter(|timed| timed.time < limit.mul_f64(above));
 
         let mut complaints = Vec::new();
         complaints.extend(tight.map(|Timed { id, time }| {
+            let times = match below {
+                1.0 => String::new(),
+                2.0 => "twice ".to_owned(),
+                _ => format!("{below} times "),
+            };
             format!(
-                "is under twice the {} of the slowest accepted solution, {id}",
+                "is under {times}the {} of the slowest accepted solution, {id}",
                 shown(time)
             )
         }));
@@ -92,7 +122,11 @@ impl Stopwatch<'_> {
         }
         let needed = tight.or_else(|| self.time_accepted(*accepted.first()?));
         let needed = needed.map_or(Duration::ZERO, |timed| timed.time);
-        let (suggested_time, advice) = suggestion(needed, too_slow.map(|timed| timed.time));
+        let (suggested_time, advice) = suggestion(
+            needed,
+            too_slow.map(|timed| timed.time),
+            self.problem.provisions.is_some(),
+        );
         let whose = match limit == self.problem.limits.time {
             true => String::new(),
             false => format!(
@@ -124,7 +158,7 @@ impl Stopwatch<'_> {
                 limit * PATIENCE,
                 false,
             )?));
-            if time * MARGIN <= limit {
+            if time.mul_f64(self.margins().below) <= limit {
                 break;
             }
         }
@@ -175,7 +209,7 @@ impl Stopwatch<'_> {
             expected: Some(self.answers[*position].clone()),
             ..self.specimens[*position].case.clone()
         };
-        let problem = Problem {
+        let mut problem = Problem {
             reference: None,
             explain: None,
             pins: None,
@@ -192,6 +226,11 @@ impl Stopwatch<'_> {
                 cases: cases.iter().map(case).collect(),
             }],
             ..self.problem.clone()
+        };
+        problem.stop_at_first_failure();
+        let entrant = &Entrant {
+            terms: None,
+            ..entrant.clone()
         };
         let judge = self.judge.adjusted(|settings| {
             (settings.jobs, settings.runs_all) = (1, false);
@@ -215,7 +254,11 @@ fn slowest(result: &SubmissionResult) -> Duration {
     result.cases.iter().map(cpu).max().unwrap_or_default()
 }
 
-fn suggestion(needed: Duration, too_slow: Option<Duration>) -> (Option<Duration>, String) {
+fn suggestion(
+    needed: Duration,
+    too_slow: Option<Duration>,
+    is_package: bool,
+) -> (Option<Duration>, String) {
     let time = match too_slow {
         None => needed * SUGGESTED_MARGIN,
         Some(too_slow) => {
@@ -224,7 +267,10 @@ fn suggestion(needed: Duration, too_slow: Option<Duration>) -> (Option<Duration>
         }
     };
     let time = rounded(time);
-    let setting = format!("time = \"{}\"", shown(time).replace(' ', ""));
+    let setting = match is_package {
+        true => format!("a stated limit of {}", shown(time)),
+        false => format!("time = \"{}\"", shown(time).replace(' ', "")),
+    };
     let larger = "Larger cases would set them further apart";
     match too_slow {
         Some(too_slow) if too_slow <= needed => (
@@ -267,7 +313,7 @@ mod tests {
             (600, Some(1500), Some(950), "no limit has a margin"),
             (1600, Some(1500), None, "No limit tells"),
         ] {
-            let (suggested, advice) = suggestion(ms(needed), too_slow.map(ms));
+            let (suggested, advice) = suggestion(ms(needed), too_slow.map(ms), false);
             assert_eq!(suggested, time.map(ms));
             assert!(advice.contains(words), "{advice}");
         }

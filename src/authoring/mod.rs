@@ -2,11 +2,11 @@
 
 mod blueprint;
 pub mod import;
-mod notation;
+pub mod notation;
 pub mod scaffold;
 mod signature;
 mod starter;
 mod written_type;
 
 pub use blueprint::Blueprint;
-pub use starter::starter;
+pub use starter::{own_starters, starter_file, starters};

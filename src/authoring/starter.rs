@@ -1,9 +1,12 @@
 //! The file that a solution starts from. It builds as it is, and gives an empty answer.
 
 use crate::{
-    language::{Language, driver, syntax::Syntax},
-    model::{Problem, Returns, Signature, Type, visible},
+    language::{Language, Languages, driver, syntax::Syntax},
+    model::{Problem, Returns, Saved, SavedFile, Signature, Type, visible},
+    problem::Package,
+    submission,
 };
+use std::io;
 
 const PROMPT: &str = "Your solution goes here.";
 /// Reserved in one language or another, and likely enough as a parameter's name.
@@ -13,7 +16,41 @@ const KEYWORDS: [&str; 24] = [
     "var",
 ];
 
-pub fn starter(language: &Language, problem: &Problem) -> String {
+/// Every file that a student may have started from: gavel's and the problem's own.
+pub fn starters(
+    package: &Package,
+    problem: &Problem,
+    languages: &Languages,
+) -> io::Result<Vec<Saved>> {
+    let all = languages.all().iter();
+    let generated = all.map(|language| starter_file(language, problem));
+    let alone = |file: SavedFile| Saved {
+        name: file.path.display().to_string(),
+        files: vec![file],
+    };
+    Ok(generated.chain(own_starters(package)?).map(alone).collect())
+}
+
+/// The files in the problem's folder `starters`.
+pub fn own_starters(package: &Package) -> io::Result<Vec<SavedFile>> {
+    let Some(folder) = package.part("starters") else {
+        return Ok(Vec::new());
+    };
+    let unreadable = |why| io::Error::other(format!("{}/starters: {why}", package.name()));
+    Ok(submission::read(&folder).map_err(unreadable)?.files)
+}
+
+/// Named after the problem.
+pub fn starter_file(language: &Language, problem: &Problem) -> SavedFile {
+    let extension = language.extensions.first().unwrap_or(&language.name);
+    SavedFile {
+        path: format!("{}.{}", problem.name, extension.trim_start_matches('.')).into(),
+        bytes: starter(language, problem).into_bytes(),
+        executable: false,
+    }
+}
+
+fn starter(language: &Language, problem: &Problem) -> String {
     let Some(syntax) = language.syntax else {
         return format!("{}\n", language.example.as_deref().unwrap_or_default());
     };
@@ -22,6 +59,9 @@ pub fn starter(language: &Language, problem: &Problem) -> String {
     let title = visible(problem.title.as_bytes()).replace('\\', "");
     let code = match &problem.signature {
         Some(signature) => function(syntax, signature, mark),
+        None if problem.checking.is_interactive() => {
+            talker(syntax).replace('@', &format!("{mark} {PROMPT} Flush after each line."))
+        }
         None => program(syntax).replace('@', &format!("{mark} {PROMPT} Print the answer.")),
     };
     format!("{mark} {title}\n\n{code}\n")
@@ -161,5 +201,31 @@ fn program(syntax: Syntax) -> &'static str {
             "package main\n\nimport (\n\t\"bufio\"\n\t\"fmt\"\n\t\"os\"\n)\n\nfunc main() {\n\t\
              input := bufio.NewReader(os.Stdin)\n\tvar first string\n\tfmt.Fscan(input, &first)\n\t@\n}"
         }
+    }
+}
+
+/// For an interactive problem, where reading all of the input would wait for ever.
+fn talker(syntax: Syntax) -> &'static str {
+    match syntax {
+        Syntax::C => {
+            "#include <stdio.h>\n\nint main(void) {\n    setvbuf(stdout, NULL, _IOLBF, 0);\n    \
+             char first[256];\n    scanf(\"%255s\", first);\n    @\n    return 0;\n}"
+        }
+        Syntax::Python => "first = input()\n@",
+        Syntax::Rust => {
+            "use std::io::stdin;\n\nfn main() {\n    \
+             let mut lines = stdin().lines().map(Result::unwrap);\n    \
+             let first = lines.next().unwrap();\n    @\n}"
+        }
+        Syntax::JavaScript => {
+            "const lines = require(\"readline\").createInterface({ input: process.stdin });\n\
+             lines.on(\"line\", (line) => {\n    @\n    process.exit(0);\n});"
+        }
+        Syntax::TypeScript => {
+            "import { createInterface } from \"readline\";\n\n\
+             const lines = createInterface({ input: process.stdin });\n\
+             lines.on(\"line\", (line: string) => {\n    @\n    process.exit(0);\n});"
+        }
+        Syntax::Cpp | Syntax::Java | Syntax::Go => program(syntax),
     }
 }

@@ -16,9 +16,10 @@ struct Entry {
 }
 
 impl Cache {
-    /// If this process added anything, removes what was used longest ago until `cap` bytes remain.
+    /// If this process has added anything since it last trimmed, removes what was used longest ago
+    /// until `cap` bytes remain.
     pub fn trim(&self, cap: u64) {
-        if self.has_grown.load(Ordering::Relaxed) {
+        if self.has_grown.swap(false, Ordering::Relaxed) {
             self.shrink_to(cap);
         }
     }

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Also run the cases that an all-or-nothing group skips after a failure
     #[arg(long)]
     all: bool,
+    /// In place of each problem's own, stated or derived: 2s, 500ms
+    #[arg(long, value_name = "TIME", value_parser = super::judge::parse_time_limit)]
+    time_limit: Option<std::time::Duration>,
     #[command(flatten)]
     reports: reports::Arguments,
     #[command(flatten)]
@@ -42,11 +45,11 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let survey = problem::survey(&arguments.problems).map_err(Stop::refused)?;
     if survey.packages.is_empty() && survey.strays.is_empty() {
         return Err(Stop::refused(
-            "there is no problem.toml beneath this folder, so nothing was checked. \
+            "there is no problem.toml or problem.yaml beneath this folder, so nothing was checked. \
              To check a bundled problem, name it; `gavel list` shows them",
         ));
     }
-    if arguments.record && survey.packages.iter().all(|it| it.folder().is_none()) {
+    if arguments.record && survey.packages.iter().all(|it| it.path().is_none()) {
         return Err(Stop::refused(
             "--record needs a problem on disk; bundled ones have their answers already",
         ));
@@ -69,7 +72,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     // What went wrong with a solution shows in its own result.
     let faults = failing
         .iter()
-        .filter(|(_, finding)| finding.solution.is_none() || finding.severity == Severity::Skip);
+        .filter(|(_, finding)| finding.solution.is_none() || finding.severity <= Severity::Warning);
     let fault = |(problem, finding): &(&str, &Finding)| Fault {
         problem: problem.to_string(),
         message: finding.message.clone(),
@@ -116,6 +119,7 @@ fn audit_all(
     let auditor = Auditor {
         judge: &bench.judge,
         records: arguments.record,
+        time_limit: arguments.time_limit,
     };
     let mut audits = Vec::new();
     for package in packages {
@@ -160,6 +164,10 @@ impl Arguments {
 
 /// What no solution may read.
 fn secrets(package: &Package) -> Vec<PathBuf> {
+    // All of a package's lie within it, and a zip need not be unpacked yet.
+    if package.is_kattis() {
+        return Vec::from_iter(package.path().map(PathBuf::from));
+    }
     let solutions = package.known_solutions().unwrap_or_default().into_iter();
     let on_disk = solutions.filter_map(|solution| match solution.location {
         Location::Disk(path) => Some(path),

@@ -48,21 +48,23 @@ pub struct Built {
 
 impl Target {
     /// Builds the submission and the reference.
-    pub fn build(&self, problem: &Problem, machine: &Machine) -> Result<Built, Stop> {
+    pub fn build(&self, problem: &mut Problem, machine: &Machine) -> Result<Built, Stop> {
         let languages = setup::languages()?;
         let language = self.lang.as_deref();
         let language = language.map(|name| language_named(&languages, name));
         let entrant = Entrant {
-            id: self.submission.display().to_string(),
-            location: Location::Disk(self.submission.clone()),
-            expected: Verdict::Accepted,
-            is_known: false,
             language: language.transpose()?,
             style: self.style.map(Into::into),
+            ..Entrant::new(
+                self.submission.display().to_string(),
+                Location::Disk(self.submission.clone()),
+            )
         };
         let secrets = problem.folder.iter().chain([&self.submission]);
         let bench = machine.bench(languages, false, secrets.cloned().collect())?;
         let judge = &bench.judge;
+        setup::make_ready(judge, problem)?;
+        let problem = &*problem;
         let (solution, reference) = thread::scope(|scope| {
             let reference = scope.spawn(|| judge.build_reference(problem));
             (judge.build(problem, &entrant), reference.join())

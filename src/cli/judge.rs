@@ -2,7 +2,9 @@ use super::{Exit, Output, Stop, reports, setup, watch::Watch};
 use crate::{
     judge::{self, Entrant},
     language::{Language, Languages},
-    model::{Case, Group, KnownSolution, Location, Problem, Report, Skip, Style, Verdict, visible},
+    model::{
+        Case, Group, KnownSolution, Location, Problem, Report, Skip, Style, Terms, Verdict, visible,
+    },
     problem::{self, Package},
     report::{json::JsonReport, progress::Progress, terminal},
 };
@@ -12,6 +14,7 @@ use std::{
     ffi::OsString,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 #[derive(Args)]
@@ -33,6 +36,9 @@ pub struct Arguments {
     /// How the submissions get a case [default: found from each]
     #[arg(long)]
     style: Option<StyleChoice>,
+    /// In place of the problem's own, stated or derived: 2s, 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    time_limit: Option<Duration>,
     /// Judge again on each save, the last failure first
     #[arg(long)]
     watch: bool,
@@ -70,6 +76,13 @@ pub fn language_named(languages: &Languages, name: &str) -> Result<Arc<Language>
     languages.named(name).cloned().ok_or_else(unknown)
 }
 
+pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    let allowed = Duration::from_millis(1)..=Duration::from_secs(3600);
+    let time = humantime::parse_duration(text).ok();
+    let time = time.filter(|time| allowed.contains(time));
+    time.ok_or_else(|| "write a time from 1ms to 1h with its unit, such as 2s".to_owned())
+}
+
 pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     if !arguments.watch {
         return judge_once(&arguments, output, None);
@@ -77,7 +90,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let languages = setup::languages()?;
     let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
     let mut paths = paths_of(&entrants(&arguments, &package, &languages)?);
-    paths.extend(package.folder().map(Path::to_owned));
+    paths.extend(package.path().map(Path::to_owned));
     if paths.is_empty() {
         return Err(Stop::refused(format!(
             "there is no file to watch. Name yours: gavel judge {} YOUR_FILE --watch",
@@ -103,11 +116,19 @@ fn judge_once(
     let languages = setup::languages()?;
     let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
     let mut problem = package.load().map_err(Stop::refused)?;
-    problem
+    let for_its_author = problem
+        .provisions
+        .iter()
+        .filter(|_| arguments.submissions.is_empty());
+    let warnings = problem
         .warnings
         .iter()
-        .for_each(|warning| terminal::warn(warning));
-    select_cases(&mut problem, &arguments.case)?;
+        .chain(for_its_author.flat_map(|it| &it.doubts));
+    warnings.for_each(|warning| terminal::warn(warning));
+    if let Some(time) = arguments.time_limit {
+        problem.set_time_limit(time);
+    }
+    let is_selected = selection(&problem, &arguments.case)?;
     let entrants = entrants(arguments, &package, &languages)?;
     let reports = arguments.reports.open_for(&problem.name)?;
 
@@ -115,6 +136,8 @@ fn judge_once(
     secrets.extend(problem.folder.clone());
     let machine = arguments.machine.uncached_if(reports.has_baseline());
     let mut bench = machine.bench(languages, arguments.all, secrets)?;
+    setup::make_ready(&bench.judge, &mut problem)?;
+    problem.keep_cases(is_selected);
     bench.judge.debugs = arguments.debug;
     if let Some(watch) = &watch {
         watch.abandon_on_save(&bench.cancel);
@@ -183,10 +206,10 @@ fn show(report: &Report, are_known: bool, output: Output) -> Result<Exit, Stop> 
     Ok(exits.max().unwrap_or(Exit::Refused))
 }
 
-fn select_cases(problem: &mut Problem, patterns: &[String]) -> Result<(), Stop> {
-    if patterns.is_empty() {
-        return Ok(());
-    }
+fn selection<'a>(
+    problem: &Problem,
+    patterns: &'a [String],
+) -> Result<impl Fn(&Group, &Case) -> bool + use<'a>, Stop> {
     let selectors: Vec<_> = patterns.iter().map(|pattern| selector(pattern)).collect();
     // A mistyped pattern beside a good one would pass for cases that were accepted.
     for (pattern, selects) in patterns.iter().zip(&selectors) {
@@ -199,8 +222,9 @@ fn select_cases(problem: &mut Problem, patterns: &[String]) -> Result<(), Stop> 
             )));
         }
     }
-    problem.keep_cases(|group, case| selectors.iter().any(|selects| selects(group, case)));
-    Ok(())
+    Ok(move |group: &Group, case: &Case| {
+        selectors.is_empty() || selectors.iter().any(|selects| selects(group, case))
+    })
 }
 
 fn selector(pattern: &str) -> impl Fn(&Group, &Case) -> bool {
@@ -222,16 +246,17 @@ fn entrants(
     let language = language.map(|name| language_named(languages, name));
     let language = language.transpose()?;
     let entrant = |solution: KnownSolution| Entrant {
-        id: solution.id,
-        location: solution.location,
-        expected: solution.expected,
         is_known: arguments.submissions.is_empty(),
         language: language.clone(),
         style: arguments.style.map(Into::into),
+        ..Entrant::known(solution)
     };
     let mut solutions = Vec::new();
     for path in &arguments.submissions {
-        solutions.extend(given_at(path)?);
+        match among_the_packages(package, path)? {
+            known if known.is_empty() => solutions.extend(given_at(path)?),
+            known => solutions.extend(known),
+        }
     }
     if arguments.submissions.is_empty() {
         solutions = package.known_solutions().map_err(Stop::refused)?;
@@ -259,6 +284,30 @@ fn entrants(
     Ok(solutions.into_iter().map(entrant).collect())
 }
 
+/// A package's own solutions keep its rules and constants when they are named by path.
+fn among_the_packages(package: &Package, path: &Path) -> Result<Vec<KnownSolution>, Stop> {
+    let shelf = package.path().filter(|_| package.is_kattis());
+    let shelf = shelf.and_then(|folder| folder.join("submissions").canonicalize().ok());
+    let within = shelf.zip(path.canonicalize().ok());
+    let Some(within) = within
+        .as_ref()
+        .and_then(|(shelf, real)| real.strip_prefix(shelf).ok())
+    else {
+        return Ok(Vec::new());
+    };
+    let known = package.known_solutions().map_err(Stop::refused)?;
+    let renamed = known.into_iter().filter_map(|solution| {
+        let rest = Path::new(&solution.id).strip_prefix(within).ok()?;
+        let id = if rest == "" {
+            id_of(path)
+        } else {
+            id_of(&path.join(rest))
+        };
+        Some(KnownSolution { id, ..solution })
+    });
+    Ok(renamed.collect())
+}
+
 /// One submission, or all those in a folder of verdict folders.
 fn given_at(path: &Path) -> Result<Vec<KnownSolution>, Stop> {
     if Verdict::FOLDERS
@@ -276,12 +325,11 @@ fn given_at(path: &Path) -> Result<Vec<KnownSolution>, Stop> {
         .parent()
         .and_then(|folder| folder.canonicalize().ok())
         .unwrap_or_default();
-    let expected = holder
-        .file_name()
-        .and_then(|name| Verdict::of_folder(name.to_str()?));
+    let holder = holder.file_name().unwrap_or_default().to_string_lossy();
     Ok(vec![KnownSolution {
         id: id_of(path),
-        expected: expected.unwrap_or(Verdict::Accepted),
+        expected: Verdict::of_folder(&holder).unwrap_or(Verdict::Accepted),
+        terms: Terms::of_own_folder(&holder),
         location: Location::Disk(path.to_owned()),
     }])
 }

@@ -27,7 +27,7 @@ pub fn run(output: Output) -> Result<Exit, Stop> {
                 name: problem.name,
                 title: problem.title,
                 function: problem.signature.map(|signature| signature.name),
-                bundled: package.folder().is_none(),
+                bundled: package.path().is_none(),
             }),
             Err(faults) => {
                 terminal::error(&faults.to_string());

@@ -1,9 +1,12 @@
 //! One module for each command: arguments in, exit code out.
 
+mod backup;
 mod cache;
 mod check;
 mod completions;
 mod doctor;
+mod grade;
+mod handout;
 mod hunting;
 mod import;
 mod judge;
@@ -11,14 +14,19 @@ mod list;
 mod mutate;
 mod new;
 mod output;
+mod queue;
 mod reports;
 mod run;
 mod schema;
+mod serve;
 mod setup;
 mod show;
 mod start;
 mod stress;
+mod submit;
+mod user;
 mod watch;
+mod worker;
 
 use clap::{ColorChoice, Parser, Subcommand};
 use output::Output;
@@ -44,6 +52,8 @@ enum Command {
     Judge(Box<judge::Arguments>),
     /// Check that problems are sound and that known solutions keep their verdicts
     Check(Box<check::Arguments>),
+    /// Grade a class, from the LMS's download to a gradebook and feedback
+    Grade(Box<grade::Arguments>),
     /// Run a solution on an input of your own, beside the reference
     Run(run::Arguments),
     /// Search for an input that breaks a solution, and shrink it
@@ -60,6 +70,19 @@ enum Command {
     New(new::Arguments),
     /// Make problems from LeetCode's JSON, .in and .out files, or Competitive Companion
     Import(import::Arguments),
+    /// Run the online judge: accounts, live verdicts and a gradebook
+    Serve(Box<serve::Arguments>),
+    /// Judge a server's submissions on this machine, through NATS
+    Worker(Box<worker::Arguments>),
+    /// Manage a server's accounts
+    #[command(subcommand)]
+    User(user::Action),
+    /// Copy a server's database, even while it runs
+    Backup(backup::Arguments),
+    /// Hand a solution in to a server, and show its verdict
+    Submit(submit::Arguments),
+    /// Write the part of a problem that students may have
+    Handout(handout::Arguments),
     /// Show the sandbox level and the toolchains, and how to get what is missing
     Doctor(doctor::Arguments),
     /// Manage the cache of builds and results
@@ -125,6 +148,7 @@ pub fn run() -> ExitCode {
     let command = || match cli.command {
         Command::Judge(arguments) => judge::run(*arguments, output),
         Command::Check(arguments) => check::run(*arguments, output),
+        Command::Grade(arguments) => grade::run(*arguments, output),
         Command::Run(arguments) => run::run(arguments, output),
         Command::Stress(arguments) => stress::run(arguments, output),
         Command::Mutate(arguments) => mutate::run(arguments, output),
@@ -133,6 +157,12 @@ pub fn run() -> ExitCode {
         Command::Start(arguments) => start::run(arguments, output),
         Command::New(arguments) => new::run(arguments, output),
         Command::Import(arguments) => import::run(arguments, output),
+        Command::Serve(arguments) => serve::run(*arguments, output),
+        Command::Worker(arguments) => worker::run(*arguments, output),
+        Command::User(action) => user::run(action, output),
+        Command::Backup(arguments) => backup::run(arguments, output),
+        Command::Submit(arguments) => submit::run(arguments, output),
+        Command::Handout(arguments) => handout::run(arguments, output),
         Command::Doctor(arguments) => doctor::run(arguments, output),
         Command::Cache(action) => cache::run(action, output),
         Command::Schema(arguments) => schema::run(arguments, output),

@@ -33,11 +33,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let (_, problem) = hunting::load(&arguments.target.problem)?;
+    let (_, mut problem) = hunting::load(&arguments.target.problem)?;
     let input = input(&arguments, &problem)?;
     let progress = Progress::without_bar();
     progress.say("building");
-    let built = arguments.target.build(&problem, &arguments.machine)?;
+    let built = arguments.target.build(&mut problem, &arguments.machine)?;
     let judge = &built.bench.judge;
     let mut ran = hunt::run_one(judge, &problem, built.reference, &built.solution, &input)?;
     drop(progress);

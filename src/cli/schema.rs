@@ -1,5 +1,6 @@
 use super::{Exit, Output, Stop};
 use crate::{
+    grading::AssignmentFile,
     problem::shapes::{CaseFile, ProblemFile, RepositoryFile},
     report::{audit_json::JsonCheck, json::JsonReport},
 };
@@ -21,6 +22,8 @@ enum Kind {
     Cases,
     /// gavel.toml
     Repository,
+    /// An assignment for grade or serve
+    Assignment,
     /// The output of judge --json
     #[value(alias = "judge")]
     Report,
@@ -33,6 +36,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         Kind::Problem => of_toml::<ProblemFile>(),
         Kind::Cases => of_toml::<CaseFile>(),
         Kind::Repository => of_toml::<RepositoryFile>(),
+        Kind::Assignment => of_toml::<AssignmentFile>(),
         Kind::Report => of_output::<JsonReport>(),
         Kind::Check => of_output::<JsonCheck>(),
     };

@@ -5,9 +5,12 @@ use crate::{
     cache::Cache,
     judge::{Judge, Settings, probe_level},
     language::Languages,
-    model::Bytes,
-    report::terminal::warn,
-    sandbox::{Cancel, Level, Workspace},
+    model::{Bytes, Problem, TimeSource},
+    report::{
+        progress::Progress,
+        terminal::{tell, warn},
+    },
+    sandbox::{Cancel, Level, Workspace, binding_limit},
 };
 use clap::{Args, ValueEnum, builder::RangedU64ValueParser};
 use etcetera::BaseStrategy;
@@ -41,6 +44,9 @@ pub struct Machine {
     /// How to confine compilers and solutions
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     sandbox: SandboxChoice,
+    /// SIGTERM does not cancel the judge, since the command has another use for it.
+    #[arg(skip)]
+    pub outlives_sigterm: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,8 +78,19 @@ pub struct Bench {
     pub judge: Judge,
     pub cancel: Cancel,
     /// Dropped after the judge, which holds some entries in use.
-    _trimmer: Trimmer,
+    trimmer: Trimmer,
     _spare_cache: Option<TempDir>,
+}
+
+impl Bench {
+    pub fn cache(&self) -> &Cache {
+        &self.trimmer.cache
+    }
+
+    /// For a command whose work is never done.
+    pub fn trim_cache(&self) {
+        self.trimmer.cache.trim(self.trimmer.limit.0);
+    }
 }
 
 struct Trimmer {
@@ -88,11 +105,49 @@ impl Drop for Trimmer {
 }
 
 impl Machine {
+    pub fn reuses_results(&self) -> bool {
+        !self.no_cache
+    }
+
     /// As with `--no-cache`, where times must be this run's own.
     pub fn uncached_if(&self, is_timed: bool) -> Machine {
         let mut machine = self.clone();
         machine.no_cache |= is_timed;
         machine
+    }
+
+    /// As [`Machine::bench`], for other people's code: that never runs unconfined unasked.
+    pub fn bench_for_others(
+        &self,
+        languages: Languages,
+        runs_all: bool,
+        secrets: Vec<PathBuf>,
+    ) -> Result<Bench, Stop> {
+        self.check_for_others()?;
+        self.bench(languages, runs_all, secrets)
+    }
+
+    /// Refuses where other people's code would run unconfined, or fail by a limit of ours.
+    pub fn check_for_others(&self) -> Result<(), Stop> {
+        let level = self.sandbox.level();
+        if level == Level::None && self.sandbox != SandboxChoice::None {
+            return Err(Stop::refused(
+                "no sandbox works here, so students' code would run with all your rights. \
+                 See gavel doctor, or accept that with --sandbox none",
+            ));
+        }
+        if let Err(fault) = probe_level(level) {
+            let level = level.name();
+            return Err(Stop::refused(format!(
+                "--sandbox {level} does not work here: {fault}"
+            )));
+        }
+        if let Some(limit) = binding_limit().filter(|_| level != Level::None) {
+            return Err(Stop::refused(format!(
+                "{limit}. Start it without that limit"
+            )));
+        }
+        Ok(())
     }
 
     /// `secrets` are the files and folders that no solution may read.
@@ -103,10 +158,13 @@ impl Machine {
         mut secrets: Vec<PathBuf>,
     ) -> Result<Bench, Stop> {
         let limit = cache_limit()?;
-        let cancel = cancel_on_interrupt()?;
+        let cancel = cancel_on_interrupt(self.outlives_sigterm)?;
         let level = self.sandbox.level();
         if level == Level::None && self.sandbox == SandboxChoice::Auto {
             warn("no sandbox works here, so solutions run with all your rights; see gavel doctor");
+        }
+        if let Some(limit) = binding_limit() {
+            warn(&limit);
         }
         let no_room = |error| {
             Stop::failed(format!(
@@ -135,10 +193,22 @@ impl Machine {
         Ok(Bench {
             judge: Judge::new(languages, workspace, cache.clone(), settings),
             cancel,
-            _trimmer: Trimmer { cache, limit },
+            trimmer: Trimmer { cache, limit },
             _spare_cache: spare,
         })
     }
+}
+
+/// Settles the time limit, and says so if it is a derived one.
+pub fn make_ready(judge: &Judge, problem: &mut Problem) -> Result<(), Stop> {
+    if let TimeSource::Pending(_) = problem.time_source {
+        let progress = Progress::start();
+        judge.make_ready(problem, &|event| progress.hear(event))?;
+    }
+    if let Some(note) = problem.time_note() {
+        tell(&format!("{}: {note}", problem.name));
+    }
+    Ok(())
 }
 
 fn path_in(variable: &str) -> Option<PathBuf> {
@@ -189,9 +259,10 @@ pub fn languages() -> Result<Languages, Stop> {
 }
 
 /// From here on a signal lets the judge unwind, which ends its processes and removes its folders.
-fn cancel_on_interrupt() -> Result<Cancel, Stop> {
+fn cancel_on_interrupt(outlives_sigterm: bool) -> Result<Cancel, Stop> {
     let cancel = Cancel::default();
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    let sigterm = (!outlives_sigterm).then_some(SIGTERM);
+    for signal in [SIGINT, SIGHUP].into_iter().chain(sigterm) {
         signal_hook::flag::register_usize(signal, INTERRUPT.clone(), signal as usize)
             .and_then(|_| signal_hook::flag::register(signal, cancel.flag()))
             .map_err(Stop::failed)?;
@@ -201,6 +272,10 @@ fn cancel_on_interrupt() -> Result<Cancel, Stop> {
 
 pub fn is_interrupted() -> bool {
     INTERRUPT.load(Ordering::Relaxed) != 0
+}
+
+pub fn forget_interrupt() {
+    INTERRUPT.store(0, Ordering::Relaxed);
 }
 
 /// Dies of the signal that was put off, so that a shell's loop around gavel ends too.

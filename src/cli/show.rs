@@ -1,5 +1,7 @@
 use super::{Exit, Output, Stop};
 use crate::{
+    judge::recall_time_limit,
+    model::TimeSource,
     problem,
     report::{statement::Statement, terminal},
 };
@@ -14,9 +16,14 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let problem = package.load().map_err(Stop::refused)?;
+    let mut problem = package.load().map_err(Stop::refused)?;
+    if let TimeSource::Pending(_) = problem.time_source
+        && let Ok(cache) = super::setup::open_cache()
+    {
+        recall_time_limit(&cache, &mut problem);
+    }
     let markdown = package.statement().unwrap_or_else(|cause| {
-        terminal::warn(&format!("statement.md cannot be read: {cause}"));
+        terminal::warn(&format!("the statement cannot be read: {cause}"));
         None
     });
     let statement = Statement {

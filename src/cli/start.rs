@@ -1,11 +1,5 @@
 use super::{Exit, Output, Stop, setup};
-use crate::{
-    authoring,
-    language::{Language, Languages},
-    model::visible,
-    problem,
-    report::json::FORMAT,
-};
+use crate::{authoring, language::Languages, model::visible, problem, report::json::FORMAT};
 use clap::Args;
 use std::{
     ffi::{OsStr, OsString},
@@ -36,9 +30,8 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         (None, Some(language)) => language.clone(),
         (None, None) => return Err(no_language(&languages)),
     };
-    let file = arguments
-        .out
-        .unwrap_or_else(|| usual_file(&problem.name, &language));
+    let starter = authoring::starter_file(&language, &problem);
+    let file = arguments.out.unwrap_or(starter.path);
     let mut next = format!(
         "gavel judge {} {}",
         shell_word(&arguments.problem),
@@ -48,7 +41,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         next += &format!(" --lang {}", shell_word(language.name.as_ref()));
     }
     let shown = visible(file.as_os_str().as_encoded_bytes());
-    write_new(&file, &authoring::starter(&language, &problem)).map_err(|error| {
+    write_new(&file, &starter.bytes).map_err(|error| {
         Stop::refused(match error.kind() {
             io::ErrorKind::AlreadyExists => format!(
                 "{shown} is already there, and was left as it is.\n\
@@ -73,14 +66,9 @@ fn no_language(languages: &Languages) -> Stop {
     Stop::refused(format!("give --lang with one of: {}", languages.names()))
 }
 
-fn usual_file(problem: &str, language: &Language) -> PathBuf {
-    let extension = language.extensions.first().unwrap_or(&language.name);
-    format!("{problem}.{}", extension.trim_start_matches('.')).into()
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let written = File::create_new(path)?.write_all(text.as_bytes());
+    let written = File::create_new(path)?.write_all(bytes);
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 

@@ -29,13 +29,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let (package, problem) = hunting::load(&arguments.target.problem)?;
+    let (package, mut problem) = hunting::load(&arguments.target.problem)?;
     if arguments.save {
         hunt::check_can_save(&package).map_err(Stop::refused)?;
     }
     let progress = Progress::without_bar();
     progress.say("building");
-    let built = arguments.target.build(&problem, &arguments.machine)?;
+    let built = arguments.target.build(&mut problem, &arguments.machine)?;
     let (judge, reference, subject) = (&built.bench.judge, built.reference?, built.subject);
     let effort = Effort {
         seed: arguments.seed.unwrap_or_else(hunting::any_seed),

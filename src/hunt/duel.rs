@@ -4,7 +4,7 @@
 use super::Hunt;
 use crate::{
     judge::{Glimpse, Setback, Solution, Start, Trial, Validator, Validity},
-    model::{Answer, Input, Limits, Tally, Tried, Verdict},
+    model::{Answer, Credit, Input, Limits, Tally, Tried, Verdict},
 };
 use std::cell::Cell;
 
@@ -44,6 +44,30 @@ fn kind(tried: &Tried) -> String {
         .take_while(|letter| *letter != ':')
         .filter(|letter| letter.is_alphabetic())
         .collect()
+}
+
+/// The share that a checker gave, if it is less than all.
+pub fn shortfall(credit: Option<Credit>) -> Result<Option<f64>, Setback> {
+    match credit {
+        Some(Credit::Share(share)) => Ok((share < 1.0).then_some(share)),
+        Some(Credit::Points(_)) => Err(Setback::Problem(
+            "the checker gives points, and nothing says how many a new input is worth, so a \
+             failure cannot be told from a success. A share (score_multiplier.txt or _pc) can"
+                .to_owned(),
+        )),
+        None => Ok(None),
+    }
+}
+
+/// A partial score counts as a wrong answer.
+fn strictly(mut tried: Tried) -> Result<Tried, Setback> {
+    if tried.verdict == Verdict::Accepted
+        && let Some(share) = shortfall(tried.remarks.credit)?
+    {
+        tried.verdict = Verdict::WrongAnswer;
+        tried.details.reason = Some(format!("the checker gives only {share} of the score"));
+    }
+    Ok(tried)
 }
 
 #[derive(Default)]
@@ -88,7 +112,7 @@ impl<'a> Duel<'a> {
             return Ok(None);
         };
         let reply = self.solution.ask((input, Some(&expected)), start)?;
-        Ok(Some(reply.tried))
+        Ok(Some(strictly(reply.tried)?))
     }
 
     /// The failure, if newly started runtimes show it too.
@@ -164,7 +188,7 @@ impl<'a> Duel<'a> {
         wanted: Wanted,
     ) -> Result<Option<Tried>, Setback> {
         let question = (input, Some(expected));
-        let tried = self.solution.ask(question, Start::WarmIfSafe)?.tried;
+        let tried = strictly(self.solution.ask(question, Start::WarmIfSafe)?.tried)?;
         match tried.verdict {
             Verdict::WrongAnswer if wanted.takes(&tried) => self.alone(input, Start::WarmIfSafe),
             _ => Ok(Some(tried)),

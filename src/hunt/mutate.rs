@@ -1,12 +1,11 @@
 //! Measures a problem's cases by the faults in its reference that they catch.
 
-use super::{Effort, Hunt, Status};
+use super::{Effort, Hunt, Status, duel::shortfall};
 use crate::{
     judge::{Entrant, Judge, Setback, Solution},
     language::syntax::Site,
     model::{
-        Event, Group, Location, Mutated, Mutation, Problem, Saved, Scoring, Stressed, Style,
-        Survivor, Verdict,
+        Event, Location, Mutated, Mutation, Problem, Saved, Stressed, Style, Survivor, Verdict,
     },
 };
 use std::{
@@ -37,7 +36,13 @@ pub fn mutate(
     let (mut killed, mut unbuilt, mut alive) = (0, 0, Vec::new());
     for (mutant, result) in mutants.into_iter().zip(report.submissions) {
         match result.verdict {
-            Verdict::Accepted => alive.push(mutant),
+            Verdict::Accepted => {
+                let mut shares = result.cases.iter().map(|it| shortfall(it.remarks.credit));
+                match shares.find_map(Result::transpose).transpose()? {
+                    Some(_) => killed += 1,
+                    None => alive.push(mutant),
+                }
+            }
             Verdict::CompileError => unbuilt += 1,
             Verdict::JudgeError | Verdict::Skipped => {
                 let cause = result.message.unwrap_or_default();
@@ -84,14 +89,7 @@ pub fn mutate(
 /// All cases as one all-or-nothing group, since one failure is enough to kill a mutant.
 fn until_first_failure(problem: &Problem) -> Problem {
     let mut problem = problem.clone();
-    let cases = problem.groups.drain(..).flat_map(|group| group.cases);
-    problem.groups = vec![Group {
-        cases: cases.collect(),
-        name: "all".to_owned(),
-        points: 1.0,
-        scoring: Scoring::All,
-        hidden: false,
-    }];
+    problem.stop_at_first_failure();
     problem
 }
 
@@ -116,14 +114,8 @@ fn mutants_of(reference: &Solution, saved: &Saved) -> Vec<Mutant> {
             bytes.splice(site.range.clone(), site.to.bytes());
             let mutation = describe(file.path.display().to_string(), site, &file.bytes, bytes);
             let Mutation { line, from, to, .. } = &mutation;
-            let entrant = Entrant {
-                id: format!("line {line}: {from} becomes {to}"),
-                location: Location::Memory(changed),
-                expected: Verdict::Accepted,
-                is_known: false,
-                language: None,
-                style: None,
-            };
+            let id = format!("line {line}: {from} becomes {to}");
+            let entrant = Entrant::new(id, Location::Memory(changed));
             mutants.push(Mutant { mutation, entrant });
         }
     }

@@ -30,6 +30,9 @@ pub struct Kept {
 
 /// Gives the file that the cases would go to.
 pub fn check_can_save(package: &Package) -> Result<PathBuf, String> {
+    if package.is_kattis() {
+        return Err("--save cannot add cases to a Kattis package".to_owned());
+    }
     let folder = package.folder().ok_or_else(|| {
         format!(
             "--save needs the problem's folder, and {} is built into gavel. Name a problem that \
@@ -130,6 +133,7 @@ fn entry(problem: &Problem, Keepsake { case, comment }: &Keepsake) -> Result<Str
                 .map(|(param, value)| format!("{} = {}", param.name, as_toml(value)));
             format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
         }
+        Input::Stored(_) => return Err("the input is too large"),
         Input::Text(bytes) => {
             let text = str::from_utf8(bytes).map_err(|_| "the input is not UTF-8 text")?;
             as_toml(&Value::Text(text.to_owned()))

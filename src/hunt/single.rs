@@ -2,7 +2,7 @@
 
 use crate::{
     judge::{Judge, Setback, Solution, Start, Trial, Validity},
-    model::{Answer, CaseInput, Input, Problem, Tried},
+    model::{Answer, Case, CaseInput, Input, Problem, Tried},
 };
 
 pub struct Ran {
@@ -24,11 +24,16 @@ pub fn run_one(
     {
         return Err(Setback::Problem(format!("the input is not valid: {said}")));
     }
+    let same = case_with(problem, input);
     let expected = match reference {
         Ok(reference) => answer_of(judge, problem, &reference, input),
-        Err(setback) => written_answer(problem, input).ok_or(setback),
+        Err(setback) => same
+            .and_then(|case| case.expected.clone())
+            .or_else(|| problem.blank_answer())
+            .ok_or(setback),
     };
     let mut trial = Trial::new(judge, problem, solution, solution.limits);
+    trial.options = same.map_or(trial.options, |case| &case.options);
     let reply = trial.ask((input, expected.as_ref().ok()), Start::Fresh)?;
     Ok(Ran {
         tried: reply.tried,
@@ -53,9 +58,9 @@ fn answer_of(
     })
 }
 
-fn written_answer(problem: &Problem, input: &Input) -> Option<Answer> {
+/// One that has `expected`, if there are several.
+fn case_with<'p>(problem: &'p Problem, input: &Input) -> Option<&'p Case> {
     let cases = problem.groups.iter().flat_map(|group| &group.cases);
-    let mut same =
-        cases.filter(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input));
-    same.find_map(|case| case.expected.clone())
+    let same = cases.filter(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input));
+    same.min_by_key(|case| case.expected.is_none())
 }

@@ -1,14 +1,32 @@
 //! From how a run ended and what it gave, to a verdict.
 
-use super::{compare, layout::Layout};
+use super::{
+    checking::{self, Interaction, Referee, Ruling},
+    compare,
+    layout::Layout,
+};
 use crate::{
     language::{
         Exception, Program,
         wire::{self, Returned},
     },
-    model::{Answer, Bytes, Limits, Mode, Problem, Style, Value, Verdict},
+    model::{
+        Answer, Bytes, CaseOptions, Compare, Input, Limits, Mode, Problem, Remarks, Style, Value,
+        Verdict,
+    },
     sandbox::{Ending, MOST_TASKS, Resource, Run},
 };
+
+const FLUSH_ADVICE: &str = "and the interactor was waiting for it. End each line with a newline, and flush the output before reading the reply";
+
+/// One input to run a solution on.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub input: &'a Input,
+    /// Without it, any answer of the right type is accepted.
+    pub expected: Option<&'a Answer>,
+    pub options: &'a CaseOptions,
+}
 
 /// What a solution that ended well gave as its answer.
 pub enum Given {
@@ -27,6 +45,32 @@ pub struct Assessment {
     pub given: Option<Given>,
     /// The function's types are not the problem's.
     pub wrong_signature: bool,
+    pub remarks: Remarks,
+    /// A checker or the interactor ran out of time.
+    pub checker_has_hung: bool,
+}
+
+impl Assessment {
+    fn new(verdict: Verdict, reason: Option<String>, given: Option<Given>) -> Assessment {
+        Assessment {
+            verdict,
+            reason,
+            given,
+            wrong_signature: false,
+            remarks: Remarks::default(),
+            checker_has_hung: false,
+        }
+    }
+
+    fn overruled(self, ruling: Ruling) -> Assessment {
+        Assessment {
+            verdict: ruling.verdict,
+            reason: ruling.reason,
+            remarks: checking::joined(self.remarks, ruling.remarks),
+            checker_has_hung: ruling.has_hung,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,26 +81,94 @@ pub struct Assessor<'a> {
 }
 
 impl Assessor<'_> {
-    /// Without `expected`, any answer of the right type is accepted.
-    pub fn assess(&self, run: &Run, expected: Option<&Answer>) -> Assessment {
+    pub fn rules(&self, task: Task) -> Compare {
+        task.options.compare.unwrap_or(self.problem.compare)
+    }
+
+    /// The checkers get an answer only if it is of the right type, and then in its plainest form.
+    pub fn assess(&self, run: &Run, task: Task, referee: &mut Referee) -> Assessment {
+        if self.problem.checking.checkers.is_empty() || task.expected.is_none() {
+            return self.by_comparing(run, task);
+        }
+        let expected = None;
+        let well_formed = self.by_comparing(run, Task { expected, ..task });
+        let ruling = match (&well_formed.given, &self.problem.signature) {
+            _ if well_formed.verdict != Verdict::Accepted => None,
+            (Some(Given::Returned(value) | Given::Printed(Some(value))), Some(signature)) => {
+                referee.check(
+                    task,
+                    &Layout::of(signature).answer(signature.answer_type(), value),
+                )
+            }
+            _ => referee.check(task, &run.stdout),
+        };
+        match ruling {
+            Some(ruling) => well_formed.overruled(ruling),
+            None => well_formed,
+        }
+    }
+
+    /// The first that applies: the interactor's failure, a rejection that came first, the
+    /// solution's bad ending, the interactor's ruling, and the judging of the file that it wrote.
+    pub fn assess_interaction(
+        &self,
+        run: &Run,
+        interaction: Interaction,
+        task: Task,
+        referee: &mut Referee,
+    ) -> Assessment {
+        let Interaction {
+            ruling, left_first, ..
+        } = interaction;
+        let came_first = match ruling.verdict {
+            Verdict::Accepted => false,
+            Verdict::WrongAnswer => left_first,
+            _ => true,
+        };
+        let ending = bad_ending(self.program, self.limits, run).filter(|_| !came_first);
+        if let Some((verdict, mut reason)) = ending {
+            if run.ending == Ending::Exceeded(Resource::Wall { starved: false })
+                && verdict == Verdict::TimeLimit
+                && !left_first
+            {
+                reason = format!("{reason}, {FLUSH_ADVICE}");
+            }
+            let mut assessment = Assessment::new(verdict, Some(reason), None);
+            assessment.remarks.judge_message = ruling.remarks.judge_message;
+            return assessment;
+        }
+        let is_accepted = ruling.verdict == Verdict::Accepted;
+        let ruled = Assessment::new(ruling.verdict, None, None).overruled(ruling);
+        let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
+        let has_nothing_to_compare = is_blank(&run.stdout)
+            || matches!(task.expected, Some(Answer::Text(text)) if is_blank(text));
+        if !is_accepted || self.problem.checking.checkers.is_empty() && has_nothing_to_compare {
+            return ruled;
+        }
+        let checked = self.assess(run, task, referee);
+        Assessment {
+            remarks: checking::joined(ruled.remarks, checked.remarks),
+            ..checked
+        }
+    }
+
+    fn by_comparing(&self, run: &Run, task: Task) -> Assessment {
         let failed = |verdict, reason: String, wrong_signature| Assessment {
-            verdict,
-            reason: Some(reason),
-            given: None,
             wrong_signature,
+            ..Assessment::new(verdict, Some(reason), None)
         };
         if let Some((verdict, reason)) = bad_ending(self.program, self.limits, run) {
             return failed(verdict, reason, false);
         }
         let Some(signature) = &self.problem.signature else {
-            return self.compared(Given::Printed(None), run, expected);
+            return self.compared(Given::Printed(None), run, task);
         };
         let ty = signature.answer_type();
         if self.program.style() != Style::Function {
             let layout = Layout::of(signature);
             let value = layout.read_answer(ty, &run.stdout);
             let is_unreadable = value.is_none();
-            let mut assessment = self.compared(Given::Printed(value), run, expected);
+            let mut assessment = self.compared(Given::Printed(value), run, task);
             if is_unreadable && assessment.verdict.is_failure() {
                 let notation = if layout == Layout::Json {
                     " in JSON"
@@ -70,7 +182,7 @@ impl Assessor<'_> {
             return assessment;
         }
         match wire::decode(ty, &run.returned) {
-            Returned::Value(value) => self.compared(Given::Returned(value), run, expected),
+            Returned::Value(value) => self.compared(Given::Returned(value), run, task),
             Returned::WrongType { value, shown } => Assessment {
                 given: Some(Given::WrongType { value, shown }),
                 ..failed(
@@ -92,14 +204,14 @@ impl Assessor<'_> {
         }
     }
 
-    fn compared(&self, given: Given, run: &Run, expected: Option<&Answer>) -> Assessment {
-        let rules = self.problem.compare;
+    fn compared(&self, given: Given, run: &Run, task: Task) -> Assessment {
+        let rules = self.rules(task);
         let printed_is = |wanted: &[u8]| compare::texts_match(wanted, &run.stdout, rules);
         let value = match &given {
             Given::Printed(value) => value.as_ref(),
             Given::Returned(value) | Given::WrongType { value, .. } => Some(value),
         };
-        let is_right = match (expected, &self.problem.signature) {
+        let is_right = match (task.expected, &self.problem.signature) {
             (Some(Answer::Text(wanted)), _) => printed_is(wanted),
             (Some(Answer::Value(wanted)), Some(signature)) => match self.as_contest_text(wanted) {
                 Some(text) => printed_is(&text),
@@ -114,12 +226,7 @@ impl Assessor<'_> {
             Ok(false) => (Verdict::WrongAnswer, None, Some(given)),
             Err(undecided) => (Verdict::JudgeError, Some(undecided.to_string()), None),
         };
-        Assessment {
-            verdict,
-            reason,
-            given,
-            wrong_signature: false,
-        }
+        Assessment::new(verdict, reason, given)
     }
 
     /// A typed answer as this program should print it, where the two are compared as text.

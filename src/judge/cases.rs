@@ -1,15 +1,19 @@
 //! A problem's cases with their inputs at hand, in the forms that solutions take them.
 
-use super::{Judge, Setback, assess, contestant::Contestant, layout::Layout, runner};
+use super::{
+    Judge, Setback,
+    assess::Task,
+    layout::Layout,
+    own_program::{Call, OwnProgram},
+};
 use crate::{
     cache::Key,
-    language::{Program, wire},
+    language::wire,
     model::{
         Answer, Bytes, Case, CaseInput, Group, Input, Limits, Location, Pin, Problem, Signature,
         Style,
     },
     problem,
-    sandbox::Sandbox,
 };
 use std::{
     borrow::Cow,
@@ -28,7 +32,7 @@ pub struct ReadyCase<'p> {
     pub case: &'p Case,
     pub group: &'p Group,
     pub input: Arc<Input>,
-    /// Of the input.
+    /// Of the input and the options.
     pub key: Key,
     /// Only if the case has no `expected`, and its input is the one that was pinned.
     pub pin: Option<&'p Pin>,
@@ -56,9 +60,11 @@ impl<'p> ReadyCase<'p> {
             for_programs: OnceLock::new(),
             input,
         };
-        ready.key = Key::of("input")
-            .bytes(ready.bytes_for(Style::Function))
-            .finish();
+        let key = match &*ready.input {
+            Input::Stored(stored) => Key::of("stored input").bytes(&stored.fingerprint),
+            own => Key::of("input").bytes(ready.bytes_for(own, Style::Function)),
+        };
+        ready.key = key.setting(&case.options).finish();
         ready
     }
 
@@ -70,9 +76,24 @@ impl<'p> ReadyCase<'p> {
             .or(self.pin.map(|pin| &pin.answer))
     }
 
-    pub fn bytes_for(&self, style: Style) -> &[u8] {
+    pub fn task<'t>(&'t self, expected: Option<&'t Answer>) -> Task<'t> {
+        Task {
+            input: &self.input,
+            expected,
+            options: &self.case.options,
+        }
+    }
+
+    /// `input` is its own, in memory.
+    pub fn bytes_for<'i>(&'i self, input: &'i Input, style: Style) -> &'i [u8] {
+        match input {
+            Input::Text(text) => text,
+            _ => self.encoded(style),
+        }
+    }
+
+    fn encoded(&self, style: Style) -> &[u8] {
         match (&*self.input, self.signature) {
-            (Input::Text(text), _) => text,
             (Input::Arguments(arguments), Some(signature)) if style != Style::Function => self
                 .for_programs
                 .get_or_init(|| Layout::of(signature).input(signature, arguments)),
@@ -96,6 +117,7 @@ pub fn text_for_programs<'a>(signature: Option<&Signature>, input: &'a Input) ->
         (Input::Arguments(arguments), Some(signature)) => {
             Layout::of(signature).input(signature, arguments).into()
         }
+        (Input::Stored(_), _) => unreachable!("an input is read before a program gets it"),
         (Input::Arguments(_), None) => Cow::default(),
     }
 }
@@ -111,7 +133,7 @@ pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<
 }
 
 pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setback> {
-    let mut generator: Option<(&Arc<Location>, Contestant)> = None;
+    let mut generator: Option<(&Arc<Location>, OwnProgram)> = None;
     let mut inputs = Vec::new();
     for case in problem.groups.iter().flat_map(|group| &group.cases) {
         inputs.push(match &case.input {
@@ -119,16 +141,12 @@ pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setba
             CaseInput::Generated { program, args } => {
                 let blame =
                     |setback: Setback| setback.about(&format!("{}: the generator", case.origin));
-                let (_, contestant) = match generator.take().filter(|(known, _)| *known == program)
-                {
-                    Some(known) => generator.insert(known),
-                    None => {
-                        let contestant =
-                            Contestant::for_the_problem(judge, problem, program).map_err(blame)?;
-                        generator.insert((program, contestant))
-                    }
-                };
-                let printed = generate(judge, contestant, args).map_err(blame)?;
+                let known = generator.take().filter(|(known, _)| *known == program);
+                let read = || Ok((program, OwnProgram::read(judge, problem, program)?));
+                let (_, generator) = generator.insert(known.map_or_else(read, Ok).map_err(blame)?);
+                let printed = generator
+                    .output_once(judge, generator_call(args))
+                    .map_err(blame)?;
                 Arc::new(as_input(problem, printed).map_err(blame)?)
             }
         });
@@ -136,39 +154,12 @@ pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setba
     Ok(inputs)
 }
 
-fn generate(judge: &Judge, generator: &Contestant, args: &[String]) -> Result<Vec<u8>, Setback> {
-    let key = Key::of("generated input")
-        .key(generator.key)
-        .setting(&args)
-        .finish();
-    if let Some(printed) = judge.cache.read(key) {
-        return Ok(printed);
+pub fn generator_call(args: &[String]) -> Call<'static> {
+    Call {
+        args: args.iter().map(Into::into).collect(),
+        stdin: &[],
+        limits: HELPER_LIMITS,
     }
-    let program = generator.program(judge).map_err(Setback::from)?;
-    let printed = run_generator(judge, &program, args, &mut None)?;
-    judge.cache.write(key, &printed);
-    Ok(printed)
-}
-
-/// `kept` holds its sandbox from one call to the next.
-pub fn run_generator(
-    judge: &Judge,
-    program: &Program,
-    args: &[String],
-    kept: &mut Option<Sandbox>,
-) -> Result<Vec<u8>, Setback> {
-    let mut command = program.command(HELPER_LIMITS.memory, false);
-    command.argv.extend(args.iter().map(Into::into));
-    let budget = runner::budget(program, HELPER_LIMITS);
-    let open = || runner::open_sandbox(judge, program);
-    let sandbox = kept.take().map_or_else(open, Ok);
-    let run = sandbox.and_then(|sandbox| kept.insert(sandbox).run(&command, &[], budget));
-    let run = run.map_err(|fault| Setback::Judge(format!("could not run: {fault}")))?;
-    if let Some((_, reason)) = assess::bad_ending(program, HELPER_LIMITS, &run) {
-        let said = program.in_authors_terms(&String::from_utf8_lossy(&run.stderr));
-        return Err(Setback::Problem(format!("failed: {reason}\n{said}")));
-    }
-    Ok(run.stdout)
 }
 
 pub fn as_input(problem: &Problem, printed: Vec<u8>) -> Result<Input, Setback> {

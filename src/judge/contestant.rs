@@ -4,12 +4,12 @@ use super::{Entrant, Judge, Setback, headers};
 use crate::{
     cache::Key,
     language::{BuildError, Language, Program, Toolchain},
-    model::{Limits, Location, Problem, Signature, Style, Verdict},
+    model::{KnownSolution, Limits, Location, Problem, Signature, Style, Verdict},
     submission::{self, Context, Refusal, Submission},
 };
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
 };
 
 pub struct Contestant {
@@ -31,15 +31,32 @@ pub struct Obstacle {
 #[derive(Clone, Debug)]
 pub enum Cause {
     Unreadable(String),
+    /// A package's own program is in this language, or has this extension, which gavel lacks.
+    Foreign(String),
     Build(BuildError),
 }
 
 impl Entrant {
     pub fn of_the_problem(location: &Location) -> Entrant {
+        Entrant::new("the reference".to_owned(), location.clone())
+    }
+
+    pub fn known(solution: KnownSolution) -> Entrant {
         Entrant {
-            id: "the reference".to_owned(),
-            location: location.clone(),
+            expected: solution.expected,
+            terms: solution.terms,
+            is_known: true,
+            ..Entrant::new(solution.id, solution.location)
+        }
+    }
+
+    /// Expected to pass every case.
+    pub fn new(id: String, location: Location) -> Entrant {
+        Entrant {
+            id,
+            location,
             expected: Verdict::Accepted,
+            terms: None,
             is_known: false,
             language: None,
             style: None,
@@ -113,21 +130,6 @@ impl Contestant {
         Ok(contestant)
     }
 
-    /// A generator, validator or other program of the problem's own.
-    pub fn for_the_problem(
-        judge: &Judge,
-        problem: &Problem,
-        program: &Location,
-    ) -> Result<Contestant, Setback> {
-        Contestant::new(
-            judge,
-            None,
-            &problem.include,
-            &Entrant::of_the_problem(program),
-        )
-        .map_err(|obstacle| obstacle.cause.into())
-    }
-
     pub fn language(&self) -> Option<&Arc<Language>> {
         match &self.submission {
             Submission::Source(source) => Some(&source.language),
@@ -198,7 +200,7 @@ impl Contestant {
         {
             return Err(BuildError::Rejected { message, notes });
         }
-        let _sharing = judge.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let _sharing = judge.share_machine();
         let built = judge.builder.build(&source.language, self.key, source);
         if let Err(BuildError::Rejected { message, notes }) = &built {
             judge.cache.store(rejection, &(message, notes));
@@ -258,6 +260,9 @@ impl From<Cause> for Setback {
     fn from(cause: Cause) -> Setback {
         match cause {
             Cause::Unreadable(why) => Setback::Problem(format!("cannot be used: {why}")),
+            Cause::Foreign(name) => {
+                Setback::NoToolchain(format!("is not run: gavel has no language for {name}"))
+            }
             Cause::Build(error) => error.into(),
         }
     }

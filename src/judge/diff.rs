@@ -32,6 +32,30 @@ pub fn of_texts(expected: &[u8], actual: &[u8], compare: Compare) -> Vec<DiffLin
     ))
 }
 
+/// The start of each, for a checker's problem, where a difference is no fault in itself.
+pub fn side_by_side(expected: &[u8], actual: &[u8]) -> Vec<DiffLine> {
+    let line = |side, text| DiffLine { side, text };
+    let mut lines = vec![line(
+        Side::Position,
+        "a checker decides; other answers may be right too".to_owned(),
+    )];
+    for (side, text) in [(Side::Expected, expected), (Side::Actual, actual)] {
+        let mut all = text.trim_ascii_end().split(|byte| *byte == b'\n');
+        for own in all.by_ref().take(CHANGED_LINES) {
+            let mut text = visible(&own[..own.len().min(LONGEST_LETTER * WIDTH + 1)]);
+            if text.width() > WIDTH {
+                while text.width() >= WIDTH {
+                    text.pop();
+                }
+                text.push('…');
+            }
+            lines.push(line(side, text));
+        }
+        lines.extend(all.next().map(|_| line(side, "…".to_owned())));
+    }
+    lines
+}
+
 pub fn of_values(ty: &Type, expected: &Value, actual: &Value, compare: Compare) -> Vec<DiffLine> {
     let mode = compare.mode;
     let values = [expected, actual].map(|value| compare::sorted(ty, value, mode));
@@ -100,7 +124,8 @@ fn sorted_first(mut lines: Vec<DiffLine>) -> Vec<DiffLine> {
 }
 
 fn around(texts: [&[u8]; 2], places: [usize; 2], compare: Compare) -> Vec<DiffLine> {
-    let shows_line_ends = compare.mode == Mode::Exact;
+    let shows_line_ends = compare.mode == Mode::Exact
+        || matches!(compare.mode, Mode::Kattis(flags) if flags.space_sensitive);
     let is_break = |byte: &u8| *byte == b'\n';
     let starts = [0, 1].map(|side| {
         texts[side][..places[side]]

@@ -1,11 +1,12 @@
 //! Asks the problem's `explain` program why an answer is wrong.
 
-use super::{Judge, Listener, Setback, assess, contestant::Contestant, layout::Layout, runner};
-use crate::{
-    cache::Key,
-    model::{Bytes, Event, Input, Limits, Location, Problem, Report, Value, Verdict},
+use super::{
+    Judge, Listener,
+    layout::Layout,
+    own_program::{Call, OwnProgram},
 };
-use std::{sync::PoisonError, time::Duration};
+use crate::model::{Bytes, Event, Input, Limits, Problem, Report, Value, Verdict};
+use std::time::Duration;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
@@ -14,19 +15,22 @@ const LIMITS: Limits = Limits {
 };
 
 impl Judge {
-    /// Explains the smallest wrong answer of each submission.
+    /// Explains the smallest wrong answer of each submission, and the smallest visible one.
     pub fn explain_failures(&self, problem: &Problem, report: &mut Report, listener: Listener) {
         for result in &mut report.submissions {
-            let wrong = result.cases.iter_mut();
-            let wrong = wrong.filter(|case| case.verdict == Verdict::WrongAnswer);
-            if let Some(case) = wrong.min_by_key(|case| case.input.size())
-                && let Some(failure) = &mut case.failure
-                && let Some(answer) = &failure.actual
-            {
-                match self.explain(problem, &case.input, answer) {
-                    Ok(explanation) => failure.explanation = explanation,
-                    // It would most likely fail for the others too, and as slowly.
-                    Err(warning) => return listener(Event::Warning(warning)),
+            for may_be_hidden in [true, false] {
+                let wrong = result.cases.iter_mut().filter(|case| {
+                    case.verdict == Verdict::WrongAnswer && (may_be_hidden || !case.hidden)
+                });
+                if let Some(case) = wrong.min_by_key(|case| case.input.size())
+                    && let Some(failure) = &mut case.failure
+                    && let (Some(answer), None) = (&failure.actual, &failure.explanation)
+                {
+                    match self.explain(problem, &case.input, answer) {
+                        Ok(explanation) => failure.explanation = explanation,
+                        // It would most likely fail for the others too, and as slowly.
+                        Err(warning) => return listener(Event::Warning(warning)),
+                    }
                 }
             }
         }
@@ -43,7 +47,13 @@ impl Judge {
         let Some(program) = &problem.explain else {
             return Ok(None);
         };
-        match self.ask(problem, program, &question(problem, input, answer)) {
+        let call = Call {
+            args: Vec::new(),
+            stdin: &question(problem, input, answer),
+            limits: LIMITS,
+        };
+        let explainer = OwnProgram::read(self, problem, program);
+        match explainer.and_then(|explainer| explainer.output_once(self, call)) {
             Ok(printed) => {
                 let text = String::from_utf8_lossy(&printed);
                 Ok(Some(text.trim_end().to_owned()).filter(|text| !text.is_empty()))
@@ -55,33 +65,6 @@ impl Judge {
                 setback.to_string().trim_end()
             )),
         }
-    }
-
-    fn ask(
-        &self,
-        problem: &Problem,
-        program: &Location,
-        question: &[u8],
-    ) -> Result<Vec<u8>, Setback> {
-        let explainer = Contestant::for_the_problem(self, problem, program)?;
-        let key = Key::of("explanation").key(explainer.key).bytes(question);
-        let key = key.finish();
-        if let Some(printed) = self.cache.read(key) {
-            return Ok(printed);
-        }
-        let program = explainer.program(self)?;
-        let command = program.command(LIMITS.memory, false);
-        let _sharing = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let run = runner::open_sandbox(self, &program)
-            .and_then(|mut sandbox| {
-                sandbox.run(&command, question, runner::budget(&program, LIMITS))
-            })
-            .map_err(|fault| Setback::Judge(format!("could not run: {fault}")))?;
-        if let Some((_, reason)) = assess::bad_ending(&program, LIMITS, &run) {
-            return Err(Setback::Problem(format!("failed: {reason}")));
-        }
-        self.cache.write(key, &run.stdout);
-        Ok(run.stdout)
     }
 }
 

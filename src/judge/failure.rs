@@ -1,21 +1,22 @@
 //! What is kept to show of a failing case.
 
 use super::{
-    assess::{Assessment, Assessor, Given},
+    assess::{Assessor, Given, Task},
     diff,
+    runner::Attempt,
 };
-use crate::{
-    model::{Answer, Failure, Value},
-    sandbox::Run,
-};
+use crate::model::{Answer, Failure, Value};
+use std::borrow::Cow;
 
-pub fn describe(
-    assessor: &Assessor,
-    run: &Run,
-    assessment: Assessment,
-    expected: Option<&Answer>,
-) -> Failure {
-    let rules = assessor.problem.compare;
+pub fn describe(assessor: &Assessor, attempt: Attempt, task: Task) -> Failure {
+    let Attempt {
+        run,
+        assessment,
+        transcript,
+        ..
+    } = attempt;
+    let (rules, expected) = (assessor.rules(task), task.expected);
+    let has_checker = !assessor.problem.checking.checkers.is_empty();
     let ty = assessor
         .problem
         .signature
@@ -23,6 +24,20 @@ pub fn describe(
         .map(|signature| signature.answer_type());
     let printed = || String::from_utf8_lossy(&run.stdout);
     let diff = match (&assessment.given, expected, ty) {
+        (Some(given), Some(wanted), _) if has_checker => {
+            let wanted = match wanted {
+                Answer::Text(text) => text.into(),
+                Answer::Value(value) => Cow::from(value.to_string().into_bytes()),
+            };
+            let given = match given {
+                Given::Returned(value) | Given::Printed(Some(value)) => {
+                    &value.to_string().into_bytes()
+                }
+                Given::WrongType { shown, .. } => shown.as_bytes(),
+                Given::Printed(None) => &run.stdout,
+            };
+            diff::side_by_side(&wanted, given)
+        }
         (Some(_), Some(Answer::Text(wanted)), _) => diff::of_texts(wanted, &run.stdout, rules),
         (Some(given), Some(Answer::Value(wanted)), Some(ty)) => {
             match (assessor.as_contest_text(wanted), given) {
@@ -43,10 +58,14 @@ pub fn describe(
         (value.size() <= Failure::LARGEST_VALUE).then_some(value)
     };
     let as_text = |bytes: &[u8]| Value::Text(start_of(bytes, Failure::LARGEST_VALUE + 1));
-    let expected = expected.and_then(|answer| match answer {
-        Answer::Value(value) => if_small(value.clone()),
-        Answer::Text(text) => if_small(as_text(text)),
-    });
+    // Where only an interactor judges, the answer is its own business.
+    let is_answer = has_checker || transcript.is_none() || !diff.is_empty();
+    let expected = expected
+        .filter(|_| is_answer)
+        .and_then(|answer| match answer {
+            Answer::Value(value) => if_small(value.clone()),
+            Answer::Text(text) => if_small(as_text(text)),
+        });
     let actual = assessment.given.and_then(|given| match given {
         Given::Printed(None) => if_small(as_text(&run.stdout)),
         Given::Printed(Some(value)) | Given::Returned(value) | Given::WrongType { value, .. } => {
@@ -66,8 +85,12 @@ pub fn describe(
         diff,
         stdout: both_ends(&run.stdout),
         stderr: assessor.program.in_authors_terms(&both_ends(stderr)),
+        dialogue: transcript.as_deref().map(both_ends),
         explanation: None,
-        truncated: truncated || run.stdout.len().max(stderr.len()) > Failure::LONGEST_PRINT,
+        truncated: truncated
+            || [&run.stdout[..], stderr, &transcript.unwrap_or_default()]
+                .iter()
+                .any(|text| text.len() > Failure::LONGEST_PRINT),
     }
 }
 
@@ -76,7 +99,7 @@ fn start_of(bytes: &[u8], length: usize) -> String {
 }
 
 /// Some runtimes name the error first, others last; and the last print shows where it stopped.
-fn both_ends(bytes: &[u8]) -> String {
+pub fn both_ends(bytes: &[u8]) -> String {
     let half = Failure::LONGEST_PRINT / 2;
     if bytes.len() <= Failure::LONGEST_PRINT {
         return start_of(bytes, bytes.len());

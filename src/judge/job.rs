@@ -2,8 +2,9 @@
 
 use super::{
     Judge,
-    assess::{Assessor, Given},
+    assess::{Assessor, Given, Task},
     cases::ReadyCase,
+    checking::Panel,
     contestant::Contestant,
     failure,
     runner::{Attempt, Runner},
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     cache::Key,
     language::BuildError,
-    model::{Answer, Bytes, Cost, Failure, Limits, Problem, Style, Verdict},
+    model::{Answer, Bytes, Cost, Failure, Limits, Problem, Remarks, Style, Verdict},
     sandbox::Fault,
 };
 use std::{
@@ -23,7 +24,7 @@ use std::{
 /// Marks of cases that the problem no longer has are dropped once there are this many.
 const MOST_SPARE_MARKS: usize = 20_000;
 
-static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
+pub static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
     let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let mut lines = info.lines();
     let model = lines.find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
@@ -43,13 +44,14 @@ pub struct Job<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     cases: &'a [ReadyCase<'a>],
+    panel: &'a Panel,
     pub contestant: Contestant,
     targets: Targets<'a>,
     limits: Limits,
     is_reference: bool,
     record_key: Key,
     record: Record,
-    sheet: Mutex<Sheet>,
+    sheet: Mutex<Sheet<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -57,6 +59,7 @@ impl<'a> Job<'a> {
         judge: &'a Judge,
         problem: &'a Problem,
         cases: &'a [ReadyCase<'a>],
+        panel: &'a Panel,
         contestant: Contestant,
         targets: Targets<'a>,
         is_reference: bool,
@@ -72,6 +75,7 @@ impl<'a> Job<'a> {
         );
         let record_key = Key::of("results")
             .key(contestant.key)
+            .key(panel.key())
             .setting(&rules)
             .finish();
         let record = settings
@@ -84,11 +88,13 @@ impl<'a> Job<'a> {
                 ..mark.clone()
             })
         };
-        let sheet = Sheet::new(targets.iter().map(known).collect(), !settings.runs_all);
+        let marks = targets.iter().map(known).collect();
+        let sheet = Sheet::new(problem, marks, !settings.runs_all);
         Job {
             judge,
             problem,
             cases,
+            panel,
             contestant,
             targets,
             limits,
@@ -99,7 +105,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn sheet(&self) -> MutexGuard<'_, Sheet> {
+    fn sheet(&self) -> MutexGuard<'_, Sheet<'a>> {
         self.sheet.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -110,12 +116,13 @@ impl<'a> Job<'a> {
         sheet.cases_left()
     }
 
-    /// Runs cases until none is left to take, and calls `after_each`.
-    pub fn run(&self, after_each: impl Fn()) {
+    /// Runs cases until none is left to take, and calls `after_each` with its place and verdict.
+    pub fn run(&self, after_each: impl Fn(usize, Verdict)) {
         if self.cases_left() == 0 {
             return;
         }
-        let Ok(program) = self.contestant.program(self.judge) else {
+        let program = self.contestant.program(self.judge);
+        let (Ok(program), Ok(())) = (program, self.panel.build(self.judge, self.problem)) else {
             return self.sheet().give_up();
         };
         let assessor = Assessor {
@@ -123,30 +130,30 @@ impl<'a> Job<'a> {
             program: &program,
             limits: self.limits,
         };
-        let mut runner = Runner::new(self.judge, assessor);
+        let mut runner = Runner::new(self.judge, assessor, self.panel);
         while let Some(position) = { self.sheet().take(self.cases) } {
-            let expected = self.targets[position].0;
-            let mark = match runner.run(&self.cases[position], expected) {
-                Ok(attempt) => self.mark(&assessor, attempt, expected),
-                Err(fault) => of_fault(&fault),
+            let (case, expected) = (&self.cases[position], self.targets[position].0);
+            let (mark, is_hopeless) = match runner.run(case, expected) {
+                Ok(attempt) => {
+                    let has_hung = attempt.assessment.checker_has_hung;
+                    (self.mark(&assessor, attempt, case.task(expected)), has_hung)
+                }
+                Err(fault) => (of_fault(&fault), true),
             };
             let mut sheet = self.sheet();
             // Nothing that later cases show could change the outcome.
-            if mark.cost.is_none() || self.is_reference && mark.verdict.is_failure() {
+            if is_hopeless || self.is_reference && mark.verdict.is_failure() {
                 sheet.give_up();
             }
+            let verdict = mark.verdict;
             sheet.enter(self.cases, position, mark);
             drop(sheet);
-            after_each();
+            after_each(position, verdict);
         }
     }
 
-    fn mark(&self, assessor: &Assessor, attempt: Attempt, expected: Option<&Answer>) -> Mark {
-        let Attempt {
-            run,
-            assessment,
-            warm,
-        } = attempt;
+    fn mark(&self, assessor: &Assessor, attempt: Attempt, task: Task) -> Mark {
+        let (run, assessment) = (&attempt.run, &attempt.assessment);
         let mut mark = Mark {
             verdict: assessment.verdict,
             cost: Some(Cost {
@@ -154,22 +161,21 @@ impl<'a> Job<'a> {
                 wall: run.usage.wall,
                 memory: Bytes(run.usage.memory),
             }),
-            warm,
+            warm: attempt.warm,
             failure: None,
+            remarks: assessment.remarks.clone(),
             wrong_signature: assessment.wrong_signature,
             answer: None,
             cached: false,
         };
         if mark.verdict.is_failure() {
-            mark.failure = Some(Box::new(failure::describe(
-                assessor, &run, assessment, expected,
-            )));
-        } else if expected.is_none() {
-            mark.answer = Some(match assessment.given {
+            mark.failure = Some(Box::new(failure::describe(assessor, attempt, task)));
+        } else if task.expected.is_none() {
+            mark.answer = Some(match attempt.assessment.given {
                 Some(Given::Returned(value) | Given::Printed(Some(value))) => {
                     KeptAnswer::Value(value)
                 }
-                _ => String::from_utf8(run.stdout)
+                _ => String::from_utf8(attempt.run.stdout)
                     .map_or_else(|not| KeptAnswer::Bytes(not.into_bytes()), KeptAnswer::Text),
             });
         }
@@ -233,6 +239,7 @@ fn of_fault(fault: &Fault) -> Mark {
             reason: Some(fault.to_string()),
             ..Failure::default()
         })),
+        remarks: Remarks::default(),
         wrong_signature: false,
         answer: None,
         cached: false,

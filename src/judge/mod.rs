@@ -1,7 +1,9 @@
 //! The one path by which anything is judged: resolve the cases, build, run, compare, score.
 
+mod admission;
 mod assess;
 mod cases;
+mod checking;
 mod compare;
 mod contestant;
 mod diff;
@@ -11,28 +13,39 @@ mod headers;
 mod job;
 mod layout;
 mod level;
+mod needs;
+mod own_program;
 mod reference;
 mod runner;
 mod schedule;
 mod score;
 mod session;
 mod sheet;
+mod time_limit;
 mod trial;
 mod validator;
 
+pub use admission::takes_language;
+pub use cases::text_for_programs;
+pub use checking::fingerprint as checker_fingerprint;
+pub use headers::is_header;
+pub use layout::Layout;
 pub use level::probe_level;
+pub use needs::Needs;
+pub use own_program::with_headers;
 pub use reference::AnswerKey;
 pub use runner::Start;
+pub use time_limit::recall_time_limit;
 pub use trial::{Generator, Glimpse, Solution, Trial};
 pub use validator::{Validator, Validity};
 
 use crate::{
     cache::Cache,
     language::{Builder, Language, Languages},
-    model::{Event, Input, Location, Problem, Report, Style, Verdict},
+    model::{Event, Input, Location, Problem, Report, Style, Terms, TimeSource, Verdict},
     sandbox::Workspace,
 };
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -51,6 +64,8 @@ pub struct Entrant {
     pub id: String,
     pub location: Location,
     pub expected: Verdict,
+    /// A package's rules, which replace `expected`.
+    pub terms: Option<Arc<Terms>>,
     /// One of the problem's own solutions, which a missing toolchain only skips.
     pub is_known: bool,
     pub language: Option<Arc<Language>>,
@@ -128,6 +143,29 @@ impl Judge {
         judge
     }
 
+    /// Never taken twice by one thread, which could wait for ever behind one who wants it alone.
+    fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
+        self.machine.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The same judge, with none of what it has set up for languages or failed to.
+    pub fn renewed(&self) -> Judge {
+        let builder = Builder::new(&self.languages, self.workspace.clone(), self.cache.clone());
+        Judge {
+            builder: Arc::new(builder),
+            ..self.clone()
+        }
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// Its version. `None` if this machine has none.
+    pub fn toolchain(&self, language: &Language) -> Option<String> {
+        Some(self.builder.toolchain(language).ok()?.version.clone())
+    }
+
     pub fn sandbox(&self) -> &'static str {
         self.workspace.level().name()
     }
@@ -168,6 +206,10 @@ impl Judge {
         entrants: &[Entrant],
         listener: Listener,
     ) -> Result<(Report, Result<AnswerKey, Setback>), Error> {
+        if let TimeSource::Pending(_) = problem.time_source {
+            let name = &problem.name;
+            return Err(Error::Problem(format!("{name} has no time limit yet")));
+        }
         let mut limited = problem.language_limits.keys();
         if let Some(name) = limited.find(|name| {
             self.languages

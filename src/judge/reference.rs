@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     cache::Key,
-    model::{Answer, Failure, Problem, Side, Verdict},
+    model::{Answer, Failure, Problem, Remarks, Side, Verdict},
 };
 use std::time::Duration;
 
@@ -95,10 +95,11 @@ pub fn expected_answers(
         if let Some(Mark {
             verdict,
             failure: Some(failure),
+            remarks,
             ..
         }) = mark
         {
-            return Err(blame(case, *verdict, failure));
+            return Err(blame(case, *verdict, failure, remarks));
         }
     }
     let expected = |(case, mark): (&ReadyCase, Option<Mark>)| {
@@ -122,11 +123,15 @@ pub fn expected_answers(
     cases.iter().zip(marks).map(expected).collect()
 }
 
-fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure) -> Setback {
+fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure, remarks: &Remarks) -> Setback {
     let (origin, id) = (&case.case.origin, &case.case.id);
     let mut message = match (&failure.reason, case.pin) {
         (None, Some(pin)) => format!(
             "{}: the reference disagrees with the pinned answer on {id}. If the change is meant, run gavel check --record",
+            pin.origin
+        ),
+        (Some(reason), Some(pin)) if verdict == Verdict::WrongAnswer => format!(
+            "{}: the reference gets WA against the pinned answer on {id}: {reason}. If the change is meant, run gavel check --record",
             pin.origin
         ),
         (Some(reason), _) => format!("{origin}: the reference gets {verdict} on {id}: {reason}"),
@@ -139,6 +144,16 @@ fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure) -> Setback {
             Side::Both | Side::Position | Side::Pointer => "          ",
         };
         message += &format!("\n  {label} {}", line.text);
+    }
+    for text in [
+        &failure.dialogue,
+        &remarks.team_message,
+        &remarks.judge_message,
+    ]
+    .into_iter()
+    .flatten()
+    {
+        message.extend(text.lines().map(|line| format!("\n  {line}")));
     }
     let message = format!("{message}\n{}", failure.stderr)
         .trim_end()

@@ -2,13 +2,16 @@
 
 use super::{
     Judge,
-    assess::{Assessment, Assessor},
+    assess::{Assessment, Assessor, Task},
     cases::ReadyCase,
+    checking::{Interaction, Panel, Referee},
 };
 use crate::{
     language::{Program, Warm},
-    model::{Answer, Bytes, Limits, Verdict},
-    sandbox::{Access, Budget, Ending, Fault, ForkServer, Level, Resident, Resource, Run, Sandbox},
+    model::{Answer, Bytes, Limits, Style, Verdict},
+    sandbox::{
+        Access, Budget, Ending, Fault, ForkServer, Level, Party, Resident, Resource, Run, Sandbox,
+    },
 };
 use std::{sync::PoisonError, time::Duration};
 
@@ -40,6 +43,20 @@ pub struct Attempt {
     pub run: Run,
     pub assessment: Assessment,
     pub warm: bool,
+    /// In an interactive problem.
+    pub transcript: Option<Vec<u8>>,
+}
+
+/// A run in a newly started runtime, which is yet to be assessed.
+struct Fresh {
+    run: Run,
+    interaction: Option<Interaction>,
+}
+
+impl Fresh {
+    fn is_starved(&self) -> bool {
+        is_starved(&self.run) || self.interaction.as_ref().is_some_and(|it| it.was_starved)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +73,7 @@ enum Runtime {
 pub struct Runner<'a> {
     judge: &'a Judge,
     assessor: Assessor<'a>,
+    referee: Referee<'a>,
     sandbox: Option<Sandbox>,
     runtime: Option<Runtime>,
     warm_losses: u32,
@@ -63,10 +81,12 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(judge: &'a Judge, assessor: Assessor<'a>) -> Runner<'a> {
+    /// `panel` must have been built.
+    pub fn new(judge: &'a Judge, assessor: Assessor<'a>, panel: &'a Panel) -> Runner<'a> {
         Runner {
             judge,
             assessor,
+            referee: Referee::new(judge, assessor.problem, panel),
             sandbox: None,
             runtime: None,
             warm_losses: 0,
@@ -78,8 +98,16 @@ impl<'a> Runner<'a> {
         if std::mem::replace(&mut self.has_held_hidden, case.group.hidden) && !case.group.hidden {
             (self.sandbox, self.runtime) = (None, None);
         }
-        let input = case.bytes_for(self.assessor.program.style());
-        self.run_input(input, expected, Start::WarmIfSafe)
+        let input = &*crate::problem::in_memory(&case.input)?;
+        let bytes = case.bytes_for(input, self.assessor.program.style());
+        self.run_input(
+            bytes,
+            Task {
+                input,
+                ..case.task(expected)
+            },
+            Start::WarmIfSafe,
+        )
     }
 
     /// Many cases in one process, which has the limits of one. It earns no verdict.
@@ -92,69 +120,110 @@ impl<'a> Runner<'a> {
             cpu: limits.time.mul_f64(0.9),
             ..budget(program, limits)
         };
-        let machine = &self.judge.machine;
-        let _sharing = machine.read().unwrap_or_else(PoisonError::into_inner);
+        let _sharing = self.judge.share_machine();
         let forked = (program.warm() == Warm::Fork).then(|| self.run_warm(input, budget));
-        forked
-            .flatten()
-            .map_or_else(|| self.run_fresh(input, budget), Ok)
+        let command = program.command(limits.memory, false);
+        let fresh = |sandbox: &mut Sandbox, _: &mut Referee| sandbox.run(&command, input, budget);
+        forked.flatten().map_or_else(|| self.in_sandbox(fresh), Ok)
     }
 
-    pub fn run_input(
-        &mut self,
-        input: &[u8],
-        expected: Option<&Answer>,
-        start: Start,
-    ) -> Result<Attempt, Fault> {
-        let (judge, assessor) = (self.judge, self.assessor);
-        let attempt = |run: Run, warm| Attempt {
-            assessment: assessor.assess(&run, expected),
-            run,
-            warm,
-        };
-        let mut budget = budget(assessor.program, assessor.limits);
+    pub fn assess(&mut self, run: &Run, task: Task) -> Assessment {
+        self.assessor.assess(run, task, &mut self.referee)
+    }
 
-        let sharing = judge.machine.read().unwrap_or_else(PoisonError::into_inner);
+    /// `input` is the task's, as this program takes it.
+    pub fn run_input(&mut self, input: &[u8], task: Task, start: Start) -> Result<Attempt, Fault> {
+        let (judge, assessor) = (self.judge, self.assessor);
+        let mut budget = budget(assessor.program, assessor.limits);
         if start == Start::WarmIfSafe
-            && let Some(warm) = self.run_warm(input, budget).map(|run| attempt(run, true))
-            && self.stands(&warm)
+            && let Some(warm) = self.attempt_warm(input, task, budget)
         {
             return Ok(warm);
         }
-        let mut run = self.run_fresh(input, budget)?;
+        let sharing = judge.share_machine();
+        let mut fresh = self.run_fresh(input, task, budget)?;
         drop(sharing);
 
-        let was_starved = is_starved(&run);
-        let has_ended = !matches!(run.ending, Ending::Exceeded(_));
-        if was_starved || has_ended && run.usage.cpu >= assessor.limits.time.mul_f64(0.9) {
+        let (was_starved, cpu) = (fresh.is_starved(), fresh.run.usage.cpu);
+        let has_ended = !matches!(fresh.run.ending, Ending::Exceeded(_));
+        if was_starved || has_ended && cpu >= assessor.limits.time.mul_f64(0.9) {
             // Other programs on the machine may be what took the cores.
             budget.wall *= if was_starved { 10 } else { 1 };
             let _alone = judge
                 .machine
                 .write()
                 .unwrap_or_else(PoisonError::into_inner);
-            let again = self.run_fresh(input, budget)?;
-            if was_starved || again.usage.cpu < run.usage.cpu && !is_starved(&again) {
-                run = again;
+            let again = self.run_fresh(input, task, budget)?;
+            if was_starved || again.run.usage.cpu < cpu && !again.is_starved() {
+                fresh = again;
             }
         }
-        Ok(attempt(run, false))
+        let Fresh { run, interaction } = fresh;
+        Ok(Attempt {
+            transcript: interaction.as_ref().map(|it| it.transcript.clone()),
+            assessment: match interaction {
+                Some(it) => assessor.assess_interaction(&run, it, task, &mut self.referee),
+                None => self.assess(&run, task),
+            },
+            run,
+            warm: false,
+        })
     }
 
-    fn run_fresh(&mut self, input: &[u8], budget: Budget) -> Result<Run, Fault> {
+    /// `None` unless its verdict stands.
+    fn attempt_warm(&mut self, input: &[u8], task: Task, budget: Budget) -> Option<Attempt> {
+        // A warm runtime already has its arguments, and takes its input whole.
+        if self.referee.is_interactive() || !task.options.args.is_empty() {
+            return None;
+        }
+        let sharing = self.judge.share_machine();
+        let run = self.run_warm(input, budget)?;
+        drop(sharing);
+        let warm = Attempt {
+            assessment: self.assess(&run, task),
+            run,
+            warm: true,
+            transcript: None,
+        };
+        (warm.assessment.checker_has_hung || self.stands(&warm)).then_some(warm)
+    }
+
+    fn run_fresh(&mut self, input: &[u8], task: Task, budget: Budget) -> Result<Fresh, Fault> {
         let program = self.assessor.program;
+        let mut command = program.command(self.assessor.limits.memory, false);
+        if program.style() != Style::Function {
+            command
+                .argv
+                .extend(task.options.args.iter().map(Into::into));
+        }
+        self.in_sandbox(|sandbox, referee| {
+            if !referee.is_interactive() {
+                let (run, interaction) = (sandbox.run(&command, input, budget)?, None);
+                return Ok(Fresh { run, interaction });
+            }
+            let solution = Party {
+                sandbox,
+                command: &command,
+                budget,
+            };
+            let (run, interaction) = referee
+                .interact(task, solution)
+                .map_err(|setback| Fault::Start(format!("the interaction {setback}")))?;
+            let interaction = Some(interaction);
+            Ok(Fresh { run, interaction })
+        })
+    }
+
+    fn in_sandbox<T>(
+        &mut self,
+        work: impl FnOnce(&mut Sandbox, &mut Referee) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let open = || open_sandbox(self.judge, self.assessor.program);
         // After a fault it is not put back, so the next case gets a new one.
-        let mut sandbox = self
-            .sandbox
-            .take()
-            .map_or_else(|| open_sandbox(self.judge, program), Ok)?;
-        let run = sandbox.run(
-            &program.command(self.assessor.limits.memory, false),
-            input,
-            budget,
-        )?;
+        let mut sandbox = self.sandbox.take().map_or_else(open, Ok)?;
+        let done = work(&mut sandbox, &mut self.referee)?;
         self.sandbox = Some(sandbox);
-        Ok(run)
+        Ok(done)
     }
 
     /// `None` where there is no warm runtime, or it broke. Nothing is lost but time.
@@ -225,6 +294,6 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn is_starved(run: &Run) -> bool {
+pub fn is_starved(run: &Run) -> bool {
     run.ending == Ending::Exceeded(Resource::Wall { starved: true })
 }

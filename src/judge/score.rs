@@ -5,13 +5,14 @@ use super::{
     cases::ReadyCase,
     contestant::{Cause, Obstacle},
     reference::Expected,
-    sheet::Mark,
+    sheet::{Mark, outcomes},
 };
 use crate::{
     language::BuildError,
-    model::{CaseResult, GroupScore, Location, Problem, Scoring, Skip, SubmissionResult, Verdict},
+    model::{
+        CaseResult, Failure, Fit, Location, Problem, Scorecard, Skip, SubmissionResult, Verdict,
+    },
 };
-use std::ptr;
 
 pub struct Scorer<'a> {
     pub problem: &'a Problem,
@@ -27,57 +28,70 @@ impl Scorer<'_> {
         entrant: &Entrant,
         language: Option<&str>,
         marks: Vec<Option<Mark>>,
+        verdict: Option<Verdict>,
     ) -> SubmissionResult {
-        let mut marks = marks.into_iter();
-        let (mut cases, mut groups) = (Vec::<CaseResult>::new(), Vec::new());
-        for members in self.cases.chunk_by(|a, b| ptr::eq(a.group, b.group)) {
-            let (group, first) = (members[0].group, cases.len());
-            let mut is_over = false;
-            for member in members {
-                // Even a case that had already finished, so that timing never shows in a report.
-                let mark = marks.next().flatten().filter(|_| !is_over);
-                let case = self.case_result(member, cases.len(), mark);
-                is_over |= self.skips && group.scoring == Scoring::All && case.verdict.is_failure();
-                cases.push(case);
-            }
-            let passed = cases[first..]
-                .iter()
-                .filter(|case| case.verdict == Verdict::Accepted)
-                .count();
-            let score = match group.scoring {
-                _ if passed == members.len() => group.points,
-                Scoring::Each => group.points * passed as f64 / members.len() as f64,
-                Scoring::All => 0.0,
-            };
-            groups.push(GroupScore {
-                name: group.name.clone(),
-                score,
-                max_score: group.points,
-                cases: first..cases.len(),
-            });
-        }
+        let (cases, card) = self.scored(marks, self.skips && !entrant.needs_every_case());
+        let verdict = verdict.unwrap_or(card.verdict);
+        let (expected_verdict, fit) = fit(entrant, verdict, &cases, &card);
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::JudgeError);
-        let first_failure = fault.or_else(|| cases.iter().find(|case| case.verdict.is_failure()));
         SubmissionResult {
             id: entrant.id.clone(),
             name: name_of(entrant),
             language: language.map(String::from),
             style: None,
-            verdict: first_failure.map_or(Verdict::Accepted, |case| case.verdict),
-            expected_verdict: entrant.expected,
+            verdict,
+            expected_verdict,
+            fit,
             skip: None,
             limits: self.problem.limits_for(language),
             message: fault.and_then(|case| case.failure.as_ref()?.reason.clone()),
             notes: Vec::new(),
-            groups,
+            points: card.score,
+            max_points: card.max_score,
+            groups: card.groups,
             cases,
         }
     }
 
+    fn scored(&self, mut marks: Vec<Option<Mark>>, skips: bool) -> (Vec<CaseResult>, Scorecard) {
+        marks.resize(self.cases.len(), None);
+        let score = |marks: &[Option<Mark>]| self.problem.score(&outcomes(marks, Verdict::Skipped));
+        let mut card = score(&marks);
+        if skips && card.reached.contains(&false) {
+            // A fault that ended the judging stands, or the cases that it left out would score 0.
+            let mut all = marks.iter().zip(&card.reached);
+            let has_gap = all.any(|(mark, is_reached)| *is_reached && mark.is_none());
+            // Even a case that had already finished, so that timing never shows in a report.
+            for (mark, _) in marks.iter_mut().zip(&card.reached).filter(|(_, it)| !**it) {
+                mark.take_if(|mark| !has_gap || mark.verdict != Verdict::JudgeError);
+            }
+            card = score(&marks);
+        }
+        let marked = self.cases.iter().zip(marks).enumerate();
+        let cases = marked.map(|(position, (case, mark))| self.case_result(case, position, mark));
+        let mut cases: Vec<_> = cases.collect();
+        if let Some(fault) = &card.fault {
+            cases[fault.case].verdict = Verdict::JudgeError;
+            cases[fault.case].failure = Some(Box::new(Failure {
+                reason: Some(fault.reason.clone()),
+                ..Failure::default()
+            }));
+        }
+        (cases, card)
+    }
+
     pub fn blocked(&self, entrant: &Entrant, obstacle: Obstacle) -> SubmissionResult {
+        let language = match &obstacle.cause {
+            Cause::Foreign(name) => Some(name.clone()),
+            _ => obstacle.language.map(|language| language.name.clone()),
+        };
         let (verdict, skip, message, notes) = match obstacle.cause {
+            Cause::Foreign(name) => {
+                let why = format!("gavel has no language for {name}");
+                (Verdict::Skipped, Some(Skip::NoToolchain), why, Vec::new())
+            }
             Cause::Unreadable(why) => (Verdict::Skipped, Some(Skip::Unreadable), why, Vec::new()),
             Cause::Build(BuildError::Rejected { message, notes }) => {
                 (Verdict::CompileError, None, message, notes)
@@ -92,17 +106,12 @@ impl Scorer<'_> {
                 (Verdict::JudgeError, None, why, Vec::new())
             }
         };
-        let language = obstacle
-            .language
-            .as_ref()
-            .map(|language| language.name.as_str());
         SubmissionResult {
             style: obstacle.style,
-            verdict,
             skip,
             message: Some(message),
             notes,
-            ..self.marked(entrant, language, Vec::new())
+            ..self.marked(entrant, language.as_deref(), Vec::new(), Some(verdict))
         }
     }
 
@@ -125,8 +134,55 @@ impl Scorer<'_> {
                 .expected
                 .get(position)
                 .and_then(|expected| expected.reference_cpu),
+            remarks: mark
+                .as_ref()
+                .map(|mark| mark.remarks.clone())
+                .unwrap_or_default(),
             failure: mark.and_then(|mark| mark.failure),
         }
+    }
+}
+
+/// With the verdict to show as the expected one.
+fn fit(
+    entrant: &Entrant,
+    verdict: Verdict,
+    cases: &[CaseResult],
+    card: &Scorecard,
+) -> (Verdict, Fit) {
+    let expected = entrant.expected;
+    let is_short = verdict == Verdict::Accepted && card.score < card.max_score;
+    match &entrant.terms {
+        _ if matches!(verdict, Verdict::JudgeError | Verdict::Skipped) => {
+            (expected, Fit::ByVerdict)
+        }
+        Some(terms) => {
+            let fit = terms.fit(verdict, cases, card);
+            let has_it = expected.is_failure() && cases.iter().any(|it| it.verdict == expected);
+            let is_unmet = matches!(fit, Fit::Unmet(_));
+            (
+                if has_it || is_unmet {
+                    expected
+                } else {
+                    verdict
+                },
+                fit,
+            )
+        }
+        None if entrant.is_known && expected == verdict && is_short => {
+            let (score, most) = (card.score, card.max_score);
+            (
+                expected,
+                Fit::Unmet(format!("it scores only {score} of {most}")),
+            )
+        }
+        None => (expected, Fit::ByVerdict),
+    }
+}
+
+impl Entrant {
+    pub(super) fn needs_every_case(&self) -> bool {
+        self.terms.as_ref().is_some_and(|it| it.need_every_case())
     }
 }
 

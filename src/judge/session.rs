@@ -3,6 +3,7 @@
 use super::{
     Entrant, Judge, Listener, Setback,
     cases::{self, ReadyCase},
+    checking::Panel,
     contestant::{Cause, Contestant, Obstacle},
     job::{Finished, Job},
     reference::{self, AnswerKey, Expected},
@@ -35,8 +36,11 @@ enum Stage<'a> {
 
 struct Session<'a> {
     judge: &'a Judge,
+    /// The same, but it skips no case.
+    thorough: &'a Judge,
     problem: &'a Problem,
     cases: &'a [ReadyCase<'a>],
+    panel: &'a Panel,
     /// The reference, if there is one, and then the entrants.
     entrants: Vec<Option<&'a Entrant>>,
     stages: Vec<Mutex<Stage<'a>>>,
@@ -56,6 +60,10 @@ pub fn judge_all(
         answers.get_or_init(|| Err(setback));
         Vec::new()
     });
+    let panel = Panel::read(judge, problem).unwrap_or_else(|setback| {
+        answers.get_or_init(|| Err(setback));
+        Panel::default()
+    });
     if let Some(stale) = reference::stale_pin(problem, &cases) {
         listener(Event::Warning(stale));
     }
@@ -64,10 +72,13 @@ pub fn judge_all(
         .into_iter()
         .chain(entrants.iter().map(Some))
         .collect();
+    let thorough = judge.adjusted(|settings| settings.runs_all = true);
     let session = Session {
         judge,
+        thorough: &thorough,
         problem,
         cases: &cases,
+        panel: &panel,
         stages: entrants.iter().map(|_| Mutex::default()).collect(),
         entrants,
         answers: &answers,
@@ -116,10 +127,7 @@ impl<'a> Session<'a> {
 
     fn read(&self, position: usize) {
         if let Some(entrant) = self.entrants[position].filter(|_| !self.is_pointless()) {
-            let Problem {
-                signature, include, ..
-            } = self.problem;
-            let contestant = Contestant::new(self.judge, signature.as_ref(), include, entrant);
+            let contestant = Contestant::admitted(self.judge, self.problem, entrant);
             let contestant = match self.judge.debugs && position != REFERENCE {
                 true => contestant.map(Contestant::for_debugging),
                 false => contestant,
@@ -151,10 +159,12 @@ impl<'a> Session<'a> {
             && let Some(targets) = targets()
             && let Stage::Read(contestant) = std::mem::take(&mut *stage)
         {
+            let runs_all = self.entrants[position].is_some_and(Entrant::needs_every_case);
             let job = Job::new(
-                self.judge,
+                if runs_all { self.thorough } else { self.judge },
                 self.problem,
                 self.cases,
+                self.panel,
                 contestant,
                 targets,
                 position == REFERENCE,
@@ -179,6 +189,7 @@ impl<'a> Session<'a> {
     }
 
     fn finish_reference(&self, stage: Stage) -> Result<Vec<Expected>, Setback> {
+        self.panel.build(self.judge, self.problem)?;
         let blame =
             |setback: Setback| setback.about(&format!("{}: the reference", self.problem.name));
         let is_spare = self
@@ -248,7 +259,7 @@ impl<'a> Session<'a> {
         };
         let has_wrong_signature = marks.iter().flatten().any(|mark| mark.wrong_signature);
         let language = contestant.language().map(|language| language.name.as_str());
-        let mut result = scorer.marked(entrant, language, marks);
+        let mut result = scorer.marked(entrant, language, marks, None);
         (result.style, result.notes) = (style, notes);
         result.limits = contestant.limits(self.problem);
         if self.judge.debugs {
@@ -305,7 +316,12 @@ impl Jobs for Session<'_> {
 
     fn run(&self, position: usize) {
         if let Some(job) = self.job(position) {
-            job.run(|| {
+            job.run(|case, verdict| {
+                (self.listener)(Event::Marked {
+                    submission: position,
+                    case,
+                    verdict,
+                });
                 let cases_left = job.cases_left();
                 (self.listener)(Event::Progress {
                     submission: position,

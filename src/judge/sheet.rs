@@ -3,7 +3,7 @@
 use super::cases::ReadyCase;
 use crate::{
     cache::Key,
-    model::{Answer, Cost, Failure, Scoring, Style, Value, Verdict},
+    model::{Answer, Cost, Failure, Outcome, Problem, Remarks, Scoring, Style, Value, Verdict},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, ptr};
@@ -15,6 +15,7 @@ pub struct Mark {
     pub cost: Option<Cost>,
     pub warm: bool,
     pub failure: Option<Box<Failure>>,
+    pub remarks: Remarks,
     pub wrong_signature: bool,
     /// Kept only for the reference.
     pub answer: Option<KeptAnswer>,
@@ -49,18 +50,32 @@ pub struct Record {
     pub marks: HashMap<Key, Mark>,
 }
 
-pub struct Sheet {
+pub struct Sheet<'a> {
+    problem: &'a Problem,
     pub marks: Vec<Option<Mark>>,
     next: usize,
     /// Whether the first failure in an all-or-nothing group skips the rest of it.
     skips: bool,
     /// The case before `next` that ended its group, if any has.
     stopped_at: Option<usize>,
+    /// For a problem with a rubric: the cases that the failures so far have not ruled out.
+    reachable: Vec<bool>,
 }
 
-impl Sheet {
-    pub fn new(marks: Vec<Option<Mark>>, skips: bool) -> Sheet {
+/// A case without a mark gets the verdict `open`.
+pub fn outcomes(marks: &[Option<Mark>], open: Verdict) -> Vec<Outcome> {
+    let outcome = |mark: &Option<Mark>| match mark {
+        Some(mark) => Outcome::new(mark.verdict, mark.remarks.credit),
+        None => Outcome::new(open, None),
+    };
+    marks.iter().map(outcome).collect()
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(problem: &'a Problem, marks: Vec<Option<Mark>>, skips: bool) -> Sheet<'a> {
         Sheet {
+            problem,
+            reachable: vec![true; marks.len()],
             marks,
             next: 0,
             skips,
@@ -78,7 +93,7 @@ impl Sheet {
             let is_skipped = self
                 .stopped_at
                 .is_some_and(|at| ptr::eq(cases[at].group, cases[self.next].group));
-            if self.marks[self.next].is_none() && !is_skipped {
+            if self.marks[self.next].is_none() && !is_skipped && self.reachable[self.next] {
                 return Some(self.next);
             }
             self.notice_failure(cases, self.next);
@@ -104,7 +119,13 @@ impl Sheet {
         let has_failed = self.marks[position]
             .as_ref()
             .is_some_and(|mark| mark.verdict.is_failure());
-        if has_failed && self.skips && cases[position].group.scoring == Scoring::All {
+        if !has_failed || !self.skips || !self.reachable[position] {
+            return;
+        }
+        if self.problem.rubric.is_some() {
+            let at_best = outcomes(&self.marks, Verdict::Accepted);
+            self.reachable = self.problem.score(&at_best).reached;
+        } else if cases[position].group.scoring == Scoring::All {
             self.stopped_at = self.stopped_at.max(Some(position));
         }
     }

@@ -1,14 +1,20 @@
-//! Asks a problem's `validator` program whether inputs are valid.
+//! Asks a problem's `validator`, or one of a package's input validators, whether inputs are valid.
 
-use super::{Judge, Setback, assess, cases, contestant::Contestant, runner};
+use super::{
+    Judge, Setback, admission, cases,
+    checking::Panel,
+    contestant::Cause,
+    own_program::{Call, OwnProgram},
+};
 use crate::{
     cache::Key,
-    model::{Input, Problem, Verdict},
+    model::{Case, Input, InputValidator, Problem, Verdict},
     sandbox::{Ending, Sandbox},
+    submission,
 };
 use std::sync::Arc;
 
-/// Kattis's validators say yes with this exit code; all others with 0.
+/// A package's validators say yes only with this exit code; all others also with 0.
 const KATTIS_VALID: i32 = 42;
 const MOST_LINES_SHOWN: usize = 6;
 const LONGEST_LINE_SHOWN: usize = 300;
@@ -24,7 +30,9 @@ pub enum Validity {
 pub struct Validator<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
-    contestant: Contestant,
+    program: OwnProgram,
+    /// `None` for the `validator` of gavel's own format.
+    of_package: Option<&'a InputValidator>,
     sandbox: Option<Sandbox>,
 }
 
@@ -34,34 +42,95 @@ impl Judge {
         let Some(location) = &problem.validator else {
             return Ok(None);
         };
-        let contestant = Contestant::for_the_problem(self, problem, location);
+        let program = OwnProgram::read(self, problem, location);
         Ok(Some(Validator {
             judge: self,
             problem,
-            contestant: contestant.map_err(|setback| blame(problem, setback))?,
+            program: program.map_err(|setback| blame(problem, None, setback))?,
+            of_package: None,
             sandbox: None,
         }))
+    }
+
+    /// The validator, the checkers and the interactor. The error may quote their source.
+    pub fn build_own_programs(&self, problem: &Problem) -> Result<(), Setback> {
+        if let Some(validator) = self.validator(problem)? {
+            let built = validator.program.program(self);
+            built.map_err(|setback| blame(problem, None, setback))?;
+        }
+        Panel::read(self, problem)?.build(self, problem)
+    }
+
+    pub fn input_validator<'a>(
+        &'a self,
+        problem: &'a Problem,
+        own: &'a InputValidator,
+    ) -> Result<Validator<'a>, Setback> {
+        let blame = |setback| blame(problem, Some(own), setback);
+        if let Ok(saved) = submission::read(&own.location)
+            && !saved
+                .files
+                .iter()
+                .any(|file| file.path == *"build" || file.path == *"run")
+            && let Err(name) = admission::language_of(&self.languages, &saved, None)
+        {
+            return Err(blame(Cause::Foreign(name).into()));
+        }
+        Ok(Validator {
+            judge: self,
+            problem,
+            program: OwnProgram::read(self, problem, &own.location).map_err(blame)?,
+            of_package: Some(own),
+            sandbox: None,
+        })
     }
 }
 
 impl Validator<'_> {
     /// The validator reads the input as a solution that is a program does.
     pub fn validate(&mut self, input: &Input) -> Result<Validity, Setback> {
-        let text = cases::text_for_programs(self.problem.signature.as_ref(), input);
-        self.run(&text)
-            .map_err(|setback| blame(self.problem, setback))
+        self.validate_with(input, &[])
     }
 
-    /// The position of each invalid input, with what was said of it. That a list is all valid is
-    /// remembered.
+    fn validate_with(&mut self, input: &Input, args: &[String]) -> Result<Validity, Setback> {
+        let input =
+            crate::problem::in_memory(input).map_err(|why| Setback::Judge(why.to_string()))?;
+        let text = cases::text_for_programs(self.problem.signature.as_ref(), &input);
+        self.run(&text, args)
+            .map_err(|setback| blame(self.problem, self.of_package, setback))
+    }
+
+    /// For each case, in report order.
+    fn arguments(&self) -> Vec<Vec<String>> {
+        let of_case = |case: &Case| {
+            let all = self
+                .problem
+                .provisions
+                .as_ref()?
+                .validator_args
+                .get(&case.id)?;
+            Some([all.of(self.of_package?), &case.options.args].concat())
+        };
+        self.problem
+            .cases()
+            .map(|case| of_case(case).unwrap_or_default())
+            .collect()
+    }
+
+    /// `inputs` are those of all cases. Gives the position of each invalid one, with what was said
+    /// of it. That all are valid is remembered.
     pub fn invalid_among(
         &mut self,
         inputs: &[Arc<Input>],
     ) -> Result<Vec<(usize, String)>, Setback> {
         let (judge, signature) = (self.judge, self.problem.signature.as_ref());
-        let key = Key::of("valid inputs").key(self.contestant.key);
-        let key = inputs.iter().fold(key, |key, input| {
-            key.bytes(cases::text_for_programs(signature, input))
+        let arguments = self.arguments();
+        let key = Key::of("valid inputs")
+            .key(self.program.key())
+            .setting(&(self.of_package.is_some(), &arguments));
+        let key = inputs.iter().fold(key, |key, input| match &**input {
+            Input::Stored(stored) => key.bytes(&stored.fingerprint),
+            input => key.bytes(cases::text_for_programs(signature, input)),
         });
         let key = key.finish();
         let mut invalid = Vec::new();
@@ -69,7 +138,7 @@ impl Validator<'_> {
             return Ok(invalid);
         }
         for (position, input) in inputs.iter().enumerate() {
-            if let Validity::Invalid(said) = self.validate(input)? {
+            if let Validity::Invalid(said) = self.validate_with(input, &arguments[position])? {
                 invalid.push((position, said));
             }
         }
@@ -79,28 +148,22 @@ impl Validator<'_> {
         Ok(invalid)
     }
 
-    fn run(&mut self, text: &[u8]) -> Result<Validity, Setback> {
-        let limits = cases::HELPER_LIMITS;
-        let program = self.contestant.program(self.judge)?;
-        let could_not_run = |fault| Setback::Judge(format!("could not run: {fault}"));
-        let open = || runner::open_sandbox(self.judge, &program);
-        let mut sandbox = self
-            .sandbox
-            .take()
-            .map_or_else(open, Ok)
-            .map_err(could_not_run)?;
-        let (command, budget) = (
-            program.command(limits.memory, false),
-            runner::budget(&program, limits),
-        );
-        let run = sandbox.run(&command, text, budget).map_err(could_not_run)?;
-        self.sandbox = Some(sandbox);
-        let ending = assess::bad_ending(&program, limits, &run);
-        match ending.filter(|_| run.ending != Ending::Exited(KATTIS_VALID)) {
+    fn run(&mut self, text: &[u8], args: &[String]) -> Result<Validity, Setback> {
+        let call = Call {
+            args: args.iter().map(Into::into).collect(),
+            stdin: text,
+            limits: cases::HELPER_LIMITS,
+        };
+        let ended = self.program.run(self.judge, call, &mut self.sandbox)?;
+        match ended.trouble(|code| code == 0 || code == KATTIS_VALID) {
+            None if self.of_package.is_some() && ended.run.ending == Ending::Exited(0) => {
+                Ok(Validity::Invalid(format!(
+                    "it exited with code 0, and only {KATTIS_VALID} means valid"
+                )))
+            }
             None => Ok(Validity::Valid),
             Some((Verdict::RuntimeError, reason)) => {
-                let said = [&run.stdout[..], &run.stderr].concat();
-                let said = program.in_authors_terms(&String::from_utf8_lossy(&said));
+                let said = ended.text(&[&ended.run.stdout[..], &ended.run.stderr].concat());
                 Ok(Validity::Invalid(last_lines(&said).unwrap_or(reason)))
             }
             Some((Verdict::JudgeError, reason)) => Err(Setback::Judge(format!("failed: {reason}"))),
@@ -109,8 +172,11 @@ impl Validator<'_> {
     }
 }
 
-fn blame(problem: &Problem, setback: Setback) -> Setback {
-    setback.about(&format!("{}: the validator", problem.name))
+fn blame(problem: &Problem, of_package: Option<&InputValidator>, setback: Setback) -> Setback {
+    match of_package {
+        Some(own) => setback.about(&own.shown),
+        None => setback.about(&format!("{}: the validator", problem.name)),
+    }
 }
 
 fn last_lines(said: &str) -> Option<String> {

@@ -32,6 +32,7 @@ pub struct Language {
     pub support: Vec<String>,
     pub prepare: Vec<Template>,
     pub prelude: Template,
+    pub full_prelude: Template,
     pub compile: Vec<Template>,
     #[serde(deserialize_with = "duration")]
     pub compile_time: Option<Duration>,
@@ -43,6 +44,7 @@ pub struct Language {
     pub warm_flags: Template,
     pub memory_allowance_mib: u32,
     pub out_of_memory: Vec<String>,
+    pub needs_namespaces: Vec<String>,
     pub libraries: BTreeMap<String, Library>,
     pub example: Option<String>,
     pub time_factor: Option<NonZeroU8>,

@@ -12,13 +12,23 @@ pub struct Draft {
     pub sources: Vec<String>,
     /// Tells the language's launcher what to call.
     pub entry: Vec<String>,
-    pub uses_prelude: bool,
+    pub prelude: Prelude,
     /// Skip this draft if the prelude has a function by one of these names, since a call might
     /// reach that one instead.
     pub must_not_be_in_prelude: Vec<String>,
     /// If no draft builds, the last such one that was tried gives the message.
     pub explains_failure: bool,
     pub notes: Vec<String>,
+}
+
+/// Whether a draft is built with the headers that its language supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prelude {
+    Without,
+    /// Only for speed: a later draft does without.
+    ShortCut,
+    /// If the usual one is not enough, the full one is tried.
+    Needed,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +67,7 @@ impl Draft {
             files,
             main: main.to_owned(),
             entry: Vec::new(),
-            uses_prelude: false,
+            prelude: Prelude::Without,
             must_not_be_in_prelude: Vec::new(),
             explains_failure: true,
             notes: Vec::new(),

@@ -11,9 +11,9 @@ mod template;
 mod toolchain;
 pub mod wire;
 
-pub use build::{BuildError, Builder, Program};
+pub use build::{BuildError, Builder, Program, Scripted};
 pub use catalog::{Language, Languages, Warm};
-pub use draft::{Draft, Drafts, SourceFile};
+pub use draft::{Draft, Drafts, Prelude, SourceFile};
 pub use exception::Exception;
 pub use sanitizer::Finding;
 pub use toolchain::Toolchain;

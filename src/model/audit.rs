@@ -1,4 +1,4 @@
-use super::{Input, Report, Skip, SubmissionResult, Verdict};
+use super::{Fit, Input, Report, Skip, SubmissionResult, Verdict};
 use serde::Serialize;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -94,12 +94,17 @@ impl Finding {
     /// `None` if it got its verdict.
     pub fn of_solution(result: &SubmissionResult) -> Option<Finding> {
         let (id, why) = (&result.id, result.message.as_deref().unwrap_or_default());
-        let (severity, message) = match (result.skip, result.verdict) {
-            (Some(Skip::NoToolchain), _) => (Severity::Skip, format!("{id}: {why}")),
-            (Some(Skip::Unreadable), _) => (Severity::Fault, format!("{id}: {why}")),
-            (_, Verdict::JudgeError) => (Severity::JudgeError, format!("{id}: {why}")),
+        let (severity, message) = match (result.skip, result.verdict, &result.fit) {
+            (Some(Skip::NoToolchain), ..) => (Severity::Skip, format!("{id}: {why}")),
+            (Some(Skip::Unreadable), ..) => (Severity::Fault, format!("{id}: {why}")),
+            (_, Verdict::JudgeError, _) => (Severity::JudgeError, format!("{id}: {why}")),
+            (.., Fit::Unmet(rule)) => (Severity::Failure, format!("{id}: {rule}")),
+            (.., Fit::Forgiven(rule)) => (
+                Severity::Warning,
+                format!("{id}: {rule}, after its first failure"),
+            ),
             _ if result.as_expected() => return None,
-            (_, verdict) => {
+            (_, verdict, _) => {
                 let expected = result.expected_verdict;
                 let case = result.smallest_failure();
                 let place = case

@@ -9,6 +9,12 @@ pub enum Event {
     Building {
         name: String,
     },
+    /// A case was run. Scoring may yet skip it.
+    Marked {
+        submission: usize,
+        case: usize,
+        verdict: super::Verdict,
+    },
     Progress {
         submission: usize,
         cases_left: usize,

@@ -1,6 +1,6 @@
 //! What comes of trying a solution on inputs that the problem's cases lack.
 
-use super::{Cost, Failure, Input, Style, Verdict};
+use super::{Cost, Failure, Input, Remarks, Style, Verdict};
 use std::time::Duration;
 
 /// One input, and what a solution made of it.
@@ -11,6 +11,7 @@ pub struct Tried {
     pub cost: Cost,
     /// Its answer and its prints, also where it is accepted.
     pub details: Failure,
+    pub remarks: Remarks,
 }
 
 /// The solution that a hunt is about.

@@ -12,6 +12,8 @@ pub struct Pin {
     /// The fingerprint of the input that it was given.
     pub input: String,
     pub answer: Answer,
+    /// The fingerprint of the checker or interactor that accepted it.
+    pub checker: Option<String>,
     /// `file:line`
     pub origin: String,
 }
@@ -20,6 +22,7 @@ impl Input {
     /// Users keep these in their files, so it must be the same in every release.
     pub fn fingerprint(&self) -> String {
         let hash = match self {
+            Input::Stored(stored) => return stored.fingerprint.clone(),
             Input::Text(text) => blake3::hash(text),
             Input::Arguments(values) => {
                 let mut bytes = Vec::new();

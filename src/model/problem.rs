@@ -1,5 +1,8 @@
-use super::{Limits, Location, Pins, Signature, Value, Verdict};
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use super::{
+    CaseOptions, Checking, Limits, Location, Member, Pins, Provisions, Rubric, Signature, Terms,
+    TimeSource, Value, Verdict,
+};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -16,11 +19,17 @@ pub struct Problem {
     /// A program that says why an answer is wrong.
     pub explain: Option<Location>,
     pub limits: Limits,
+    pub time_source: TimeSource,
     /// By language name, with the keys left out filled in from `limits`.
     pub language_limits: BTreeMap<String, Limits>,
     pub compare: Compare,
+    pub checking: Checking,
     /// In report order. There is at least one, and none is empty.
     pub groups: Vec<Group>,
+    /// A package's own way of scoring, which replaces the groups' `scoring`.
+    pub rubric: Option<Rubric>,
+    /// `Some` for a Kattis package.
+    pub provisions: Option<Arc<Provisions>>,
     /// `None` if it has no `answers.toml`.
     pub pins: Option<Arc<Pins>>,
     /// Its repository's folders of shared headers.
@@ -30,14 +39,59 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The answer to every input, where an interactor judges alone and needs none.
+    pub fn blank_answer(&self) -> Option<Answer> {
+        let blank = Answer::Text(Vec::new());
+        let mut cases = self.groups.iter().flat_map(|group| &group.cases);
+        (self.checking.has_only_an_interactor()
+            && cases.all(|case| case.expected.as_ref() == Some(&blank)))
+        .then_some(blank)
+    }
+
     pub fn limits_for(&self, language: Option<&str>) -> Limits {
         *language
             .and_then(|name| self.language_limits.get(name))
             .unwrap_or(&self.limits)
     }
 
+    /// In report order.
+    pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        self.groups.iter().flat_map(|group| &group.cases)
+    }
+
+    /// For every language, in place of what the problem states or would derive.
+    pub fn set_time_limit(&mut self, time: Duration) {
+        let all = self.language_limits.values_mut().chain([&mut self.limits]);
+        all.for_each(|limits| limits.time = time);
+        self.time_source = TimeSource::Given;
+    }
+
+    /// Makes all cases one group that scores nothing and ends at its first failure.
+    pub fn stop_at_first_failure(&mut self) {
+        let cases = Vec::from_iter(self.groups.drain(..).flat_map(|group| group.cases));
+        self.rubric = Some(Rubric {
+            members: vec![Member::Case; cases.len()],
+            stops: true,
+            ..Rubric::default()
+        });
+        self.groups = vec![Group {
+            name: "all".to_owned(),
+            points: 0.0,
+            scoring: Scoring::All,
+            hidden: false,
+            cases,
+        }];
+    }
+
     /// Drops the other cases, and their share of each group's points.
     pub fn keep_cases(&mut self, is_wanted: impl Fn(&Group, &Case) -> bool) {
+        if let Some(rubric) = &mut self.rubric {
+            let cases = self
+                .groups
+                .iter()
+                .flat_map(|it| it.cases.iter().map(move |case| (it, case)));
+            rubric.keep_cases(&mut cases.map(|(group, case)| is_wanted(group, case)));
+        }
         for group in &mut self.groups {
             let all = std::mem::take(&mut group.cases);
             let before = all.len() as f64;
@@ -45,7 +99,9 @@ impl Problem {
                 .into_iter()
                 .filter(|case| is_wanted(group, case))
                 .collect();
-            group.points = group.points * group.cases.len() as f64 / before;
+            if group.cases.len() as f64 != before {
+                group.points = group.points * group.cases.len() as f64 / before;
+            }
         }
         self.groups.retain(|group| !group.cases.is_empty());
     }
@@ -58,13 +114,23 @@ pub struct Compare {
     pub tolerance: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mode {
     #[default]
     Tokens,
     Lines,
     Exact,
     Unordered(Depth),
+    /// As a package's default output validator does.
+    Kattis(KattisFlags),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct KattisFlags {
+    pub case_sensitive: bool,
+    pub space_sensitive: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +165,7 @@ pub struct Case {
     /// `None` leaves the answer to the reference.
     pub expected: Option<Answer>,
     pub hint: Option<String>,
+    pub options: Arc<CaseOptions>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,11 +178,23 @@ pub enum CaseInput {
     },
 }
 
+/// A text that is too large for a report, and is in memory only while a program reads it.
+#[derive(Debug, PartialEq)]
+pub struct StoredInput {
+    pub path: PathBuf,
+    /// Of what it held when the problem was loaded.
+    pub fingerprint: String,
+    pub size: usize,
+    /// Its first bytes, to show.
+    pub opening: Vec<u8>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// One value for each parameter, in order.
     Arguments(Vec<Value>),
     Text(Vec<u8>),
+    Stored(Arc<StoredInput>),
 }
 
 impl Input {
@@ -123,6 +202,7 @@ impl Input {
         match self {
             Input::Arguments(values) => values.iter().map(Value::size).sum(),
             Input::Text(bytes) => bytes.len(),
+            Input::Stored(stored) => stored.size,
         }
     }
 }
@@ -139,5 +219,7 @@ pub struct KnownSolution {
     /// Such as `wrong_answer/greedy.py`.
     pub id: String,
     pub expected: Verdict,
+    /// A package's rules, which replace `expected`.
+    pub terms: Option<Arc<Terms>>,
     pub location: Location,
 }

@@ -1,4 +1,4 @@
-use super::{Bytes, Change, Input, Limits, Value, Verdict};
+use super::{Bytes, Change, Input, Limits, Remarks, Value, Verdict};
 use serde::{Deserialize, Serialize};
 use std::{sync::Arc, time::Duration};
 
@@ -49,6 +49,7 @@ pub struct SubmissionResult {
     pub style: Option<Style>,
     pub verdict: Verdict,
     pub expected_verdict: Verdict,
+    pub fit: Fit,
     /// Why its verdict is `SKIP`.
     pub skip: Option<Skip>,
     pub limits: Limits,
@@ -56,6 +57,9 @@ pub struct SubmissionResult {
     pub message: Option<String>,
     /// What was done to make the file build.
     pub notes: Vec<String>,
+    /// Read it through `score()`.
+    pub points: f64,
+    pub max_points: f64,
     pub groups: Vec<GroupScore>,
     pub cases: Vec<CaseResult>,
 }
@@ -64,18 +68,34 @@ impl SubmissionResult {
     /// `None` where it was not judged, which must never be read as zero.
     pub fn score(&self) -> Option<f64> {
         let judged = !matches!(self.verdict, Verdict::JudgeError | Verdict::Skipped);
-        judged.then(|| total(self.groups.iter().map(|group| group.score)))
+        judged.then_some(self.points)
     }
 
     pub fn max_score(&self) -> f64 {
-        total(self.groups.iter().map(|group| group.max_score))
+        self.max_points
     }
 
     pub fn as_expected(&self) -> bool {
         let expected = self.expected_verdict;
         let on_some_case = || self.cases.iter().any(|case| case.verdict == expected);
-        self.verdict == expected
-            || (expected.is_failure() && self.verdict != Verdict::JudgeError && on_some_case())
+        match self.fit {
+            Fit::Met | Fit::Forgiven(_) => true,
+            Fit::Unmet(_) => false,
+            Fit::ByVerdict => {
+                self.verdict == expected
+                    || (expected.is_failure()
+                        && self.verdict != Verdict::JudgeError
+                        && on_some_case())
+            }
+        }
+    }
+
+    /// The demand that it does not meet, where `expected_verdict` does not say it all.
+    pub fn unmet(&self) -> Option<&str> {
+        match &self.fit {
+            Fit::Unmet(demand) => Some(demand),
+            Fit::ByVerdict | Fit::Met | Fit::Forgiven(_) => None,
+        }
     }
 
     /// The smallest case among those that got the submission's own verdict.
@@ -101,9 +121,15 @@ impl SubmissionResult {
     }
 }
 
-/// To a millionth, so that the sum of 0.1 and 0.2 is 0.3.
-fn total(points: impl Iterator<Item = f64>) -> f64 {
-    (points.fold(0.0, |sum, points| sum + points) * 1e6).round() / 1e6
+/// How a result stands with what was expected of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// Only a verdict was expected.
+    ByVerdict,
+    Met,
+    /// It breaks this rule only on cases that the package would not run.
+    Forgiven(String),
+    Unmet(String),
 }
 
 #[derive(Clone, Debug)]
@@ -129,6 +155,7 @@ pub struct CaseResult {
     pub cost: Option<Cost>,
     pub reference_cpu: Option<Duration>,
     pub failure: Option<Box<Failure>>,
+    pub remarks: Remarks,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,6 +175,8 @@ pub struct Failure {
     pub diff: Vec<DiffLine>,
     pub stdout: String,
     pub stderr: String,
+    /// Lines start with `<` from the interactor, and with `>` from the solution.
+    pub dialogue: Option<String>,
     /// What the problem's `explain` program printed. Its lines are laid out for a fixed width.
     pub explanation: Option<String>,
     /// Something above was cut or left out for its size.

@@ -23,3 +23,14 @@ pub struct SavedFile {
     pub bytes: Vec<u8>,
     pub executable: bool,
 }
+
+impl Saved {
+    pub fn of_file(name: String, bytes: Vec<u8>) -> Saved {
+        let files = vec![SavedFile {
+            path: name.clone().into(),
+            bytes,
+            executable: false,
+        }];
+        Saved { name, files }
+    }
+}

@@ -3,12 +3,13 @@
 use super::{
     error::Error,
     files::Place,
+    kattis,
     manifest::FILE_NAME,
     package::Package,
     repository::Label,
     wording::{closest, quoted},
 };
-use std::{ffi::OsStr, path::Path};
+use std::{collections::HashSet, ffi::OsStr, path::Path};
 
 const PROBLEMS: &str = "problems";
 
@@ -19,6 +20,24 @@ pub fn find(argument: &OsStr) -> Result<Package, Error> {
         return Ok(package);
     }
     by_name(&argument.to_string_lossy(), &shelves())
+}
+
+/// As a file in `folder` names it: a path starts there, and a name is first looked for in the
+/// `problems` of that folder and of those above it.
+pub fn find_from(folder: &Path, typed: &str) -> Result<Package, Error> {
+    if let Some(package) = at_path(&folder.join(typed)) {
+        return Ok(package);
+    }
+    let folder = Path::new(".")
+        .join(folder)
+        .canonicalize()
+        .unwrap_or_default();
+    let nearest = folder
+        .ancestors()
+        .map(|it| it.join(PROBLEMS))
+        .find(|it| it.is_dir());
+    let nearest = nearest.map(|shelf| packages_in(&Place::Disk(shelf)));
+    by_name(typed, &Vec::from_iter(nearest.into_iter().chain(shelves())))
 }
 
 /// The problems under `./problems`, then the bundled ones that those do not hide.
@@ -33,13 +52,24 @@ fn shelves() -> [Vec<Package>; 2] {
     [packages_in(&Place::Disk(PROBLEMS.into())), bundled()]
 }
 
-pub(super) fn bundled() -> Vec<Package> {
+pub fn in_folder(folder: &Path) -> Vec<Package> {
+    packages_in(&Place::Disk(folder.to_owned()))
+}
+
+pub fn is_problem(path: &Path) -> bool {
+    at_path(path).is_some()
+}
+
+pub fn bundled() -> Vec<Package> {
     packages_in(&Place::Bundled(PROBLEMS.into()))
 }
 
 fn packages_in(folder: &Place) -> Vec<Package> {
     let children = folder.children().unwrap_or_default();
     let mut packages: Vec<_> = children.into_iter().filter_map(Package::at).collect();
+    // A folder comes before the zip that was made of it.
+    let mut names = HashSet::new();
+    packages.retain(|package| names.insert(package.name().to_owned()));
     sort(&mut packages);
     packages
 }
@@ -85,7 +115,7 @@ impl Names {
 fn at_path(path: &Path) -> Option<Package> {
     let folder = match path.parent() {
         _ if path.as_os_str().is_empty() => return None,
-        _ if !path.ends_with(FILE_NAME) => path,
+        _ if !path.ends_with(FILE_NAME) && !kattis::is_marker(path) => path,
         Some(parent) if !parent.as_os_str().is_empty() => parent,
         _ => Path::new("."),
     };
@@ -109,14 +139,20 @@ fn by_name(argument: &str, shelves: &[Vec<Package>]) -> Result<Package, Error> {
 }
 
 fn matching<'a>(typed: &str, shelf: &'a [Package]) -> Vec<&'a Package> {
-    if let Some(exact) = shelf.iter().find(|package| package.name() == typed) {
+    matching_by(typed, shelf, Package::name)
+}
+
+/// The problems that a name or number may mean.
+pub fn matching_by<'a, T>(typed: &str, shelf: &'a [T], name: fn(&T) -> &str) -> Vec<&'a T> {
+    if let Some(exact) = shelf.iter().find(|problem| name(problem) == typed) {
         return vec![exact];
     }
-    let answers = |package: &&Package| answers_to(package.name(), typed);
+    let answers = |problem: &&T| answers_to(name(problem), typed);
     shelf.iter().filter(answers).collect()
 }
 
-fn answers_to(name: &str, typed: &str) -> bool {
+/// Whether `typed` is the number or the words of the problem `name`, or both.
+pub fn answers_to(name: &str, typed: &str) -> bool {
     let (number, words) = split_number(name);
     let same_words = |typed: &str| !typed.is_empty() && typed.eq_ignore_ascii_case(words);
     let (typed_number, typed_words) = split_number(typed);
@@ -136,7 +172,12 @@ fn split_number(name: &str) -> (Option<u64>, &str) {
 fn why_not_found(argument: &str, shelves: &[Vec<Package>]) -> String {
     let (path, shown) = (Path::new(argument), quoted(argument));
     let cause = if path.is_dir() {
-        format!("the folder {shown} is not a problem: it has no {FILE_NAME}")
+        format!("the folder {shown} is not a problem: it has no {FILE_NAME} or problem.yaml")
+    } else if path.is_file()
+        && kattis::is_zip_name(path)
+        && let Some(fault) = kattis::fault_of_zip(path)
+    {
+        return format!("{shown} is not a problem package: {fault}");
     } else if path.is_file() {
         format!("{shown} is a file, not a problem's folder, name or number")
     } else {

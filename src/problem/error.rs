@@ -1,4 +1,4 @@
-use super::wording::counted;
+use super::{files::Place, wording::counted};
 
 /// Why a problem cannot be used. It displays as the whole message, in plain text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -24,6 +24,8 @@ pub struct Findings {
     shown: Vec<String>,
     fault_count: usize,
     pub warnings: Vec<String>,
+    /// Each path that was written, and what it led to.
+    pub named: Vec<(String, Place)>,
 }
 
 impl Findings {
@@ -35,6 +37,14 @@ impl Findings {
         if self.shown.len() < Self::MOST_SHOWN {
             self.shown.push(describe());
         }
+    }
+
+    /// The same fault, as a setting that many cases share gives, counts once.
+    pub fn note<T>(&mut self, outcome: Result<T, String>) -> Option<T> {
+        if let Some(fault) = outcome.as_ref().err().filter(|it| !self.shown.contains(it)) {
+            self.add_fault(|| fault.clone());
+        }
+        outcome.ok()
     }
 
     pub fn has_faults(&self) -> bool {

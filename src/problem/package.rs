@@ -3,7 +3,8 @@ use super::{
     catalog::Names,
     error::{Error, Findings},
     files::Place,
-    manifest, pins,
+    kattis::Kattis,
+    manifest, pictures, pins,
     repository::{Repositories, Repository},
     solutions,
 };
@@ -15,24 +16,28 @@ use std::{collections::HashSet, path::Path, sync::Arc};
 pub struct Package {
     name: String,
     place: Place,
+    kattis: Option<Arc<Kattis>>,
     repositories: Arc<Repositories>,
 }
 
 impl Package {
-    /// `None` unless the folder holds a manifest.
+    /// `None` unless the folder holds a manifest, or it is a Kattis package or the zip of one.
     pub(super) fn at(place: Place) -> Option<Package> {
-        if !place.join(manifest::FILE_NAME).is_file() {
-            return None;
-        }
         let name = match &place {
             Place::Disk(path) if path.file_name().is_none() => {
                 Place::Disk(path.canonicalize().ok()?).name()
             }
             _ => place.name(),
         };
+        let kattis = match &place {
+            _ if place.join(manifest::FILE_NAME).is_file() => None,
+            Place::Disk(path) => Some(Arc::new(Kattis::at(path, &name)?)),
+            Place::Bundled(_) => return None,
+        };
         Some(Package {
-            name,
+            name: kattis.as_ref().map_or(name, |it| it.name.clone()),
             place,
+            kattis,
             repositories: Arc::default(),
         })
     }
@@ -43,16 +48,32 @@ impl Package {
 
     /// A bundled problem belongs to whichever repository it is used in.
     fn repository(&self) -> Result<Option<Arc<Repository>>, Error> {
-        self.repositories
-            .around(self.folder().unwrap_or(Path::new(".")))
+        self.repositories.around(match self.path() {
+            Some(zip) if zip.is_file() => zip
+                .parent()
+                .filter(|it| *it != "")
+                .unwrap_or(Path::new(".")),
+            folder => folder.unwrap_or(Path::new(".")),
+        })
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// `None` for a problem that is built into the binary.
+    pub fn is_kattis(&self) -> bool {
+        self.kattis.is_some()
+    }
+
+    /// Where its files are. A zip is unpacked for this, for as long as it or its problem is kept.
     pub fn folder(&self) -> Option<&Path> {
+        self.kattis
+            .as_ref()
+            .map_or(self.path(), |it| Some(it.folder()))
+    }
+
+    /// Its folder or zip. `None` for a problem that is built into the binary.
+    pub fn path(&self) -> Option<&Path> {
         match &self.place {
             Place::Disk(path) => Some(path),
             Place::Bundled(_) => None,
@@ -61,6 +82,9 @@ impl Package {
 
     pub fn load(&self) -> Result<Problem, Error> {
         let problem = self.load_unpinned()?;
+        if self.is_kattis() {
+            return Ok(problem);
+        }
         let mut findings = Findings::default();
         let pins = pins::read(&self.place, problem.signature.as_ref(), &mut findings).map(Arc::new);
         if findings.has_faults() {
@@ -75,6 +99,9 @@ impl Package {
 
     /// As if it had no `answers.toml`.
     pub fn load_unpinned(&self) -> Result<Problem, Error> {
+        if let Some(kattis) = &self.kattis {
+            return kattis.load();
+        }
         let repository = self.repository()?;
         let mut findings = Findings::default();
         let Some(manifest) = manifest::read(&self.place, &mut findings) else {
@@ -97,17 +124,56 @@ impl Package {
             validator: manifest.validator,
             explain: manifest.explain,
             limits: manifest.limits,
+            time_source: Default::default(),
             language_limits: manifest.language_limits,
             compare: manifest.compare,
+            checking: manifest.checking,
             groups,
+            rubric: None,
+            provisions: None,
             pins: None,
             include: repository.map(|it| it.include.clone()).unwrap_or_default(),
             warnings: findings.warnings,
         })
     }
 
+    /// A file or folder within it. `None` if there is none.
+    pub fn part(&self, path: impl AsRef<Path>) -> Option<Location> {
+        let place = match self.folder() {
+            Some(folder) => Place::Disk(folder.join(path)),
+            None => self.place.join(path),
+        };
+        place.exists().then(|| place.to_location())
+    }
+
+    /// The names of what solvers get beside the statement: its pictures, and in a Kattis package a
+    /// PDF of it and `attachments/`.
+    pub fn attachments(&self) -> Vec<String> {
+        self.attached().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Only one that `attachments` names.
+    pub fn attachment(&self, name: &str) -> std::io::Result<Vec<u8>> {
+        let found = self.attached().into_iter().find(|(own, _)| own == name);
+        let (_, place) = found.ok_or(std::io::ErrorKind::NotFound)?;
+        place.read(crate::model::Bytes::mib(64))
+    }
+
+    fn attached(&self) -> Vec<(String, Place)> {
+        if let Some(kattis) = &self.kattis {
+            let all = kattis.attachments().into_iter();
+            return all.map(|(name, path)| (name, Place::Disk(path))).collect();
+        }
+        let statement = self.statement().ok().flatten().unwrap_or_default();
+        let names = pictures::named_in(&statement, &self.place).into_iter();
+        names.map(|it| (it.clone(), self.place.join(it))).collect()
+    }
+
     /// In Markdown. `None` if the problem has none.
     pub fn statement(&self) -> std::io::Result<Option<String>> {
+        if let Some(kattis) = &self.kattis {
+            return kattis.statement();
+        }
         let file = self.place.join("statement.md");
         let bytes = file
             .is_file()
@@ -141,6 +207,9 @@ impl Package {
     }
 
     fn in_verdict_folders(&self) -> Result<Vec<KnownSolution>, Error> {
+        if let Some(kattis) = &self.kattis {
+            return kattis.known_solutions();
+        }
         let repository = self.place.parent().parent();
         let roots = [
             repository.join("submissions").join(&self.name),

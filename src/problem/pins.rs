@@ -20,8 +20,6 @@ const HEAD: &str = "\
 # The reference's answers to the cases that have no `expected`. `input` is a fingerprint.
 # Written by `gavel check --record`; run that again after changing a case.
 format = 1
-
-[answers]
 ";
 
 /// `None` if there is no such file.
@@ -33,15 +31,16 @@ pub fn read(
     let file = Some(folder.join(FILE_NAME)).filter(Place::exists)?;
     let interpret = |root: Item| {
         let table = root.open_table().filter(|table| is_known_format(*table))?;
-        table.allow_only(&["format", "answers"], &[]);
+        table.allow_only(&["format", "checker", "answers"], &[]);
         let items = table.require("answers")?.open_table()?.items();
-        let pin = |item: Item| Some((item.key().to_owned(), read_pin(item, signature)?));
+        let checker = table.get("checker").and_then(Item::string);
+        let pin = |item: Item| Some((item.key().to_owned(), read_pin(item, signature, checker)?));
         Some(items.filter_map(pin).collect())
     };
     read_toml(&file, findings, interpret).flatten()
 }
 
-fn read_pin(item: Item, signature: Option<&Signature>) -> Option<Pin> {
+fn read_pin(item: Item, signature: Option<&Signature>, checker: Option<&str>) -> Option<Pin> {
     let table = item.table(&["input", "answer"])?;
     let answer = table.require("answer")?;
     let answer = match signature {
@@ -58,6 +57,7 @@ fn read_pin(item: Item, signature: Option<&Signature>) -> Option<Pin> {
     Some(Pin {
         input: table.require("input")?.string()?.to_owned(),
         answer,
+        checker: checker.map(String::from),
         origin: item.origin(),
     })
 }
@@ -71,9 +71,12 @@ fn read_byte(item: Item) -> Option<u8> {
 /// new one is whole.
 pub fn write_pins<'a>(
     folder: &Path,
+    checker: Option<&str>,
     pins: impl Iterator<Item = (&'a str, &'a str, &'a Answer)>,
 ) -> io::Result<()> {
     let mut text = HEAD.to_owned();
+    text.extend(checker.map(|fingerprint| format!("checker = \"{fingerprint}\"\n")));
+    text += "\n[answers]\n";
     for (id, input, answer) in pins {
         let (id, answer) = (escaped(id), notation(answer));
         text += &format!("{id} = {{ input = \"{input}\", answer = {answer} }}\n");

@@ -63,6 +63,34 @@ struct Compare {
     /// The absolute or relative error that a number may have.
     #[schemars(range(min = 0))]
     tolerance: Option<f64>,
+    /// A program that decides whether an answer is right, in place of `mode`.
+    checker: Option<String>,
+    /// A program that the solution talks to, and that decides the verdict.
+    interactor: Option<String>,
+    protocol: Option<Protocol>,
+    /// For the checker and the interactor, after the arguments of their protocol.
+    args: Option<Vec<String>>,
+    limits: Option<CheckerLimits>,
+}
+
+/// How the checker and the interactor are called, and how they answer. Default: kattis.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+enum Protocol {
+    Kattis,
+    Testlib,
+}
+
+/// For the checker and the interactor, on each case.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct CheckerLimits {
+    /// CPU time. Default: "10s".
+    time: Option<String>,
+    /// Default: "2048 MiB".
+    memory: Option<String>,
+    /// Default: "8 MiB".
+    output: Option<String>,
 }
 
 /// What may differ: any white space (tokens, the default), trailing white space (lines), nothing

@@ -5,7 +5,7 @@ use super::{
     files::Place,
     wording::{advice, quoted},
 };
-use crate::model::{KnownSolution, Verdict};
+use crate::model::{KnownSolution, Terms, Verdict};
 use std::{collections::BTreeMap, path::Path};
 
 /// Those in a folder that holds verdict folders.
@@ -26,7 +26,8 @@ pub(super) fn gather(roots: &[Place], name: &str) -> Result<Vec<KnownSolution>, 
 }
 
 fn collect(roots: &[Place], findings: &mut Findings) -> Vec<KnownSolution> {
-    let folder_names = Verdict::FOLDERS.map(|(name, _)| name);
+    let mut folder_names = Verdict::FOLDERS.map(|(name, _)| name).to_vec();
+    folder_names.push(Terms::PARTIAL_FOLDER);
     let mut places = BTreeMap::new();
     for root in roots {
         let folders = children(root, findings).into_iter();
@@ -45,10 +46,11 @@ fn collect(roots: &[Place], findings: &mut Findings) -> Vec<KnownSolution> {
         }
     }
     let solutions = places.into_iter().map(|((rank, name), place)| {
-        let (folder, expected) = Verdict::FOLDERS[rank];
+        let folder = folder_names[rank];
         KnownSolution {
             id: format!("{folder}/{name}"),
-            expected,
+            expected: Verdict::of_folder(folder).unwrap_or(Verdict::Accepted),
+            terms: Terms::of_own_folder(folder),
             location: place.to_location(),
         }
     });

@@ -55,9 +55,7 @@ pub fn survey(arguments: &[OsString]) -> Result<Survey, Error> {
     let mut seen = HashSet::new();
     survey.packages.retain_mut(|package| {
         package.share(&repositories);
-        let folder = package
-            .folder()
-            .and_then(|folder| folder.canonicalize().ok());
+        let folder = package.path().and_then(|folder| folder.canonicalize().ok());
         seen.insert((folder, package.name().to_owned()))
     });
     Ok(survey)
@@ -77,7 +75,7 @@ impl Survey {
 
     /// Renaming a problem leaves its `submissions/<name>` behind.
     fn look_at_verdict_folders(&mut self) {
-        let folders = self.packages.iter().filter_map(Package::folder);
+        let folders = self.packages.iter().filter_map(Package::path);
         let shelves: BTreeSet<PathBuf> = folders
             .filter_map(|folder| Some(folder.parent()?.parent()?.join("submissions")))
             .collect();

@@ -1,7 +1,9 @@
 //! What `stress`, `run` and `mutate` print for scripts. Fields may be added, never renamed or removed.
 
-use super::json::{FORMAT, JsonInput, diff_text, milliseconds};
-use crate::model::{Mutated, Stressed, Subject, Survivor, Tried, Verdict};
+use super::json::FORMAT;
+use crate::model::{
+    Diff, Mutated, NamedInput, Stressed, Subject, Survivor, Tried, Verdict, milliseconds,
+};
 use serde_json::{Value as Json, json};
 
 pub fn of_stress(subject: &Subject, stressed: &Stressed) -> Json {
@@ -54,13 +56,17 @@ fn case(subject: &Subject, tried: &Tried) -> Json {
     let details = &tried.details;
     json!({
         "verdict": tried.verdict,
-        "input": JsonInput(&subject.param_names, &tried.input),
+        "input": NamedInput::of(&subject.param_names, &tried.input),
         "expected": details.expected,
         "actual": details.actual,
         "message": details.reason,
-        "diff": if tried.verdict == Verdict::WrongAnswer { diff_text(details) } else { String::new() },
+        "diff": if tried.verdict == Verdict::WrongAnswer { Diff(details.diff.clone()) } else { Diff::default() },
         "stdout": details.stdout,
         "stderr": details.stderr,
+        "dialogue": details.dialogue,
+        "credit": tried.remarks.credit,
+        "judge_message": tried.remarks.judge_message,
+        "team_message": tried.remarks.team_message,
         "explanation": details.explanation,
         "truncated": details.truncated,
         "cpu_ms": milliseconds(tried.cost.cpu),

@@ -35,6 +35,7 @@ fn suite(name: &str, mut tests: Vec<TestCase>) -> TestSuite {
 fn tests(report: &Report, result: &SubmissionResult) -> Vec<TestCase> {
     // One that is meant to fail is a single test, since its failing cases are no failures.
     let has_case_tests = result.expected_verdict == Verdict::Accepted
+        && (result.unmet().is_none() || result.verdict.is_failure())
         && result.cases.iter().any(|case| case.cost.is_some());
     let mut tests = match has_case_tests {
         true => Vec::from_iter(result.cases.iter().map(|c| of_case(report, result, c))),
@@ -73,7 +74,8 @@ fn of_verdict(report: &Report, result: &SubmissionResult) -> TestCase {
         Some(Skip::Unreadable) => failed(UNUSABLE, "it cannot be judged", &details),
         None if result.as_expected() => TestCaseStatus::success(),
         None => {
-            let message = format!("{}: got {verdict}, expected {expected}", verdict.in_words());
+            let usual = || format!("{}: got {verdict}, expected {expected}", verdict.in_words());
+            let message = result.unmet().map_or_else(usual, String::from);
             failed(verdict.code(), &message, &details)
         }
     };

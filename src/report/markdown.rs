@@ -21,7 +21,7 @@ struct Page {
 
 pub fn render(markdown: &str) -> Vec<String> {
     let mut page = Page::default();
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH) {
         page.take(event);
     }
     page.paragraph();
@@ -34,6 +34,9 @@ impl Page {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.text += &text;
+            }
+            Event::InlineMath(formula) | Event::DisplayMath(formula) => {
+                self.text += &plain(&formula)
             }
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),
@@ -109,6 +112,30 @@ impl Page {
             self.lines.push(String::new());
         }
     }
+}
+
+/// A formula with its commonest commands as symbols. Any other stays as it is written.
+fn plain(formula: &str) -> String {
+    const SYMBOLS: &str = "le≤ leq≤ ge≥ geq≥ ne≠ neq≠ cdot· times× ldots… dots… cdots… pm± in∈ cup∪ cap∩ to→ \
+        rightarrow→ leftarrow← equiv≡ approx≈ infty∞ piπ sigmaσ ellℓ sum∑ sqrt√ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉";
+    let formula = formula.replace("\\not=", "≠");
+    let mut pieces = formula.split('\\');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (name, rest) =
+            piece.split_at(piece.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let mut symbols = SYMBOLS
+            .split(' ')
+            .filter_map(|entry| entry.strip_prefix(name));
+        text += &match (symbols.find(|symbol| symbol.chars().count() == 1), name) {
+            (Some(symbol), _) => format!("{symbol}{rest}"),
+            (_, "") if rest.starts_with([',', ';']) => format!(" {}", &rest[1..]),
+            (_, "" | "left" | "right") => rest.to_owned(),
+            (_, "bmod" | "pmod") => format!("mod{rest}"),
+            _ => format!("\\{piece}"),
+        };
+    }
+    text
 }
 
 /// In columns where that fits; otherwise each cell on a line, after its heading.

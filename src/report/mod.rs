@@ -2,6 +2,7 @@
 
 pub mod audit_json;
 mod changes;
+pub mod class_json;
 pub mod html;
 pub mod hunt_json;
 pub mod json;

@@ -5,7 +5,9 @@ use super::{
     markdown,
     terminal::{STRONG, paint, wrap},
 };
-use crate::model::{Answer, Case, CaseInput, Failure, Input, Limits, Problem, Returns, Signature};
+use crate::model::{
+    Answer, Case, CaseInput, Failure, Input, Limits, Problem, Returns, Signature, TimeSource,
+};
 use serde_json::{Value as Json, json};
 
 const MOST_SAMPLES: usize = 10;
@@ -16,10 +18,16 @@ pub struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    /// From the first group that is not hidden, which is `samples` if there is one.
-    fn samples(&self) -> impl Iterator<Item = (&Case, &Input)> {
+    /// From the first group that is not hidden, which is `samples` if there is one. An interactor's
+    /// inputs are no samples, since a solution never reads them.
+    pub fn samples(&self) -> impl Iterator<Item = (&Case, &Input)> {
         let group = self.problem.groups.iter().find(|group| !group.hidden);
-        let cases = group.into_iter().flat_map(|group| &group.cases);
+        let cases = match &self.problem.provisions {
+            Some(provisions) => Some(&provisions.samples),
+            None => group.map(|group| &group.cases),
+        };
+        let cases = cases.filter(|_| !self.problem.checking.is_interactive());
+        let cases = cases.into_iter().flatten();
         let written = cases.filter_map(|case| match &case.input {
             CaseInput::Given(input) => Some((case, &**input)),
             CaseInput::Generated { .. } => None,
@@ -51,11 +59,15 @@ impl Statement<'_> {
             lines.extend(heading("Function"));
             lines.extend(wrap(&declaration(signature), 2));
         }
-        lines.extend(heading("Limits for each case"));
-        lines.extend(wrap(&in_words(problem.limits), 2));
-        for (language, limits) in &problem.language_limits {
-            lines.extend(wrap(&format!("{language}: {}", in_words(*limits)), 2));
+        if problem.checking.is_custom() {
+            lines.extend(heading("Judging"));
+            lines.extend(wrap(match problem.checking.is_interactive() {
+                true => "Your program talks to an interactor, on standard input and output. Flush the output after each line.",
+                false => "A checker decides, so other answers than the expected one may be right.",
+            }, 2));
         }
+        lines.extend(heading("Limits for each case"));
+        lines.extend(self.limits().iter().flat_map(|line| wrap(line, 2)));
         for (case, input) in self.samples() {
             lines.push(String::new());
             lines.extend(wrap(&case.id, 0).iter().map(|line| paint(STRONG, line)));
@@ -64,7 +76,23 @@ impl Statement<'_> {
         lines.join("\n")
     }
 
-    fn sample(&self, case: &Case, input: &Input) -> Vec<String> {
+    /// In words, a line at a time.
+    pub fn limits(&self) -> Vec<String> {
+        let problem = self.problem;
+        let mut lines = match problem.time_source {
+            TimeSource::Pending(_) => vec![
+                "CPU time: derived from the accepted solutions when first judged".to_owned(),
+                room_in_words(problem.limits),
+            ],
+            _ => vec![in_words(problem.limits)],
+        };
+        let by_language = problem.language_limits.iter();
+        lines.extend(by_language.map(|(name, own)| format!("{name}: {}", in_words(*own))));
+        lines
+    }
+
+    /// The input as it could be typed in, and the answer if the case gives one.
+    pub fn sample_texts(&self, case: &Case, input: &Input) -> (String, Option<String>) {
         let input = match input {
             Input::Arguments(values) => {
                 let named = self.param_names().zip(values);
@@ -73,11 +101,17 @@ impl Statement<'_> {
                     .collect()
             }
             Input::Text(text) => String::from_utf8_lossy(text).into_owned(),
+            Input::Stored(stored) => String::from_utf8_lossy(&stored.opening).into_owned(),
         };
         let expected = case.expected.as_ref().map(|answer| match answer {
             Answer::Value(value) => value.to_string(),
             Answer::Text(text) => String::from_utf8_lossy(text).into_owned(),
         });
+        (input, expected)
+    }
+
+    fn sample(&self, case: &Case, input: &Input) -> Vec<String> {
+        let (input, expected) = self.sample_texts(case, input);
         let parts = [("input", Some(input)), ("expected", expected)];
         parts
             .into_iter()
@@ -88,9 +122,10 @@ impl Statement<'_> {
 
     pub fn json(&self) -> Json {
         let problem = self.problem;
+        let is_settled = !matches!(problem.time_source, TimeSource::Pending(_));
         let limits = |limits: &Limits| {
             json!({
-                "time_ms": limits.time.as_millis(),
+                "time_ms": is_settled.then_some(limits.time.as_millis()),
                 "memory_kib": limits.memory.0 >> 10,
                 "output_kib": limits.output.0 >> 10,
             })
@@ -102,6 +137,7 @@ impl Statement<'_> {
                     .zip(values.iter().map(|value| json!(value)))
                     .collect(),
                 Input::Text(text) => json!(String::from_utf8_lossy(text)),
+                Input::Stored(stored) => json!(String::from_utf8_lossy(&stored.opening)),
             };
             let expected = case.expected.as_ref().map(|answer| match answer {
                 Answer::Value(value) => json!(value),
@@ -116,6 +152,8 @@ impl Statement<'_> {
             "title": problem.title,
             "statement": self.markdown,
             "function": problem.signature.as_ref().map(declaration),
+            "interactive": problem.checking.is_interactive(),
+            "has_checker": !problem.checking.checkers.is_empty(),
             "limits": limits(&problem.limits),
             "language_limits": Json::from_iter(by_language.map(|(name, own)| (name, limits(own)))),
             "samples": self.samples().map(sample).collect::<Vec<_>>(),
@@ -132,12 +170,19 @@ fn labelled(label: &str, text: &str) -> Vec<String> {
     lines
 }
 
-fn in_words(limits: Limits) -> String {
-    let (seconds, memory, output) = (limits.time.as_secs_f64(), limits.memory, limits.output);
-    format!("{seconds} s of CPU time, {memory} of memory, {output} of output")
+pub fn in_words(limits: Limits) -> String {
+    format!(
+        "{} s of CPU time, {}",
+        limits.time.as_secs_f64(),
+        room_in_words(limits)
+    )
 }
 
-fn declaration(signature: &Signature) -> String {
+fn room_in_words(Limits { memory, output, .. }: Limits) -> String {
+    format!("{memory} of memory, {output} of output")
+}
+
+pub fn declaration(signature: &Signature) -> String {
     let params = signature.params.iter();
     let params: Vec<_> = params.map(|it| format!("{}: {}", it.name, it.ty)).collect();
     let outcome = match &signature.returns {

@@ -14,6 +14,7 @@ use std::{
         fd::{BorrowedFd, OwnedFd},
         unix::net::UnixStream,
     },
+    time::Duration,
 };
 
 /// A process is given descriptors 0 up to one less than this.
@@ -46,6 +47,10 @@ pub enum Request {
     Pause(u8),
     /// Kills the process that is being watched, for its output.
     Flooded,
+    /// Adds to its wall limit.
+    Extend(Duration),
+    /// Asks what it is doing. One that has ended gets no answer.
+    ReportActivity,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,6 +58,16 @@ pub enum Reply {
     Ready,
     Ended(Outcome),
     Failed(String),
+    Activity(Activity),
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Activity {
+    /// The time that it has spent running, or waiting for a core.
+    pub work: Duration,
+    pub is_running: bool,
+    /// It waits for a clock, not for input.
+    pub is_sleeping: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -30,7 +30,7 @@ const CANCEL_CHECK: Timespec = Timespec {
     tv_nsec: 50_000_000,
 };
 /// An init that has not answered this long after the wall limit is broken.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Runs one command at a time. Dropping it ends everything inside.
 pub struct Sandbox {
@@ -130,7 +130,9 @@ impl Sandbox {
                 return match self.reply()? {
                     Reply::Ended(outcome) => Ok(self.allowing_for_our_absence(outcome, budget)),
                     Reply::Failed(cause) => Err(Fault::Start(cause)),
-                    Reply::Ready => Err(io::Error::other("its init answered out of turn").into()),
+                    Reply::Ready | Reply::Activity(_) => {
+                        Err(io::Error::other("its init answered out of turn").into())
+                    }
                 };
             }
             if let Some(mut pipe) = statuses.take_if(|_| ready[1]) {
@@ -178,7 +180,15 @@ impl Sandbox {
         }
     }
 
-    fn reply(&self) -> io::Result<Reply> {
+    pub(super) fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
+    pub(super) fn reply(&self) -> io::Result<Reply> {
         match channel::receive(&self.socket) {
             Ok((reply, _)) => Ok(reply),
             Err(error) => Err(io::Error::other(format!("its init went away ({error})"))),

@@ -10,15 +10,20 @@
 
 mod cancel;
 mod channel;
+mod dialogue;
 mod grants;
 mod handle;
+mod inherited;
 mod init;
+mod relay;
 mod streams;
 mod warm;
 mod workspace;
 
 pub use cancel::Cancel;
+pub use dialogue::{Dialogue, Party, converse};
 pub use handle::Sandbox;
+pub use inherited::binding_limit;
 pub use init::{INIT_ARGUMENT, run_init};
 pub use warm::{ForkServer, Resident};
 pub use workspace::Workspace;
@@ -113,6 +118,19 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// What was written to descriptor 3.
     pub returned: Vec<u8>,
+}
+
+impl Run {
+    /// One that wrote nothing.
+    pub fn quiet(ending: Ending, usage: Usage) -> Run {
+        Run {
+            ending,
+            usage,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            returned: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

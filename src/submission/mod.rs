@@ -8,13 +8,15 @@ mod executable;
 mod imports;
 mod needs;
 mod read;
+mod role;
 mod source;
 mod text;
 mod unused;
 
 pub use entry::reads_input;
 pub use executable::Executable;
-pub use read::read;
+pub use read::{is_clutter, read};
+pub use role::{Module, Role};
 pub use source::Source;
 
 use crate::{

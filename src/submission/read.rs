@@ -78,9 +78,7 @@ fn read_file(path: &Path, name: &Path) -> io::Result<SavedFile> {
 fn read_folder(folder: &Path) -> io::Result<Vec<SavedFile>> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_built = name.starts_with("cmake-build-") || LEFT_BY_TOOLS.contains(&&*name);
-        let is_junk = name.starts_with(['.', '#']) || name.ends_with('~');
-        entry.depth() == 0 || !(is_junk || (is_built && entry.file_type().is_dir()))
+        entry.depth() == 0 || !is_clutter(&name, entry.file_type().is_dir())
     };
     let (mut files, mut sizes) = (Vec::new(), [0; 2]);
     for entry in WalkDir::new(folder)
@@ -108,4 +106,10 @@ fn read_folder(folder: &Path) -> io::Result<Vec<SavedFile>> {
         }
     }
     Ok(files)
+}
+
+/// What editors, builds and systems leave behind.
+pub fn is_clutter(name: &str, is_folder: bool) -> bool {
+    let is_built = name.starts_with("cmake-build-") || LEFT_BY_TOOLS.contains(&name);
+    name.starts_with(['.', '#']) || name.ends_with('~') || is_built && is_folder
 }

@@ -68,6 +68,11 @@ impl Source {
             .map_or(Style::Program, |_| Style::Function)
     }
 
+    /// The code that was found, with the leading file first.
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.texts.iter().map(|text| &text.file)
+    }
+
     fn no_solution(&self, message: String) -> Refusal {
         let language = Some(self.language.clone());
         Refusal::NoSolution { language, message }

@@ -84,7 +84,7 @@ pub fn find<'a>(text: &'a Text, syntax: Syntax, entry: &Entry<'a>, cut: Cut) -> 
     needs.grow(&items, |item| {
         item.kind == Kind::Fixture && !is_test(item, entry) || holds_entry(item)
     });
-    let tests = tests_among(&items, &needs, syntax, entry);
+    let tests = tests_among(text, &items, &needs, syntax, entry);
     let is_test = |item: &Item| tests.iter().any(|test| ptr::eq(*test, item));
     let others: Vec<_> = items
         .iter()
@@ -216,6 +216,7 @@ fn is_test(item: &Item, entry: &Entry) -> bool {
 
 /// What calls the function without being needed by it, or reads input, and what builds on those.
 fn tests_among<'a>(
+    text: &Text,
     items: &[&'a Item],
     needs: &Needs,
     syntax: Syntax,
@@ -257,11 +258,35 @@ fn tests_among<'a>(
         );
         tests.push(test);
     }
+    let function = entry.item().name();
+    // As `inner = cache(solve)` is, where the function calls `inner`.
+    let is_another_name = |statement: &Item| {
+        let uses_it = |user: &&Item| needs.has(user) && calls(text, user, statement.name());
+        statement.kind == Kind::Variable
+            && statement.mentions.contains(function)
+            && !calls(text, statement, function)
+            && items.iter().any(uses_it)
+    };
+    let mut other_names = BTreeSet::new();
     for statement in statements {
-        if is_spoiled(statement, &spoiled) {
+        let replaces_it = statement.names.iter().any(|name| name == function);
+        if !replaces_it && is_another_name(statement) {
+            other_names.insert(statement.name());
+        } else if is_spoiled(statement, &spoiled)
+            || !replaces_it && is_spoiled(statement, &other_names)
+        {
             spoiled.extend(statement.names.iter().map(String::as_str));
             tests.push(statement);
         }
     }
     tests
+}
+
+fn calls(text: &Text, item: &Item, name: &str) -> bool {
+    let is_whole = |start: usize| start == 0 || text.ends_word(start - 1);
+    item.mentions.contains(name) && {
+        let found = text.find_in_code(format!("{name}(").as_bytes());
+        let mut starts = found.iter().map(|call| call.start);
+        starts.any(|start| item.range.contains(&start) && is_whole(start))
+    }
 }

@@ -7,9 +7,17 @@ mod bundled;
 
 mod check;
 
+mod checking;
+
+mod class;
+
+mod grading;
+
 mod hunt;
 
 mod judging;
+
+mod kattis;
 
 mod languages;
 
@@ -21,4 +29,8 @@ mod readme;
 
 mod sandbox;
 
+mod server;
+
 mod speed;
+
+mod workers;

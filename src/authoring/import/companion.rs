@@ -2,7 +2,7 @@
 
 use crate::{
     authoring::{Blueprint, blueprint::folder_for, notation},
-    model::Bytes,
+    model::{Bytes, Limits},
 };
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -34,7 +34,7 @@ pub fn read(record: &Json) -> Result<Blueprint> {
     let title = &task.name;
     ensure!(
         task.interactive != Some(true),
-        "{title} is interactive, which is not supported"
+        "{title} is interactive, and Competitive Companion sends no interactor to judge it with"
     );
     ensure!(!task.tests.is_empty(), "{title} comes without tests");
     let (group, url) = (task.group.unwrap_or_default(), task.url.unwrap_or_default());
@@ -55,7 +55,7 @@ pub fn read(record: &Json) -> Result<Blueprint> {
         blueprint.limits.time = Duration::from_millis(ms as u64);
     }
     if let Some(mib) = task.memory_limit.filter(|mib| *mib >= 1.0) {
-        blueprint.limits.memory = Bytes::mib(u64::from(mib as u32));
+        blueprint.limits.memory = Bytes::mib(u64::from(mib as u32)).max(Limits::LEAST_MEMORY);
     }
     let uses_file = |side: &str| {
         record[side]["type"]

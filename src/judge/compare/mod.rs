@@ -1,5 +1,6 @@
 //! Decides whether an answer is right. Showing how it differs is `diff`'s job.
 
+mod kattis;
 mod number;
 mod text;
 mod typed;

@@ -37,7 +37,7 @@ fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
 }
 
 /// `nan` and `inf` are words here, not numbers.
-fn decimal(token: &[u8]) -> Option<f64> {
+pub fn decimal(token: &[u8]) -> Option<f64> {
     let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     number.is_finite().then_some(number)
 }

@@ -1,9 +1,70 @@
 use super::*;
-use crate::model::{Compare, Depth, Mode, Type, Value};
+use crate::model::{Compare, Depth, KattisFlags, Mode, Type, Value};
 
 const OUTER: Mode = Mode::Unordered(Depth::Outer);
 const ALL: Mode = Mode::Unordered(Depth::All);
 const LOOSE: Option<f64> = Some(1e-6);
+
+#[test]
+fn a_packages_default_validator() {
+    let plain = KattisFlags {
+        case_sensitive: false,
+        space_sensitive: false,
+        absolute: None,
+        relative: None,
+    };
+    let cased = KattisFlags {
+        case_sensitive: true,
+        ..plain
+    };
+    let spaced = KattisFlags {
+        space_sensitive: true,
+        ..plain
+    };
+    let absolute = KattisFlags {
+        absolute: Some(0.5),
+        ..plain
+    };
+    let relative = KattisFlags {
+        relative: Some(0.01),
+        ..plain
+    };
+    let both = KattisFlags {
+        absolute: Some(0.5),
+        ..relative
+    };
+    #[rustfmt::skip]
+    let table = [
+        (plain, "Yes 1\n", "\x0byES\x0c\r1", true),
+        (plain, "é", "É", false),
+        (plain, "1", "1.0", false),
+        (plain, "1", "1 1", false),
+        (cased, "Yes", "yes", false),
+        (spaced, "a  B\n", "A  b\n", true),
+        (spaced, "a b\n", "a\tb\n", false),
+        (spaced, "a\n", "a", false),
+        (spaced, "a", " a", false),
+        (absolute, "1000", "1000.5", true),
+        (absolute, "1000", "1001", false),
+        (absolute, "5 .5", "+5. 5E-1", true),
+        (absolute, "1", "1x", false),
+        (absolute, "1", "nan", false),
+        (absolute, "inf NaN", "INF nan", true),
+        (absolute, "inf", "infinity", false),
+        (relative, "-1000", "-1009", true),
+        (relative, "0.001", "0.002", false),
+        (relative, "0", "1e-300", false),
+        (both, "0 1000", "0.4 1009", true),
+    ];
+    for (flags, expected, actual, is_right) in table {
+        let compare = Compare {
+            mode: Mode::Kattis(flags),
+            tolerance: None,
+        };
+        let matches = texts_match(expected.as_bytes(), actual.as_bytes(), compare);
+        assert_eq!(matches, Ok(is_right), "{expected:?}, {actual:?}, {flags:?}");
+    }
+}
 
 #[test]
 fn texts() {

@@ -1,4 +1,5 @@
 use super::{
+    kattis,
     number::{token_order, tokens_match},
     unordered::{Undecided, pair_up},
 };
@@ -24,6 +25,14 @@ pub fn first_difference(expected: &[u8], actual: &[u8], compare: Compare) -> Opt
         _ if expected == actual => None,
         Mode::Exact => Some([shared_start(expected, actual); 2]),
         Mode::Tokens => first_unlike(texts, texts.map(tokens), alike),
+        Mode::Kattis(flags) => {
+            let alike = |e: &[u8], a: &[u8]| kattis::tokens_match(e, a, flags);
+            let runs = |text| <[u8]>::chunk_by(text, |a, b| is_space(a) == is_space(b));
+            match flags.space_sensitive {
+                true => first_unlike(texts, texts.map(runs), alike),
+                false => first_unlike(texts, texts.map(tokens), alike),
+            }
+        }
         Mode::Lines => {
             // Runs of white space are pieces too, so that they must be equal within a line.
             let pieces = |text| {

@@ -1,13 +1,11 @@
 use crate::{
-    judge::{Judge, Setback, cases, contestant::Contestant},
-    language::Program,
+    judge::{Judge, Setback, cases, own_program::OwnProgram},
     model::{Input, Location, Problem},
     sandbox::Sandbox,
 };
-use std::sync::Arc;
 
 /// A problem's generator program, for inputs that are used once and so are not cached.
-pub struct Generator(Arc<Program>);
+pub struct Generator(OwnProgram);
 
 impl Generator {
     pub fn build(
@@ -15,9 +13,9 @@ impl Generator {
         problem: &Problem,
         program: &Location,
     ) -> Result<Generator, Setback> {
-        let built = Contestant::for_the_problem(judge, problem, program)
-            .and_then(|contestant| Ok(contestant.program(judge)?));
-        built.map(Generator).map_err(blame)
+        let generator = OwnProgram::read(judge, problem, program).map_err(blame)?;
+        generator.program(judge).map_err(blame)?;
+        Ok(Generator(generator))
     }
 
     /// Each item is the input for one list of arguments.
@@ -29,8 +27,10 @@ impl Generator {
     ) -> impl Iterator<Item = Result<Input, Setback>> {
         let mut sandbox: Option<Sandbox> = None;
         calls.map(move |args| {
-            let printed = cases::run_generator(judge, &self.0, &args, &mut sandbox);
-            let input = printed.and_then(|printed| cases::as_input(problem, printed));
+            let ended = self
+                .0
+                .run(judge, cases::generator_call(&args), &mut sandbox);
+            let input = ended.and_then(|ended| cases::as_input(problem, ended.into_output()?));
             input.map_err(|setback| blame(setback.about(&format!("given {},", args.join(" ")))))
         })
     }

@@ -8,16 +8,21 @@ pub use solution::Solution;
 
 use super::{
     Judge, Setback,
-    assess::{self, Assessment, Assessor, Given},
-    cases, failure,
-    runner::{Attempt, Runner, Start},
+    assess::{self, Assessment, Assessor, Given, Task},
+    cases,
+    checking::Panel,
+    failure,
+    runner::{Runner, Start},
 };
 use crate::{
     language::wire,
-    model::{Answer, Bytes, Cost, Input, Limits, Problem, Style, Tried, Verdict},
+    model::{Answer, Bytes, CaseOptions, Cost, Input, Limits, Problem, Style, Tried, Verdict},
     sandbox::{Ending, Fault, Run, Usage},
 };
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
+
+/// For what is left of a problem whose cases are all hidden.
+static NO_OPTIONS: LazyLock<CaseOptions> = LazyLock::new(CaseOptions::default);
 
 /// An input, and the answer to compare with. Without one, any answer of the right type is accepted.
 pub type Question<'a> = (&'a Input, Option<&'a Answer>);
@@ -37,6 +42,10 @@ pub struct Reply {
 
 /// Keeps its sandbox and its warm runtime from one input to the next.
 pub struct Trial<'a> {
+    judge: &'a Judge,
+    panel: &'a Panel,
+    /// At first, those of the problem's first case.
+    pub options: &'a CaseOptions,
     assessor: Assessor<'a>,
     runner: Runner<'a>,
     takes_batches: bool,
@@ -56,24 +65,35 @@ impl<'a> Trial<'a> {
             limits,
         };
         Trial {
+            judge,
+            panel: &solution.panel,
+            options: problem
+                .cases()
+                .next()
+                .map_or(&*NO_OPTIONS, |it| &it.options),
             assessor,
-            runner: Runner::new(judge, assessor),
+            runner: Runner::new(judge, assessor, &solution.panel),
             takes_batches: program.style() == Style::Function && !judge.settings.fresh,
         }
     }
 
     /// Exactly as a case is judged.
     pub fn ask(&mut self, (input, expected): Question, start: Start) -> Result<Reply, Setback> {
-        let bytes = self.bytes_of(input);
-        let attempt = self.runner.run_input(&bytes, expected, start);
-        let Attempt {
-            run, assessment, ..
-        } = attempt.map_err(could_not_run)?;
+        self.panel.build(self.judge, self.assessor.problem)?;
+        let (bytes, task) = (self.bytes_of(input), self.task((input, expected)));
+        let attempt = self.runner.run_input(&bytes, task, start);
+        let attempt = attempt.map_err(could_not_run)?;
+        let (run, assessment) = (&attempt.run, &attempt.assessment);
         let verdict = assessment.verdict;
         if verdict == Verdict::JudgeError {
-            return Err(Setback::Judge(assessment.reason.unwrap_or_default()));
+            let lines = assessment
+                .reason
+                .iter()
+                .chain(&assessment.remarks.judge_message);
+            return Err(Setback::Judge(Vec::from_iter(lines.cloned()).join("\n")));
         }
-        let answer = answer_in(&run, &assessment);
+        let answer = answer_in(run, assessment);
+        let answer = answer.map(|own| self.assessor.problem.blank_answer().unwrap_or(own));
         let tried = Tried {
             input: input.clone(),
             verdict,
@@ -82,7 +102,8 @@ impl<'a> Trial<'a> {
                 wall: run.usage.wall,
                 memory: Bytes(run.usage.memory),
             },
-            details: failure::describe(&self.assessor, &run, assessment, expected),
+            remarks: assessment.remarks.clone(),
+            details: failure::describe(&self.assessor, attempt, task),
         };
         Ok(Reply { tried, answer })
     }
@@ -90,7 +111,11 @@ impl<'a> Trial<'a> {
     /// Puts the questions to one process, and says how those went that it got through: the first
     /// few, or all. Only a function can be asked in this way; any other gets through none.
     pub fn skim(&mut self, questions: &[Question]) -> Result<Vec<Glimpse>, Setback> {
-        if !self.takes_batches || questions.len() < 2 {
+        // A checker costs a process for each answer anyway, and a batch cannot be stopped halfway.
+        let is_checked = |(_, expected): &Question| {
+            expected.is_some() && self.assessor.problem.checking.is_custom()
+        };
+        if !self.takes_batches || questions.len() < 2 || questions.iter().any(is_checked) {
             return Ok(Vec::new());
         }
         let inputs = questions.iter().map(|(input, _)| self.bytes_of(input));
@@ -106,19 +131,26 @@ impl<'a> Trial<'a> {
             Some((Verdict::MemoryLimit, _)) => results.clear(),
             Some(_) => drop(results.pop()),
         }
-        let glimpse = |(result, (_, expected)): (&[u8], &Question)| {
-            let alone = Run {
-                ending: Ending::Exited(0),
-                usage: Usage::default(),
-                stdout: Vec::new(),
-                stderr: Vec::new(),
-                returned: result.to_vec(),
-            };
-            let answer = answer_in(&alone, &self.assessor.assess(&alone, *expected));
+        let glimpse = |(result, question): (&[u8], &Question)| {
+            let mut alone = Run::quiet(Ending::Exited(0), Usage::default());
+            alone.returned = result.to_vec();
+            let task = self.task(*question);
+            let answer = answer_in(&alone, &self.runner.assess(&alone, task));
             answer.map_or(Glimpse::Wrong, Glimpse::Accepted)
         };
         let finished = results.into_iter().take_while(|result| !result.is_empty());
         Ok(finished.zip(questions).map(glimpse).collect())
+    }
+
+    fn task<'t>(&self, (input, expected): Question<'t>) -> Task<'t>
+    where
+        'a: 't,
+    {
+        Task {
+            input,
+            expected,
+            options: self.options,
+        }
     }
 
     fn bytes_of<'i>(&self, input: &'i Input) -> Cow<'i, [u8]> {

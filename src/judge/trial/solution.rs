@@ -1,5 +1,5 @@
 use crate::{
-    judge::{Entrant, Judge, Setback, contestant::Contestant},
+    judge::{Entrant, Judge, Setback, checking::Panel, contestant::Contestant},
     language::{Language, Program},
     model::{Limits, Problem, Saved, Style},
     submission,
@@ -9,6 +9,8 @@ use std::sync::Arc;
 /// A submission or a reference that has been built.
 pub struct Solution {
     pub(super) program: Arc<Program>,
+    /// Built when a trial first needs it.
+    pub(super) panel: Panel,
     pub limits: Limits,
 }
 
@@ -29,13 +31,14 @@ impl Solution {
 
 impl Judge {
     pub fn build(&self, problem: &Problem, entrant: &Entrant) -> Result<Solution, Setback> {
+        let panel = Panel::read(self, problem)?;
         let build = || {
-            let signature = problem.signature.as_ref();
-            let contestant = Contestant::new(self, signature, &problem.include, entrant);
+            let contestant = Contestant::admitted(self, problem, entrant);
             let contestant = contestant.map_err(|obstacle| obstacle.cause)?;
             let language = contestant.language().map(|language| language.name.as_str());
             Ok(Solution {
                 program: contestant.program(self)?,
+                panel,
                 limits: problem.limits_for(language),
             })
         };

@@ -2,7 +2,7 @@
 
 use super::{BuildError, Builder, Built, Kit};
 use crate::{
-    language::{Draft, template::Placeholders},
+    language::{Draft, Prelude, template::Placeholders},
     model::Bytes,
     sandbox::{
         Access, Budget, Command, Ending, Fault, Resident, Resource, Run, Sandbox, Workspace,
@@ -15,7 +15,7 @@ const USUAL_TIME: Duration = Duration::from_secs(30);
 pub const PREPARE_TIME: Duration = Duration::from_secs(600);
 const MEMORY: Bytes = Bytes::mib(2048);
 const MESSAGES: Bytes = Bytes::mib(8);
-const FILES: Bytes = Bytes::mib(512);
+pub const FILES: Bytes = Bytes::mib(512);
 const STACK: Bytes = Bytes::mib(64);
 
 pub enum Compiled {
@@ -90,19 +90,29 @@ impl<'a> Compiler<'a> {
                 None => sandbox.insert(self.sandbox()?),
             };
             let command = self.command(template, placeholders.clone());
-            let mut budget = budget(time);
-            let mut run = sandbox.run(&command, &[], budget)?;
-            if run.ending == Ending::Exceeded(Resource::Wall { starved: true }) {
-                budget.wall *= 10;
-                run = sandbox.run(&command, &[], budget)?;
-            }
-            match interpret(&run, time, self.folder.path())? {
+            match run_once(sandbox, &command, time, self.folder.path())? {
                 Ok(more) => said.push_str(&more),
                 errors => return Ok(errors),
             }
         }
         Ok(Ok(said))
     }
+}
+
+/// One command of a build in `folder`.
+pub fn run_once(
+    sandbox: &mut Sandbox,
+    command: &Command,
+    time: Duration,
+    folder: &Path,
+) -> Result<Said, BuildError> {
+    let mut budget = budget(time);
+    let mut run = sandbox.run(command, &[], budget)?;
+    if run.ending == Ending::Exceeded(Resource::Wall { starved: true }) {
+        budget.wall *= 10;
+        run = sandbox.run(command, &[], budget)?;
+    }
+    interpret(&run, time, folder)
 }
 
 fn place_all<'f>(
@@ -179,12 +189,24 @@ pub struct WarmCompiler {
 
 impl Builder {
     pub(super) fn compile(&self, kit: &Kit, draft: &Draft) -> Result<Compiled, BuildError> {
+        let (usual, full) = (&kit.language.prelude, &kit.language.full_prelude);
+        match draft.prelude {
+            Prelude::Without => self.compile_with(kit, draft, &[]),
+            Prelude::Needed if !full.is_empty() => match self.compile_with(kit, draft, usual)? {
+                Compiled::Errors(_) => self.compile_with(kit, draft, full),
+                built => Ok(built),
+            },
+            Prelude::Needed | Prelude::ShortCut => self.compile_with(kit, draft, usual),
+        }
+    }
+
+    fn compile_with(
+        &self,
+        kit: &Kit,
+        draft: &Draft,
+        prelude: &[String],
+    ) -> Result<Compiled, BuildError> {
         let mut placeholders = kit.placeholders();
-        let prelude = if draft.uses_prelude {
-            &kit.language.prelude[..]
-        } else {
-            &[]
-        };
         let prelude = placeholders.fill(prelude);
         placeholders
             .set_words("prelude", prelude)

@@ -4,8 +4,10 @@ mod compile;
 mod kit;
 mod messages;
 mod program;
+mod script;
 
 pub use program::Program;
+pub use script::Scripted;
 
 use super::{Draft, Drafts, Language, Languages, SourceFile, Toolchain};
 use crate::{

@@ -4,12 +4,13 @@ use super::{
     Kit,
     kit::bare_command,
     messages::{self, Names},
+    script,
 };
 use crate::{
     cache::{Cache, Key},
     language::{Draft, Exception, Finding, Language, Toolchain, Warm},
     model::{Bytes, Style},
-    sandbox::{Command, Workspace},
+    sandbox::{Command, Level, Workspace},
 };
 use globset::{Glob, GlobSet};
 use serde::{Deserialize, Serialize};
@@ -102,6 +103,7 @@ impl Built {
 pub struct Program {
     folder: TempDir,
     origin: Origin,
+    level: Level,
 }
 
 enum Origin {
@@ -111,6 +113,8 @@ enum Origin {
         interpreter: Vec<String>,
         toolchain: Option<Arc<Toolchain>>,
     },
+    /// A folder with a `run` script, which may use these.
+    Scripted(Vec<Arc<Toolchain>>),
 }
 
 impl Program {
@@ -120,7 +124,11 @@ impl Program {
             Workspace::place(folder.path(), name, bytes)?;
         }
         let origin = Origin::Built(kit, built.facts);
-        Ok(Program { folder, origin })
+        Ok(Program {
+            folder,
+            origin,
+            level: workspace.level(),
+        })
     }
 
     pub fn executable(
@@ -135,13 +143,30 @@ impl Program {
             interpreter,
             toolchain,
         };
-        Ok(Program { folder, origin })
+        Ok(Program {
+            folder,
+            origin,
+            level: workspace.level(),
+        })
+    }
+
+    pub(super) fn scripted(
+        workspace: &Workspace,
+        folder: TempDir,
+        toolchains: Vec<Arc<Toolchain>>,
+    ) -> Program {
+        let origin = Origin::Scripted(toolchains);
+        Program {
+            folder,
+            origin,
+            level: workspace.level(),
+        }
     }
 
     fn source(&self) -> Option<(&Kit, &Facts)> {
         match &self.origin {
             Origin::Built(kit, facts) => Some((kit, facts)),
-            Origin::Executable { .. } => None,
+            Origin::Executable { .. } | Origin::Scripted(_) => None,
         }
     }
 
@@ -175,6 +200,7 @@ impl Program {
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut readable = match &self.origin {
             Origin::Built(kit, _) => kit.readable(),
+            Origin::Scripted(toolchains) => script::readable(toolchains),
             Origin::Executable { toolchain, .. } => toolchain
                 .iter()
                 .flat_map(|toolchain| toolchain.readable.clone())
@@ -191,6 +217,9 @@ impl Program {
         let stack = memory.0 + self.memory_allowance().0 + Bytes::mib(8).0;
         let (kit, facts) = match &self.origin {
             Origin::Built(kit, facts) => (kit, facts),
+            Origin::Scripted(toolchains) => {
+                return script::command(&folder.join(script::RUN), None, toolchains, stack);
+            }
             Origin::Executable {
                 interpreter,
                 toolchain,
@@ -253,8 +282,14 @@ impl Program {
             .then(|| Finding::find(stderr, is_authors))?
     }
 
+    /// What this machine lacks, if `stderr` shows that the program failed for want of it.
     pub fn missing_library(&self, stderr: &str) -> Option<String> {
         let (kit, _) = self.source()?;
+        let mut signs = kit.language.needs_namespaces.iter();
+        if self.level == Level::Landlock && signs.any(|sign| stderr.contains(sign)) {
+            let advice = "It needs /dev/shm, which only the sandbox level `namespaces` gives";
+            return Some(advice.to_owned());
+        }
         kit.toolchain.missing_library(&kit.language, stderr)
     }
 

@@ -8,8 +8,10 @@ mod mutation;
 mod part;
 mod python;
 mod rust;
+mod tokens;
 
 pub use mutation::Site;
+pub use tokens::{Token, TokenKind};
 
 use part::Part;
 use serde::Deserialize;
@@ -23,6 +25,8 @@ use tree_sitter::{ParseOptions, Parser, Tree};
 /// Classes and namespaces deeper than this are not looked into.
 const DEEPEST_NESTING: usize = 12;
 const PARSE_TIME: Duration = Duration::from_secs(20);
+/// In every grammar, the kinds of node that hold no code have one of these in their names.
+const PROSE: [&str; 3] = ["comment", "string", "char"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -166,26 +170,26 @@ impl Syntax {
             node: tree.root_node(),
             source,
         };
-        let ranges = |wanted: fn(&str) -> bool| {
-            let parts = root.descendants().filter(|part| wanted(part.kind()));
-            parts.map(|part| part.node.byte_range()).collect()
-        };
-        Outline {
+        let mut outline = Outline {
             items: self.items_in(root, 0),
             has_errors: root.node.has_error(),
-            prose: ranges(|kind| {
-                ["comment", "string", "char"]
-                    .iter()
-                    .any(|word| kind.contains(word))
-            }),
-            annotations: ranges(|kind| ["annotation", "marker_annotation"].contains(&kind)),
-            supertypes: match self {
-                Syntax::Java => ranges(|kind| ["superclass", "super_interfaces"].contains(&kind)),
-                Syntax::Cpp => ranges(|kind| kind == "base_class_clause"),
-                Syntax::Rust => root.descendants().filter_map(rust::trait_clause).collect(),
-                _ => Vec::new(),
-            },
+            ..Outline::default()
+        };
+        for part in root.descendants() {
+            let list = match (self, part.kind()) {
+                (_, "annotation" | "marker_annotation") => &mut outline.annotations,
+                (Syntax::Java, "superclass" | "super_interfaces")
+                | (Syntax::Cpp, "base_class_clause") => &mut outline.supertypes,
+                (_, kind) if PROSE.iter().any(|word| kind.contains(word)) => &mut outline.prose,
+                (Syntax::Rust, _) => {
+                    outline.supertypes.extend(rust::trait_clause(part));
+                    continue;
+                }
+                _ => continue,
+            };
+            list.push(part.node.byte_range());
         }
+        outline
     }
 
     fn items_in(self, body: Part, depth: usize) -> Vec<Item> {

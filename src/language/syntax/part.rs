@@ -61,18 +61,21 @@ impl<'t> Part<'t> {
     }
 
     pub fn identifiers(self) -> impl Iterator<Item = String> {
-        let holds_names = |part: &Part| {
-            let kind = part.kind();
-            part.node.child_count() == 0 && (kind.contains("identifier") || kind == "preproc_arg")
+        self.descendants().flat_map(Part::words).map(String::from)
+    }
+
+    /// The names that it spells, if it is a token.
+    fn words(self) -> impl Iterator<Item = &'t str> {
+        let holds_names = self.node.child_count() == 0
+            && (self.kind().contains("identifier") || self.kind() == "preproc_arg");
+        let bytes = match holds_names {
+            true => &self.source[self.node.byte_range()],
+            false => &[],
         };
-        self.descendants().filter(holds_names).flat_map(|part| {
-            let text = part.text();
-            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
-            words
-                .filter(|word| !word.is_empty())
-                .map(String::from)
-                .collect::<Vec<_>>()
-        })
+        let parts_words = |c: char| !c.is_alphanumeric() && c != '_' && c != '$';
+        let chunks = bytes.utf8_chunks();
+        let words = chunks.flat_map(move |chunk| chunk.valid().split(parts_words));
+        words.filter(|word| !word.is_empty())
     }
 
     /// Without those that stand for a parameter of a function within it.
@@ -80,25 +83,27 @@ impl<'t> Part<'t> {
         let mut names = BTreeSet::new();
         let mut bodies: Vec<(Range<usize>, Vec<String>)> = Vec::new();
         let mut declarations = BTreeSet::new();
+        // To look a field up by name searches all of the grammar's.
+        let body_field = self.node.language().field_id_for_name("body");
         for part in self.descendants() {
             let start = part.node.start_byte();
             while bodies.pop_if(|(body, _)| body.end <= start).is_some() {}
-            if let Some(body) = part.field("body") {
+            if let Some(body) = body_field.and_then(|id| part.node.child_by_field_id(id.get())) {
                 let params = part.parameter_names();
                 declarations.extend(params.iter().map(|param| param.node.id()));
                 let params = params.into_iter().map(Part::text).collect();
-                bodies.push((body.node.byte_range(), params));
+                bodies.push((body.byte_range(), params));
             } else if part.kind() == "global" {
-                names.insert(part.text());
-            } else if part.node.child_count() == 0 && !declarations.contains(&part.node.id()) {
-                let is_parameter = |name: &String| {
+                names.insert("global");
+            } else if !declarations.contains(&part.node.id()) {
+                let is_parameter = |name: &str| {
                     let mut around = bodies.iter().filter(|(body, _)| body.contains(&start));
-                    around.any(|(_, params)| params.contains(name))
+                    around.any(|(_, params)| params.iter().any(|param| param == name))
                 };
-                names.extend(part.identifiers().filter(|name| !is_parameter(name)));
+                names.extend(part.words().filter(|name| !is_parameter(name)));
             }
         }
-        names
+        names.into_iter().map(String::from).collect()
     }
 
     fn parameter_names(self) -> Vec<Part<'t>> {

@@ -2,7 +2,7 @@
 
 use super::{Context, generate};
 use crate::{
-    model::{Answer, Bytes, CaseInput, Input, Signature},
+    model::{Answer, Bytes, CaseInput, CaseOptions, Input, Signature},
     problem::{
         files::decode_side_file,
         manifest::Kind,
@@ -33,6 +33,7 @@ pub struct Entry<'a> {
     pub numbered: bool,
     pub expected: Option<Answer>,
     pub hint: Option<&'a str>,
+    pub options: Arc<CaseOptions>,
 }
 
 pub fn read<'a>(item: Item<'a>, context: &Context) -> Option<Entry<'a>> {
@@ -50,14 +51,19 @@ pub fn read<'a>(item: Item<'a>, context: &Context) -> Option<Entry<'a>> {
         );
     }
     let expected = one_of(table, &["expected", "expected_file"]);
+    let needs_none = context.manifest.checking.has_only_an_interactor();
+    let blank = needs_none.then(|| Answer::Text(Vec::new()));
     Some(Entry {
+        options: context.manifest.options.clone(),
         item,
         name: table
             .get("name")
             .and_then(|name| Some((name, read_name(name)?))),
         inputs: inputs.unwrap_or_default(),
         numbered: source.is_some_and(generate::has_count),
-        expected: expected.and_then(|item| read_expected(item, context)),
+        expected: expected
+            .and_then(|item| read_expected(item, context))
+            .or(blank),
         hint: table.get("hint").and_then(Item::string),
     })
 }

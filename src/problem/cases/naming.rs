@@ -35,6 +35,7 @@ pub fn into_cases(group: &str, entries: Vec<Entry>) -> Vec<Case> {
         let answers = iter::repeat_n(entry.expected, entry.inputs.len());
         for ((id, input), expected) in ids.zip(entry.inputs).zip(answers) {
             cases.push(Case {
+                options: entry.options.clone(),
                 id,
                 origin: entry.item.origin(),
                 input,
@@ -101,6 +102,7 @@ fn write_identity(input: &CaseInput, mut sink: impl Write) -> io::Result<()> {
     match input {
         CaseInput::Given(input) => match &**input {
             Input::Arguments(values) => serde_json::to_writer(&mut sink, values)?,
+            Input::Stored(stored) => sink.write_all(stored.fingerprint.as_bytes())?,
             Input::Text(bytes) => sink.write_all(bytes)?,
         },
         CaseInput::Generated { program, args } => {

@@ -2,8 +2,10 @@
 
 mod encoding;
 mod place;
+mod stored;
 mod walk;
 
 pub use encoding::{decode_side_file, decode_toml};
-pub use place::Place;
+pub use place::{Place, without_dots};
+pub use stored::{in_memory, read_test_file, stored};
 pub use walk::walk;

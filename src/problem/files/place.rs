@@ -151,7 +151,7 @@ pub(super) fn is_clutter(name: &str) -> bool {
         || backup_endings.iter().any(|ending| name.ends_with(ending))
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {

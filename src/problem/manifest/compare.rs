@@ -1,6 +1,6 @@
 //! Reads `[compare]`.
 
-use super::Kind;
+use super::{Kind, checking};
 use crate::{
     model::{Compare, Depth, Mode, Type},
     problem::reader::{Item, Table},
@@ -13,11 +13,7 @@ const MODES: [(&str, Mode); 4] = [
     ("unordered", Mode::Unordered(Depth::Outer)),
 ];
 const DEPTHS: [(&str, Depth); 2] = [("outer", Depth::Outer), ("all", Depth::All)];
-const UNSUPPORTED: [(&str, &str); 3] = [
-    ("checker", "a `checker` program is not supported yet"),
-    ("protocol", "a checker's `protocol` is not supported yet"),
-    ("interactor", "an `interactor` is not supported yet"),
-];
+pub const KEYS: [&str; 3] = ["mode", "depth", "tolerance"];
 
 pub fn read(manifest: Table, kind: &Kind) -> Compare {
     let answer = match kind {
@@ -26,7 +22,10 @@ pub fn read(manifest: Table, kind: &Kind) -> Compare {
     };
     let mut compare = Compare::default();
     if let Some(table) = manifest.get("compare").and_then(Item::open_table) {
-        table.allow_only(&["mode", "depth", "tolerance"], &UNSUPPORTED);
+        table.allow_only(&[&KEYS[..], &checking::KEYS].concat(), &[]);
+        if table.attempts("checker") {
+            return compare;
+        }
         compare.mode = read_mode(table, answer).unwrap_or_default();
         compare.tolerance = read_tolerance(table, compare.mode);
     }

@@ -11,9 +11,9 @@ use bytesize::ByteSize;
 use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
 use toml::de::DeValue;
 
-const KEYS: [&str; 3] = ["time", "memory", "output"];
+pub const KEYS: [&str; 3] = ["time", "memory", "output"];
 const TIME: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_secs(3600);
-const MEMORY: RangeInclusive<Bytes> = Bytes::mib(1)..=Bytes::mib(64 << 10);
+const MEMORY: RangeInclusive<Bytes> = Limits::LEAST_MEMORY..=Bytes::mib(64 << 10);
 const OUTPUT: RangeInclusive<Bytes> = Bytes(1)..=Bytes::mib(4 << 10);
 
 /// The general limits, and those of each language that has its own.
@@ -36,7 +36,7 @@ pub fn read(item: Item) -> Option<(Limits, BTreeMap<String, Limits>)> {
     Some((general, by_language))
 }
 
-fn overlay(table: Table, base: Limits) -> Limits {
+pub fn overlay(table: Table, base: Limits) -> Limits {
     let size = |key, allowed| read_size(table.get(key)?, allowed);
     Limits {
         time: table.get("time").and_then(read_time).unwrap_or(base.time),

@@ -1,5 +1,6 @@
 //! Reads `problem.toml`.
 
+mod checking;
 mod compare;
 mod constraints;
 mod function;
@@ -14,8 +15,8 @@ use super::{
     files::Place,
     reader::{Item, Table, read_toml},
 };
-use crate::model::{Compare, Limits, Location, Signature};
-use std::collections::BTreeMap;
+use crate::model::{CaseOptions, Checking, Compare, Limits, Location, Signature};
+use std::{collections::BTreeMap, sync::Arc};
 
 pub const FILE_NAME: &str = "problem.toml";
 const NEWEST_FORMAT: u64 = 1;
@@ -43,6 +44,9 @@ pub struct Manifest {
     pub limits: Limits,
     pub language_limits: BTreeMap<String, Limits>,
     pub compare: Compare,
+    pub checking: Checking,
+    /// For every case.
+    pub options: Arc<CaseOptions>,
 }
 
 #[derive(Default)]
@@ -80,15 +84,18 @@ fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
         .get("limits")
         .and_then(limits::read)
         .unwrap_or_default();
+    let (checking, options) = checking::read(table, &kind, folder).unwrap_or_default();
     Some(Manifest {
         title: table.get("title").and_then(Item::string).map(str::to_owned),
         reference: program("reference").map(|place| place.to_location()),
         validator: program("validator").map(|place| place.to_location()),
         explain: program("explain").map(|place| place.to_location()),
-        needs_expected: !table.attempts("reference"),
+        needs_expected: !table.attempts("reference") && checking::needs_answers(table),
         limits,
         language_limits,
         compare: compare::read(table, &kind),
+        checking,
+        options: Arc::new(options),
         kind,
     })
 }

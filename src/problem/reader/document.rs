@@ -28,6 +28,7 @@ pub struct Document {
     newlines: Vec<usize>,
     faults: RefCell<Vec<(Range<usize>, String)>>,
     warnings: RefCell<Vec<String>>,
+    pub(super) named: RefCell<Vec<(String, Place)>>,
 }
 
 /// Gives the file's top level to `interpret`. `None` where it cannot be read or is not TOML.
@@ -38,15 +39,29 @@ pub fn read_toml<T>(
 ) -> Option<T> {
     let bytes = place.read(LARGEST_FILE);
     let report = |error| findings.add_fault(|| format!("cannot read {place}: {error}"));
-    let document = Document::new(place.to_string(), bytes.map_err(report).ok()?);
-    let result = document
-        .parse()
-        .map(|root| interpret(Item::root(&document, &root)));
-    document.hand_over(findings);
-    result
+    Document::new(place.to_string(), bytes.map_err(report).ok()?).read(findings, interpret)
+}
+
+/// For a file that stands alone. The error shows all its faults, and calls the file `name`.
+pub fn read_toml_bytes<T>(
+    name: &str,
+    bytes: Vec<u8>,
+    interpret: impl FnOnce(Item) -> Option<T>,
+) -> Result<T, String> {
+    let mut findings = Findings::default();
+    let result = Document::new(name.to_owned(), bytes).read(&mut findings, interpret);
+    let result = result.flatten().filter(|_| !findings.has_faults());
+    result.ok_or_else(|| findings.into_error_of(name).to_string())
 }
 
 impl Document {
+    fn read<T>(&self, findings: &mut Findings, interpret: impl FnOnce(Item) -> T) -> Option<T> {
+        let result = self.parse().map(|root| interpret(Item::root(self, &root)));
+        self.hand_over(findings);
+        findings.named.append(&mut self.named.take());
+        result
+    }
+
     fn new(path: String, bytes: Vec<u8>) -> Self {
         let (text, damaged) = decode_toml(bytes);
         Document {
@@ -56,6 +71,7 @@ impl Document {
             damaged,
             faults: RefCell::default(),
             warnings: RefCell::default(),
+            named: RefCell::default(),
         }
     }
 

@@ -132,7 +132,10 @@ impl<'a> Item<'a> {
             return self.reject(format!("`{}` is empty; it must name a file", self.key));
         }
         let mut candidates = folders.iter().map(|folder| folder.join(path));
-        candidates.find(Place::exists).or_else(|| {
+        let found = candidates.find(Place::exists);
+        let named = found.clone().map(|place| (path.to_owned(), place));
+        self.document.named.borrow_mut().extend(named);
+        found.or_else(|| {
             let searched: Vec<_> = folders.iter().map(ToString::to_string).collect();
             let (path, searched) = (quoted(path), searched.join(" or "));
             self.reject(format!("there is no file {path} in {searched}"))

@@ -28,9 +28,23 @@ fn faults_of_the_manifest() {
             "function.methods = []",
             "several methods is not supported yet",
         ),
+        ("compare.checker = 'c.py'", "no file `c.py`"),
+        ("compare.protocol = 'testlib'", "only with a `checker`"),
         (
-            "compare.checker = 'c.py'",
-            "`checker` program is not supported yet",
+            "compare = { checker = 'problem.toml', protocol = 'testlb' }",
+            "did you mean `testlib`?",
+        ),
+        (
+            "compare = { checker = 'problem.toml', tolerance = 0.1 }",
+            "a program decides",
+        ),
+        (
+            "compare = { checker = 'problem.toml', interactor = 'problem.toml' }",
+            "only a testlib interactor",
+        ),
+        (
+            "compare = { checker = 'problem.toml', limits.time = 2 }",
+            "needs a unit",
         ),
         ("compare.mode = 'token'", "did you mean `tokens`?"),
         ("compare.depth = 'all'", "only with"),
@@ -39,7 +53,7 @@ fn faults_of_the_manifest() {
         ("limits.time = 2", r#"time = "2s""#),
         ("limits.memory = '256'", r#"memory = "256 MiB""#),
         ("limits.time = '0s'", "from 1ms to 1h"),
-        ("limits.java.memory = '256 B'", "from 1 MiB to 64 GiB"),
+        ("limits.java.memory = '256 B'", "from 16 MiB to 64 GiB"),
         ("limits.tiem = '1s'", "did you mean `time`?"),
     ] {
         assert_only_fault(manifest, TEXT_CASE, cause);

@@ -1,6 +1,7 @@
 //! Loads whole problems from temporary folders.
 
 mod faulty;
+mod kattis;
 mod sound;
 
 use super::{Package, error::Error, files::Place};

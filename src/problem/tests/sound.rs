@@ -17,6 +17,7 @@ fn inputs(problem: &Problem) -> Vec<String> {
     let show = |case: &Case| match &case.input {
         CaseInput::Given(input) => match &**input {
             Input::Arguments(values) => values[0].to_string(),
+            Input::Stored(stored) => stored.path.display().to_string(),
             Input::Text(bytes) => String::from_utf8(bytes.clone()).unwrap(),
         },
         CaseInput::Generated { args, .. } => args.join(" "),

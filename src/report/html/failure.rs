@@ -2,67 +2,78 @@
 
 use super::block;
 use crate::{
-    model::{CaseResult, Failure, Input, Report, Side, Style, SubmissionResult, Value, visible},
+    model::{
+        CaseRecord, CaseResult, Failure, FailureRecord, NamedInput, Report, Side, Style,
+        SubmissionResult,
+    },
     report::terminal::{self, safe},
 };
 use askama::Template;
+use serde_json::Value;
 
 /// A longer grid gets a line for each row.
 const LONGEST_INLINE_GRID: usize = 40;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/failure.html")]
-pub struct FailingCase<'a> {
-    report: &'a Report,
-    result: &'a SubmissionResult,
-    pub case: &'a CaseResult,
-    pub failure: &'a Failure,
+pub struct FailingCase {
+    style: Option<Style>,
+    input: String,
+    pub case: CaseRecord,
+    failure: Box<FailureRecord>,
 }
 
-impl<'a> FailingCase<'a> {
-    pub fn of(
-        report: &'a Report,
-        result: &'a SubmissionResult,
-        case: &'a CaseResult,
-    ) -> Option<Self> {
-        Some(FailingCase {
-            report,
-            result,
-            case,
-            failure: case.failure.as_deref()?,
-        })
+impl FailingCase {
+    /// With the start of an input that is too large for a record.
+    pub fn of(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Option<Self> {
+        let names = &report.param_names;
+        let mut failing = FailingCase::recorded(result.style, &CaseRecord::of(names, case))?;
+        if case.input.size() > Failure::LARGEST_VALUE {
+            failing.input = terminal::plain_input(names, &case.input);
+        }
+        Some(failing)
     }
 
-    /// Whole, so that it can be copied, unless it is large.
-    fn input(&self) -> String {
-        let (names, input) = (&self.report.param_names, &*self.case.input);
-        let lines: Vec<_> = match input {
-            _ if !(1..=Failure::LARGEST_VALUE).contains(&input.size()) => {
-                return terminal::plain_input(names, input);
-            }
-            Input::Arguments(values) => names.iter().zip(values).map(argument).collect(),
-            Input::Text(text) => {
-                let lines = text.trim_ascii_end().split(|byte| *byte == b'\n');
-                lines.map(visible).collect()
-            }
-        };
-        lines.join("\n")
+    pub fn recorded(style: Option<Style>, case: &CaseRecord) -> Option<Self> {
+        let mut case = case.clone();
+        let failure = case.failure.take()?;
+        Some(FailingCase {
+            style,
+            input: input(&failure),
+            case,
+            failure,
+        })
     }
 
     /// A program's output is its answer, which the diff has shown.
     fn printed(&self) -> String {
-        let is_news = self.result.style == Some(Style::Function) || self.failure.diff.is_empty();
+        let is_news = self.style == Some(Style::Function) || self.failure.diff.0.is_empty();
         block(if is_news { &self.failure.stdout } else { "" })
     }
 }
 
+/// Whole, so that it can be copied.
+fn input(failure: &FailureRecord) -> String {
+    let lines: Vec<_> = match &failure.input {
+        Some(NamedInput::Arguments(values)) => values.iter().map(argument).collect(),
+        Some(NamedInput::Text(text)) if text.is_empty() => return "(nothing)".to_owned(),
+        Some(NamedInput::Text(text)) => text.trim_ascii_end().split('\n').map(safe).collect(),
+        None if failure.dialogue.is_some() => return "(only the interactor reads it)".to_owned(),
+        None => {
+            let size = failure.input_size;
+            return format!("(too large to show: {size} numbers and letters)");
+        }
+    };
+    lines.join("\n")
+}
+
 fn argument((name, value): (&String, &Value)) -> String {
     let whole = safe(&value.to_string());
-    let is_grid = matches!(value.items().first(), Some(Value::List(_)));
-    if !is_grid || whole.len() <= LONGEST_INLINE_GRID {
+    let rows = value.as_array().map_or(&[][..], Vec::as_slice);
+    if !rows.first().is_some_and(Value::is_array) || whole.len() <= LONGEST_INLINE_GRID {
         return format!("{name} = {whole}");
     }
-    let rows = value.items().iter().map(|row| safe(&row.to_string()));
+    let rows = rows.iter().map(|row| safe(&row.to_string()));
     format!("{name} = [\n  {}\n]", Vec::from_iter(rows).join(",\n  "))
 }
 

@@ -1,16 +1,28 @@
-//! One self-contained page. The templates escape every text, and the page runs no script.
+//! Self-contained pages: here that of `judge` and `check`. The templates escape every text.
 
 mod chart;
+pub mod class;
 mod failure;
+pub mod feedback;
+mod student;
 mod submission;
+
+pub use student::StudentResult;
 
 use super::{
     Batch, Fault, changes, matrix,
-    terminal::{counted, safe, safe_lines},
+    terminal::{counted, points, safe, safe_lines},
 };
-use crate::model::{Report, Verdict};
+use crate::model::{Report, Standing, Verdict};
 use askama::Template;
+use jiff::ZonedDateTime;
 use submission::Submission;
+
+/// Colours, type, cards and tables.
+pub const BASE_STYLE: &str = include_str!("templates/base.css");
+/// Figures, groups and failing cases.
+pub const RESULT_STYLE: &str = include_str!("templates/result.css");
+const ABSENT: &str = "–";
 
 #[derive(Template)]
 #[template(path = "report/html/templates/page.html")]
@@ -110,7 +122,7 @@ impl<'a> Problem<'a> {
 }
 
 /// The class that colours a verdict.
-fn tone_of(verdict: &Verdict) -> &'static str {
+pub fn tone_of(verdict: &Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "good",
         Verdict::Skipped => "idle",
@@ -120,7 +132,32 @@ fn tone_of(verdict: &Verdict) -> &'static str {
     }
 }
 
+fn tone_of_standing(standing: &Standing) -> &'static str {
+    match standing {
+        Standing::Missing => "idle",
+        Standing::Partial => "limit",
+        Standing::Unsettled => "doubtful",
+        Standing::Judged(verdict) => tone_of(verdict),
+    }
+}
+
+fn score_or_dash(score: &Option<f64>) -> String {
+    score.map_or(ABSENT.to_owned(), points)
+}
+
+fn signed(change: f64) -> String {
+    match points(change.abs()) {
+        nothing if nothing == "0" => nothing,
+        size if change < 0.0 => format!("−{size}"),
+        size => format!("+{size}"),
+    }
+}
+
+fn moment(time: &ZonedDateTime) -> String {
+    time.strftime("%a %-d %b %Y, %H:%M %Z").to_string()
+}
+
 /// With what a browser would hide or obey spelled out, as in the terminal.
-fn block(text: &str) -> String {
+pub fn block(text: &str) -> String {
     safe_lines(text.trim_start_matches('\n').trim_end()).join("\n")
 }

@@ -1,6 +1,6 @@
 //! One submission: its row in the matrices, and its own section.
 
-use super::{block, chart::Chart, failure::FailingCase, tone_of};
+use super::{ABSENT, block, chart::Chart, failure::FailingCase, tone_of};
 use crate::{
     model::{CaseResult, GroupScore, Report, SubmissionResult, Verdict},
     report::{
@@ -14,7 +14,6 @@ use std::time::Duration;
 const MOST_FAILURES: usize = 50;
 /// Of a solution that is meant to fail, a few examples are enough.
 const MOST_EXPECTED_FAILURES: usize = 3;
-const ABSENT: &str = "–";
 
 #[derive(Template)]
 #[template(path = "report/html/templates/submission.html")]
@@ -35,6 +34,9 @@ impl<'a> Submission<'a> {
 
     pub fn verdict(&self) -> String {
         let (verdict, expected) = (self.result.verdict, self.result.expected_verdict);
+        if let Some(unmet) = self.result.unmet() {
+            return format!("{verdict}: {unmet}");
+        }
         match self.result.score() {
             Some(_) if expected == Verdict::Accepted => verdict.to_string(),
             Some(_) if self.result.as_expected() => format!("{expected}, as expected"),
@@ -88,24 +90,25 @@ impl<'a> Submission<'a> {
     }
 
     /// The explained one first, then those with the submission's own verdict, smallest first.
-    fn failures(&self) -> Vec<FailingCase<'a>> {
+    fn failures(&self) -> Vec<FailingCase> {
         let (report, result) = (self.report, self.result);
-        let failing = result.cases.iter();
-        let failing = failing.filter_map(|case| FailingCase::of(report, result, case));
+        let failing = result.cases.iter().filter(|case| case.failure.is_some());
         let mut failing: Vec<_> = failing.collect();
-        failing.sort_by_cached_key(|one| {
-            let is_explained = one.failure.explanation.is_some();
+        failing.sort_by_cached_key(|case| {
+            let mut failure = case.failure.iter();
+            let is_explained = failure.any(|it| it.explanation.is_some());
             (
                 !is_explained,
-                one.case.verdict != result.verdict,
-                one.case.input.size(),
+                case.verdict != result.verdict,
+                case.input.size(),
             )
         });
         failing.truncate(match result.as_expected() && report.submissions.len() > 1 {
             true => MOST_EXPECTED_FAILURES,
             false => MOST_FAILURES,
         });
-        failing
+        let shown = |case| FailingCase::of(report, result, case);
+        failing.into_iter().filter_map(shown).collect()
     }
 }
 

@@ -4,7 +4,8 @@ use super::words::{
     self, BAD, FAINT, GOOD, STRONG, WIDTH, counted, cut, paint, safe, safe_lines, wrap,
 };
 use crate::model::{
-    CaseResult, DiffLine, Failure, Input, Report, Side, Style, SubmissionResult, Value, visible,
+    Bytes, CaseResult, Credit, DiffLine, Failure, Input, Remarks, Report, Side, Style,
+    SubmissionResult, Value, visible,
 };
 
 const LABEL: usize = 13;
@@ -43,25 +44,31 @@ fn without_colour(lines: &[String]) -> String {
 fn body(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
     let mut lines = labelled("input", input(&report.param_names, &case.input));
     if let Some(failure) = &case.failure {
-        lines.extend(details(failure, case.hint.as_deref(), result.style));
+        lines.extend(details(
+            failure,
+            &case.remarks,
+            case.hint.as_deref(),
+            result.style,
+        ));
     }
     lines
 }
 
-pub fn details(failure: &Failure, hint: Option<&str>, style: Option<Style>) -> Vec<String> {
+pub fn details(
+    failure: &Failure,
+    said: &Remarks,
+    hint: Option<&str>,
+    style: Option<Style>,
+) -> Vec<String> {
     let mut lines: Vec<_> = failure.diff.iter().map(diff_line).collect();
-    let prose = |text: &str| {
-        wrap(text, LABEL)
-            .iter()
-            .map(|line| line.trim_start().to_owned())
-            .collect()
-    };
+    lines.extend(labelled("dialogue", dialogue(failure)));
     lines.extend(
         failure
             .reason
             .iter()
             .flat_map(|reason| labelled("cause", prose(reason))),
     );
+    lines.extend(remarks(said));
     // A program's output is its answer, which the diff has shown.
     if style == Some(Style::Function) || failure.diff.is_empty() {
         lines.extend(labelled("it printed", printed(&failure.stdout)));
@@ -75,6 +82,49 @@ pub fn details(failure: &Failure, hint: Option<&str>, style: Option<Style>) -> V
             .flat_map(|text| explanation(text)),
     );
     lines
+}
+
+fn prose(text: &str) -> Vec<String> {
+    let lines = wrap(text, LABEL).into_iter();
+    lines.map(|line| line.trim_start().to_owned()).collect()
+}
+
+fn dialogue(failure: &Failure) -> Vec<String> {
+    match failure.dialogue.as_deref() {
+        None => Vec::new(),
+        Some("") => vec![paint(FAINT, "(neither said anything)")],
+        Some(text) => [
+            vec![paint(FAINT, "(< the interactor, > the solution)")],
+            printed(text),
+        ]
+        .concat(),
+    }
+}
+
+/// What a checker or an interactor said.
+fn remarks(remarks: &Remarks) -> Vec<String> {
+    let credit = remarks.credit.map(|credit| match credit {
+        Credit::Points(points) => format!("{points} points"),
+        Credit::Share(share) => format!("{share} of the case's points"),
+    });
+    let parts = [
+        ("score", &credit),
+        ("checker", &remarks.team_message),
+        ("for judges", &remarks.judge_message),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text.as_ref()?)));
+    parts
+        .flat_map(|(label, text)| labelled(label, shortened(prose(text))))
+        .collect()
+}
+
+/// A case that passed with a checker's score, for a submission that lacks nothing else.
+pub fn partly_scored(case: &CaseResult) -> Vec<String> {
+    let title = wrap(&format!("Lowest score from the checker: {}", case.id), 0);
+    let title = title.iter().map(|line| paint(STRONG, line));
+    title.chain(remarks(&case.remarks)).collect()
 }
 
 /// It may hold a drawing, so only a line that is too long is broken.
@@ -130,7 +180,10 @@ fn diff_line(line: &DiffLine) -> String {
 
 pub fn printed(text: &str) -> Vec<String> {
     let lines = safe_lines(text.trim_start_matches('\n').trim_end()).into_iter();
-    let mut lines: Vec<_> = lines.map(|line| cut(&line, ROOM)).collect();
+    shortened(lines.map(|line| cut(&line, ROOM)).collect())
+}
+
+fn shortened(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > MOST_LINES + 1 {
         let gap = MOST_LINES / 2..lines.len() - MOST_LINES / 2;
         lines.splice(gap, [paint(FAINT, "…")]);
@@ -145,6 +198,15 @@ pub fn input(names: &[String], input: &Input) -> Vec<String> {
             .zip(values)
             .flat_map(|(name, value)| argument(name, value))
             .collect(),
+        Input::Stored(stored) => {
+            let mut lines = self::input(names, &Input::Text(stored.opening.clone()));
+            lines.truncate(MOST_LINES);
+            lines.push(paint(
+                FAINT,
+                &format!("… {} in all", Bytes(stored.size as u64)),
+            ));
+            lines
+        }
         Input::Text(text) if text.is_empty() => vec![paint(FAINT, "(nothing)")],
         Input::Text(text) => {
             let all = text.trim_ascii_end().split(|byte| *byte == b'\n');

@@ -30,7 +30,7 @@ pub fn of_stress(subject: &Subject, stressed: &Stressed) -> String {
                 Input::Arguments(_) => {
                     format!("The input was shrunk from {before} values to {after}.")
                 }
-                Input::Text(_) => {
+                Input::Text(_) | Input::Stored(_) => {
                     format!("The first to fail had {before} bytes; this has {after}.")
                 }
             }));
@@ -168,12 +168,19 @@ fn shown(subject: &Subject, tried: &Tried) -> Vec<String> {
         if tried.verdict == Verdict::Accepted {
             let too_long = || vec![paint(FAINT, "(too long to show)")];
             let got = details.actual.as_ref().map_or_else(too_long, as_lines);
-            lines.extend(case::labelled("got", got));
+            if details.actual.is_some() || details.dialogue.is_none() {
+                lines.extend(case::labelled("got", got));
+            }
             if subject.style != Style::Function && details.actual.is_some() {
                 details.stdout.clear();
             }
         }
     }
-    lines.extend(case::details(&details, None, Some(subject.style)));
+    lines.extend(case::details(
+        &details,
+        &tried.remarks,
+        None,
+        Some(subject.style),
+    ));
     lines
 }

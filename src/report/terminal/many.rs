@@ -39,6 +39,10 @@ pub fn render(report: &Report, are_known: bool) -> Vec<String> {
     lines.push(paint(FAINT, &header));
     lines.extend(judged.iter().map(|result| row(result, width)));
     lines.push(String::new());
+    for result in &judged {
+        let unmet = result.unmet().map(|it| format!("* {}: {it}.", result.id));
+        lines.extend(unmet.iter().flat_map(|line| wrap(line, 0)));
+    }
     if !skipped.is_empty() {
         let languages: BTreeSet<_> = skipped
             .iter()
@@ -81,6 +85,9 @@ fn row(result: &SubmissionResult, width: usize) -> String {
         expected == Verdict::Accepted || result.score().is_none(),
         result.as_expected(),
     ) {
+        _ if result.unmet().is_some() && verdict == expected => {
+            (format!("{verdict}, but see *"), BAD)
+        }
         (true, _) => (verdict.to_string(), style_of(verdict)),
         (false, true) => (format!("{expected} (expected)"), anstyle::Style::new()),
         (false, false) => (format!("{verdict}, not {expected}"), BAD),

@@ -3,10 +3,12 @@
 pub mod audit;
 mod case;
 pub mod changes;
+pub mod class;
 pub mod hunt;
 mod many;
 pub mod matrix;
 mod one;
+pub mod student;
 mod words;
 
 pub use case::{plain_case, plain_input};

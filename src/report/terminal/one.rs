@@ -4,7 +4,7 @@ use super::{
     case,
     words::{self, FAINT, STRONG, counted, fit, paint, points, safe, style_of, wrap},
 };
-use crate::model::{CaseResult, GroupScore, Report, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Credit, GroupScore, Report, SubmissionResult, Verdict};
 use std::collections::BTreeMap;
 
 pub fn render(report: &Report, result: &SubmissionResult) -> Vec<String> {
@@ -40,6 +40,12 @@ pub fn render(report: &Report, result: &SubmissionResult) -> Vec<String> {
         lines.push(String::new());
     }
     lines.push(headline(result));
+    lines.extend(
+        result
+            .unmet()
+            .into_iter()
+            .flat_map(|it| wrap(&format!("Not as expected: {it}."), 0)),
+    );
     lines.extend(other_failures(result));
     lines.extend(why_not_run(result));
     lines.extend(costs(result));
@@ -65,8 +71,22 @@ pub fn details(report: &Report, result: &SubmissionResult) -> Vec<String> {
     if let Some(failing) = result.smallest_failure().filter(|case| case.cost.is_some()) {
         lines.push(String::new());
         lines.extend(case::render(report, result, failing));
+    } else if let Some(lowest) = lowest_credit(result) {
+        lines.push(String::new());
+        lines.extend(case::partly_scored(lowest));
     }
     lines
+}
+
+fn lowest_credit(result: &SubmissionResult) -> Option<&CaseResult> {
+    result.score().filter(|score| *score < result.max_score())?;
+    let credited = result
+        .cases
+        .iter()
+        .filter_map(|case| match case.remarks.credit? {
+            Credit::Points(amount) | Credit::Share(amount) => Some((case, amount)),
+        });
+    Some(credited.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
 }
 
 fn tally(cases: &[CaseResult]) -> BTreeMap<Verdict, usize> {
@@ -111,7 +131,7 @@ fn headline(result: &SubmissionResult) -> String {
         style_of(verdict),
         &format!("{verdict}: {}", verdict.in_words()),
     );
-    if result.expected_verdict != Verdict::Accepted {
+    if result.expected_verdict != Verdict::Accepted && result.unmet().is_none() {
         line += &match result.as_expected() {
             true => " (expected)".to_owned(),
             false => format!(" (expected {})", result.expected_verdict),

@@ -151,7 +151,9 @@ impl Init {
                 (Target::new(pid), budget)
             }
             // Sent for a process that had ended in the meantime.
-            Request::Pause(_) | Request::Flooded => return Ok(()),
+            Request::Pause(_) | Request::Flooded | Request::Extend(_) | Request::ReportActivity => {
+                return Ok(());
+            }
         };
         let outcome = self.watch(target, *budget)?;
         if let Request::Run(command, _) | Request::StartResident(command, _) = &request {

@@ -1,6 +1,7 @@
 //! Tells a program that waits for a core from one that sleeps.
 
 use super::meter::thread_files;
+use crate::sandbox::channel::Activity;
 use rustix::process::Pid;
 use std::time::Duration;
 
@@ -26,6 +27,17 @@ impl Starvation {
         }
     }
 
+    pub fn activity(&self, members: &[Pid], cpu: Duration) -> Activity {
+        let of_threads = |name| members.iter().flat_map(move |pid| thread_files(*pid, name));
+        let waits: Vec<_> = of_threads("wchan").collect();
+        let waits_in = |call: &[u8]| waits.iter().any(|wait| wait.ends_with(call));
+        Activity {
+            work: cpu + self.wait_for_a_core(members),
+            is_running: of_threads("stat").any(|stat| is_ready(&stat) || has_state(&stat, b" D")),
+            is_sleeping: waits_in(b"nanosleep") && !waits_in(b"pipe_read"),
+        }
+    }
+
     pub fn wait_for_a_core(&self, members: &[Pid]) -> Duration {
         let stats = members
             .iter()
@@ -38,6 +50,10 @@ impl Starvation {
 }
 
 fn is_ready(stat: &[u8]) -> bool {
+    has_state(stat, b" R")
+}
+
+fn has_state(stat: &[u8], state: &[u8]) -> bool {
     let after_name = stat.rsplit(|byte| *byte == b')').next();
-    after_name.is_some_and(|fields| fields.starts_with(b" R"))
+    after_name.is_some_and(|fields| fields.starts_with(state))
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::sandbox::{
     Budget, Ending, MOST_TASKS, Resource, Usage,
-    channel::{self, Outcome, Request},
+    channel::{self, Outcome, Reply, Request},
 };
 use anyhow::{Result, bail};
 use rustix::{
@@ -118,11 +118,16 @@ impl Init {
         let mut next_sample = target.started + SAMPLE_INTERVAL;
         let mut samples = 0;
         let mut starvation = Starvation::default();
+        // An extension is for time in which it could not run anyway.
+        let (quarter, mut extension) = (budget.wall / 4, Duration::ZERO);
         loop {
+            let mut is_asked = false;
             if self.sleep_until(next_sample)? {
                 match channel::receive(&self.socket)?.0 {
                     Request::Pause(status) => return Ok(Ending::Exited(status.into())),
                     Request::Flooded => return Ok(Ending::Exceeded(Resource::Output)),
+                    Request::Extend(time) => extension += time,
+                    Request::ReportActivity => is_asked = true,
                     other => bail!("a request out of turn: {other:?}"),
                 }
             }
@@ -132,6 +137,10 @@ impl Init {
                     return Ok(reaped.ending);
                 }
             }
+            if is_asked {
+                let activity = starvation.activity(&self.measured(target), meter.cpu());
+                channel::send(&self.socket, &Reply::Activity(activity), &[])?;
+            }
             if Instant::now() < next_sample {
                 continue;
             }
@@ -139,7 +148,7 @@ impl Init {
             meter.sample(&members, budget.memory);
             samples += 1;
             // Reading every thread is slow, and most runs end before it could matter.
-            if target.started.elapsed() > budget.wall / 4 {
+            if target.started.elapsed() > quarter {
                 starvation.sample(&members, target.started.elapsed(), meter.cpu());
             }
             let passed = if meter.memory() > budget.memory {
@@ -148,8 +157,8 @@ impl Init {
                 Resource::Cpu
             } else if meter.tasks > MOST_TASKS {
                 Resource::Tasks
-            } else if target.started.elapsed() > budget.wall {
-                let starved = starvation.wait_for_a_core(&members) > budget.wall / 4;
+            } else if target.started.elapsed() > budget.wall + extension {
+                let starved = starvation.wait_for_a_core(&members) > quarter;
                 Resource::Wall { starved }
             } else if samples % SAMPLES_BETWEEN_DISK_CHECKS == 0 && self.scratch.is_full(&members) {
                 Resource::Disk

@@ -1,7 +1,7 @@
 use super::{Work, imports, without_say};
 use crate::{
     language::{
-        Draft, SourceFile, driver,
+        Draft, Prelude, SourceFile, driver,
         syntax::{Kind, Syntax},
     },
     model::{Signature, Style},
@@ -34,7 +34,7 @@ fn includes(work: &Work) -> Vec<String> {
 pub fn program(mut work: Work) -> Vec<Draft> {
     let as_saved = draft(&work, Style::Program);
     let mut with_prelude = without_say(as_saved.clone());
-    with_prelude.uses_prelude = true;
+    with_prelude.prelude = Prelude::Needed;
     let note = "supplied the headers that LeetCode supplies".to_owned();
     if work.syntax == Syntax::C {
         with_prelude.notes.push(note);
@@ -42,6 +42,7 @@ pub fn program(mut work: Work) -> Vec<Draft> {
     }
 
     // For C++ the prelude is a short cut, taken only where it cannot change the program.
+    with_prelude.prelude = Prelude::ShortCut;
     let mut drafts = Vec::new();
     let includes = includes(&work);
     if !includes.iter().any(|header| header == "bits/stdc++.h") {
@@ -61,7 +62,7 @@ pub fn program(mut work: Work) -> Vec<Draft> {
     if includes.is_empty() {
         work.texts[0].edit_with_note(vec![(0..0, "using namespace std; ".to_owned())], note);
         drafts.push(Draft {
-            uses_prelude: true,
+            prelude: Prelude::Needed,
             ..draft(&work, Style::Program)
         });
     }
@@ -71,7 +72,7 @@ pub fn program(mut work: Work) -> Vec<Draft> {
 pub fn function(work: Work, signature: &Signature) -> Vec<Draft> {
     let call = work.call(signature);
     let solution = &work.texts[0].file.path;
-    let with_driver = |uses_prelude: bool| {
+    let with_driver = |prelude: Prelude| {
         let (name, code) = if work.syntax == Syntax::C {
             let types = work.texts.iter().flat_map(|text| &text.outline.items);
             let is_tagged = |name: &&str| {
@@ -93,21 +94,18 @@ pub fn function(work: Work, signature: &Signature) -> Vec<Draft> {
         } else {
             (
                 "gavel_driver.cpp",
-                driver::cpp::driver(signature, &call, solution, uses_prelude),
+                driver::cpp::driver(signature, &call, solution, prelude != Prelude::Without),
             )
         };
         let mut draft = draft(&work, Style::Function);
         draft.sources.retain(|source| source != solution);
         draft.sources.push(name.to_owned());
         draft.files.push(SourceFile::generated(name, code));
-        Draft {
-            uses_prelude,
-            ..draft
-        }
+        Draft { prelude, ..draft }
     };
     // A file that needs no prelude may use a name that the prelude has taken.
     let stands_alone = work.syntax == Syntax::C || !includes(&work).is_empty();
-    std::iter::once(with_driver(true))
-        .chain(stands_alone.then(|| with_driver(false)))
+    std::iter::once(with_driver(Prelude::Needed))
+        .chain(stands_alone.then(|| with_driver(Prelude::Without)))
         .collect()
 }

@@ -73,9 +73,8 @@ impl Drafts for Source {
         }
         let mut distinct: Vec<Draft> = Vec::new();
         for draft in drafts {
-            let is_same = |known: &Draft| {
-                known.files == draft.files && known.uses_prelude == draft.uses_prelude
-            };
+            let is_same =
+                |known: &Draft| known.files == draft.files && known.prelude == draft.prelude;
             if !distinct.iter().any(is_same) {
                 distinct.push(draft);
             }

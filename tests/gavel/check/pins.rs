@@ -109,7 +109,7 @@ fn any_answer_comes_back_as_it_was() {
 }
 
 #[test]
-fn every_bundled_problem_judges_python_without_rustc() {
+fn bundled_problems_need_rustc_only_for_a_checker_or_an_interactor() {
     needs!("python");
     let scene = Scene::new();
     scene.file("guess.py", "import sys\nsys.stdin.read()\nprint('?')\n");
@@ -117,6 +117,16 @@ fn every_bundled_problem_judges_python_without_rustc() {
     for name in each(&listing["problems"], "name") {
         let outcome = without("rust", &scene, &["judge", name, "guess.py", "--json"]);
         let result = &outcome.submissions()[0];
+        if ["dungeon-route", "guess-the-number"].contains(&name) {
+            assert_eq!(result["verdict"], "JE", "{name}");
+            assert!(
+                result["message"]
+                    .as_str()
+                    .unwrap()
+                    .contains("not-installed")
+            );
+            continue;
+        }
         assert_eq!(result["verdict"], "WA", "{name}: {}", result["message"]);
         assert!(result["cases"][0]["reference_cpu_ms"].is_null());
     }

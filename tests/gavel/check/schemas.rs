@@ -19,7 +19,14 @@ fn from_toml(text: &str) -> Value {
 
 #[test]
 fn the_committed_schemas_are_current() {
-    for kind in ["problem", "cases", "repository", "report", "check"] {
+    for kind in [
+        "problem",
+        "cases",
+        "repository",
+        "assignment",
+        "report",
+        "check",
+    ] {
         let file = format!("docs/schemas/{kind}.json");
         let committed = fs::read_to_string(Path::new(ROOT).join(&file)).unwrap();
         let is_current = committed == Scene::new().run(&["schema", kind]).stdout;
@@ -102,6 +109,8 @@ fn the_schemas_have_exactly_the_keys_and_words_that_the_loader_takes() {
         ("problem", "limits *", "limits.python.zzzz = 1"),
         ("problem", "compare", "compare.zzzz = 1"),
         ("problem", "compare mode", "compare.mode = 'zzzz'"),
+        ("problem", "compare protocol", "compare.protocol = 'zzzz'"),
+        ("problem", "compare limits", "compare.limits.zzzz = 1"),
         ("problem", "compare depth", unordered),
         ("problem", "function", "function.zzzz = 1"),
         ("problem", "function params []", &param),
@@ -115,15 +124,24 @@ fn the_schemas_have_exactly_the_keys_and_words_that_the_loader_takes() {
             "[[case]]\ngenerate.params.x.zzzz = 1",
         ),
         ("repository", "", "zzzz = 1"),
+        ("assignment", "", "zzzz = 1"),
+        ("assignment", "attempt", "attempt = 'zzzz'"),
+        ("assignment", "late", "late.zzzz = 1"),
+        ("assignment", "students *", "students.1.zzzz = 1"),
     ] {
         let scene = Scene::new();
         scene.problem(typed, "");
         let file = match kind {
             "problem" => "p/problem.toml",
             "cases" => "p/tests/cases.toml",
+            "assignment" => "a.toml",
             _ => "gavel.toml",
         };
-        let said = scene.file(file, text).run(&["judge", "p"]).stderr;
+        let command: &[_] = match kind {
+            "assignment" => &["grade", file, "class", "--out", "out"],
+            _ => &["judge", "p"],
+        };
+        let said = scene.file(file, text).run(command).stderr;
         let (_, choices) = said.split_once("the choices are: ").expect(&said);
         let taken: BTreeSet<_> = choices.lines().next().unwrap().split(", ").collect();
 

@@ -115,9 +115,9 @@ fn duplicates_and_unreached_bounds_fail_only_when_strict() {
         params = [{ name = 'x', type = 'int[][]', size = [[1, 2], [1, 3]], range = [-5, 5] }]";
     let case =
         |name, x| format!("[[case]]\nname = '{name}'\ninput = {{ x = {x} }}\nexpected = 0\n");
-    let cases = case("a", "[[5]]") + &case("b", "[[1, 2], [3, -4]]");
+    let cases = case("a", "[[5]]") + &*case("b", "[[1, 2], [3, -4]]");
     scene
-        .problem(manifest, &(cases.clone() + &case("c", "'[[5]]'")))
+        .problem(manifest, &(cases.clone() + &*case("c", "'[[5]]'")))
         .file("p/submissions/accepted/zero", "#!/bin/sh\necho 0\n");
     let phrases = [
         "cases/c is a duplicate of cases/a",
@@ -131,7 +131,7 @@ fn duplicates_and_unreached_bounds_fail_only_when_strict() {
         1,
         &["Failed under --strict"],
     );
-    scene.problem(manifest, &(cases + &case("c", "[[-5, 0, 0]]")));
+    scene.problem(manifest, &(cases + &*case("c", "[[-5, 0, 0]]")));
     expect(scene.run(&["check", "--strict"]), 0, &[]);
 }
 

@@ -30,7 +30,7 @@ fn the_report_has_every_promised_field() {
             "id": "wrong_answer/one", "name": "one", "language": null, "style": "binary",
             "verdict": "WA", "expected_verdict": "WA", "as_expected": true,
             "score": 0.0, "max_score": 1.0, "time_limit_ms": 1000.0, "message": null, "notes": [],
-            "groups": [{ "name": "cases", "score": 0.0, "max_score": 1.0 }],
+            "groups": [{ "name": "cases", "score": 0.0, "max_score": 1.0, "case_count": 1 }],
         }),
     );
     let case = &cases(submission)[0];

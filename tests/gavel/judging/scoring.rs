@@ -65,7 +65,7 @@ fn all_runs_what_would_be_skipped_and_changes_no_score() {
     assert_eq!(verdicts(result)[4..], ["AC", "WA", "RE", "AC"]);
     assert_eq!(
         result["groups"][2],
-        json!({ "name": "big", "score": 0.0, "max_score": 20.0 })
+        json!({ "name": "big", "score": 0.0, "max_score": 20.0, "case_count": 4 })
     );
 }
 

@@ -26,7 +26,7 @@ fn diff(compare: &str, expected: &str, printed: &str) -> String {
 #[test]
 fn one_submission_shows_groups_score_and_the_smallest_failing_case() {
     let scene = sums("");
-    let big = text_case("a", "100 200", "300") + &text_case("b", "0 0", "0");
+    let big = text_case("a", "100 200", "300") + &*text_case("b", "0 0", "0");
     scene.file(
         "p/tests/big.toml",
         format!("points = 4\nscoring = 'all'\n{big}"),
@@ -122,7 +122,7 @@ fn control_characters_never_reach_the_terminal() {
     let forms: [&[&str]; 3] = [&[name], &[name, &missing], &[name, "--json"]];
     for arguments in forms {
         let outcome = scene.report(&[arguments, &["--color", "always"]].concat());
-        let all = outcome.stdout + &outcome.stderr;
+        let all = outcome.stdout + &*outcome.stderr;
         for raw in ["\x1b[2J", "\x07", "\u{9b}", "\x7f", "\r"] {
             assert!(!all.contains(raw), "{raw:?} in {all:?}");
         }

@@ -9,7 +9,7 @@ fn a_new_problem_passes_check() {
     succeeds(&scene, &["new", "Plain Sum", "--text"]);
     for name in ["1", "plain-sum"] {
         let checked = succeeds(&scene, &["check", name]);
-        assert!(!(checked.stdout + &checked.stderr).contains("warning"));
+        assert!(!(checked.stdout + &*checked.stderr).contains("warning"));
     }
 }
 

@@ -37,7 +37,7 @@ fn the_page_shows_the_matrices_and_a_failure_on_any_screen() {
 #[test]
 fn the_chart_sets_each_case_against_the_reference_and_the_limit() {
     let scene = Scene::new();
-    let cases = text_case("quick", "1 2", "3") + &text_case("endless", "0 1", "1");
+    let cases = text_case("quick", "1 2", "3") + &*text_case("endless", "0 1", "1");
     let spins = "read a b; while [ $a = 0 ]; do :; done; echo $((a + b))";
     scene
         .problem("reference = 'adds'\n[limits]\ntime = '200ms'", &cases)
@@ -63,7 +63,7 @@ fn hostile_prints_and_names_stay_text() {
     const MARKUP: &str = r#""><img src=x onerror=alert(1)>&amp;"#;
     let print = format!("</pre></details><script>alert(1)</script><!--{MARKUP}");
     let scene = Scene::new();
-    let case = text_case(MARKUP, &print, "3") + &format!("hint = '{print}'\n");
+    let case = text_case(MARKUP, &print, "3") + &*format!("hint = '{print}'\n");
     let name = format!("{MARKUP}{}", "w".repeat(150));
     scene
         .file(

@@ -1,7 +1,7 @@
 //! The reports that `judge` and `check` share: the page, JUnit, the matrix and baselines.
 
 mod baseline;
-mod browser;
+pub mod browser;
 mod diffs;
 mod files;
 mod html;
@@ -22,7 +22,10 @@ fn two_groups() -> Scene {
     let edges = text_case("zero", "0 5", "5") + "hint = 'Zero is a number.'\n";
     scene
         .problem("", &text_case("one", "1 2", "3"))
-        .file("p/tests/edges.toml", edges + &text_case("big", "9 9", "18"))
+        .file(
+            "p/tests/edges.toml",
+            edges + &*text_case("big", "9 9", "18"),
+        )
         .script("p/submissions/accepted/adds", ADDS)
         .script("p/submissions/wrong_answer/forgets", FORGETS_ZERO);
     scene

@@ -1,6 +1,6 @@
 //! Which level is chosen, and what is said where one cannot be had.
 
-use super::stage::{CONFINED, JUDGE, Level, Stage, explanation};
+use super::stage::{CONFINED, JUDGE, Level, Stage, UNCONFINED, explanation};
 use crate::support::{Outcome, assert_verdict, skip};
 use std::process::Command;
 
@@ -36,17 +36,52 @@ fn a_sandbox_that_cannot_be_set_up_is_je() {
     }
 }
 
-#[test]
-fn the_best_level_that_works_is_chosen_and_named() {
-    needs!("c");
-    let stage = Stage::of_this_user();
+fn can_turn_off_namespaces(stage: &Stage) -> bool {
     let nested = Command::new(WITHOUT_NAMESPACES[0])
         .args(&WITHOUT_NAMESPACES[1..])
         .arg("true")
         .output();
-    if stage.levels().len() < CONFINED.len() || !nested.is_ok_and(|nested| nested.status.success())
-    {
-        return skip("user namespaces cannot be turned off for one command");
+    let can = stage.levels().len() == CONFINED.len() && nested.is_ok_and(|it| it.status.success());
+    if !can {
+        skip("user namespaces cannot be turned off for one command");
+    }
+    can
+}
+
+#[test]
+fn without_a_sandbox_a_class_is_graded_only_on_request() {
+    needs!("python");
+    let stage = Stage::of_this_user();
+    if !can_turn_off_namespaces(&stage) {
+        return;
+    }
+    stage.problem("", &[""], "");
+    let trace = stage.scene.path("trace");
+    stage
+        .scene
+        .file("class/ada.py", format!("open({trace:?}, 'w')"));
+    for (level, code, said) in [
+        (AUTO, 2, "accept that with --sandbox none"),
+        (Level::named("namespaces"), 2, "does not work here"),
+        (Level::named("landlock"), 2, "does not work here"),
+        (UNCONFINED, 0, ""),
+    ] {
+        let grade = ["grade", "p", "class", "--out", "out"];
+        let mut gavel = stage.gavel_within(WITHOUT_NAMESPACES, level, &grade);
+        let outcome = Outcome::of(gavel.env("GAVEL_LANDLOCK_ABI", "1"));
+        assert_eq!(outcome.code, Some(code), "{outcome:?}");
+        assert!(outcome.stderr.contains(said), "{outcome:?}");
+        let has_run = [trace.exists(), stage.scene.path("out").exists()];
+        assert_eq!(has_run, [code == 0; 2], "{level:?}");
+    }
+}
+
+#[test]
+fn the_best_level_that_works_is_chosen_and_named() {
+    needs!("c");
+    let stage = Stage::of_this_user();
+    if !can_turn_off_namespaces(&stage) {
+        return;
     }
     stage.problem("", &[""], "");
     let judge = [JUDGE, &["measured/empty.c"]].concat();

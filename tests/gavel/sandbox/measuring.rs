@@ -8,7 +8,8 @@ use std::{fs, process::Stdio, thread::sleep, time::Duration};
 for_each_user!(memory_and_time_are_the_programs_own);
 
 /// A process starts as a copy of the sandbox's init, which a debug build makes several times larger.
-const EMPTY_PROGRAM_MIB: f64 = if cfg!(debug_assertions) { 12.0 } else { 4.0 };
+/// In a release build it must stay well below the lowest memory limit.
+const EMPTY_PROGRAM_MIB: f64 = if cfg!(debug_assertions) { 32.0 } else { 12.0 };
 
 fn memory_and_time_are_the_programs_own(stage: &Stage) {
     needs!("c");

@@ -28,3 +28,4 @@ mod lifetime;
 mod limits;
 mod measuring;
 mod stage;
+mod surroundings;

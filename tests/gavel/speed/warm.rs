@@ -174,7 +174,17 @@ fn the_precompiled_header_changes_no_program() {
     );
     let function =
         "#include <vector>\nint count, y1;\nint twice(int n) { count = n; return count + n + y1; }";
+    // What these use is not among the precompiled headers.
+    let rare = "valarray<int>(1, 1).sum() * lround(beta(1, 1))";
+    let rare_program = format!(
+        "#include <bits/stdc++.h>\n{top}\n{}",
+        main(&format!("{rare} * 2 * n"))
+    );
+    let rare_function =
+        "int twice(int n) { atomic<int> two(2); return two * n * lround(beta(1, 1)); }";
     let files = [
+        ("rare_program.cpp", &*rare_program),
+        ("rare_function.cpp", rare_function),
         ("names.cpp", &*taken_names),
         ("overload.cpp", &overload),
         ("macro.cpp", &early_macro),

@@ -1,0 +1,3 @@
+class Solution:
+    def calculateMinimumHP(self, dungeon):
+        return max(1, 1 - sum(dungeon[0]))

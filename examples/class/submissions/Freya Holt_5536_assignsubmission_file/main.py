@@ -1,0 +1,6 @@
+class Solution:
+    def calculateMinimumHP(self, dungeon)
+        health = 1
+        for row in dungeon:
+            health -= min(row)
+        return health

@@ -1,0 +1,36 @@
+use super::{Exit, Output, Stop};
+use crate::{
+    model::{Bytes, visible},
+    report::json::FORMAT,
+    server::store,
+};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The server's data folder; the server may be running
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// The file to write, or a folder for one that is named after the time
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(Arguments { data, mut out }: Arguments, output: Output) -> Result<Exit, Stop> {
+    if out.is_dir() {
+        let name = jiff::Timestamp::now().strftime("gavel-%Y-%m-%dT%H%M%SZ.db");
+        out.push(name.to_string());
+    }
+    let size = store::backup(&data, &out).map_err(|why| Stop::refused(format!("{why:#}")))?;
+    match output.json {
+        true => output.value(&serde_json::json!({
+            "format": FORMAT, "file": out.to_string_lossy(), "bytes": size
+        })),
+        false => {
+            let (file, size) = (visible(out.as_os_str().as_encoded_bytes()), Bytes(size));
+            output.text(&format!("Wrote {file} ({size}).\n"))
+        }
+    }?;
+    Ok(Exit::AsExpected)
+}

@@ -1,0 +1,153 @@
+//! The assignment, its problems and its roster.
+
+use super::Arguments;
+use crate::{
+    cli::Stop,
+    grading::{Assignment, Course, Roster},
+    language::Languages,
+    model::{Bytes, ClassProblem, Problem},
+    problem::{self, Package},
+    report::terminal::warn,
+};
+use jiff::{Timestamp, tz::TimeZone};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+const LARGEST_FILE: Bytes = Bytes::mib(32);
+
+pub struct Inputs {
+    pub assignment: Assignment,
+    /// Where the assignment's paths start.
+    folder: PathBuf,
+    pub packages: Vec<Package>,
+    pub problems: Vec<Problem>,
+    pub listed: Vec<ClassProblem>,
+    roster: Option<Roster>,
+    /// What an export fills in, and its path.
+    pub gradebook: Option<(Roster, PathBuf)>,
+    /// Of all of these, canonical.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn load(arguments: &Arguments) -> Result<Inputs, Stop> {
+        let path = Path::new(&arguments.assignment);
+        let (mut paths, mut folder) = (Vec::new(), PathBuf::new());
+        let is_toml = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let (assignment, packages) = match problem::find(&arguments.assignment) {
+            Ok(package) => (Assignment::of_problem(package.name()), vec![package]),
+            Err(error) if !is_toml && !path.is_file() => return Err(Stop::refused(error)),
+            Err(_) => {
+                let assignment = Assignment::parse(&path.to_string_lossy(), read(path)?);
+                let assignment = assignment.map_err(Stop::refused)?;
+                folder.extend(path.parent());
+                paths.push(path.to_owned());
+                let found = assignment.tasks.iter().map(|task| {
+                    let found = problem::find_from(&folder, &task.problem.text);
+                    found.map_err(|error| Stop::refused(task.problem.fault(error)))
+                });
+                let packages = found.collect::<Result<_, _>>()?;
+                (assignment, packages)
+            }
+        };
+        let problems = packages
+            .iter()
+            .map(|package| package.load().map_err(Stop::refused));
+        let problems = problems.collect::<Result<Vec<_>, _>>()?;
+        problems
+            .iter()
+            .flat_map(|it| &it.warnings)
+            .for_each(|warning| warn(warning));
+        let listed = assignment
+            .class_problems(&Vec::from_iter(&problems))
+            .map_err(Stop::refused)?;
+
+        let written = assignment
+            .roster
+            .as_ref()
+            .map(|roster| folder.join(&roster.text));
+        let roster = arguments
+            .roster
+            .clone()
+            .or(written)
+            .or(arguments.gradebook.clone());
+        let gradebook = arguments.gradebook.clone().or(roster.clone());
+        let load = |path: &PathBuf| load_roster(path, &assignment);
+        paths.extend(roster.iter().chain(&gradebook).cloned());
+        paths.extend(problems.iter().filter_map(|problem| problem.folder.clone()));
+        paths.extend(
+            packages
+                .iter()
+                .filter_map(|package| package.path().map(Path::to_owned)),
+        );
+        Ok(Inputs {
+            roster: roster.as_ref().map(load).transpose()?,
+            gradebook: gradebook.as_ref().map(load).transpose()?.zip(gradebook),
+            paths: paths.iter().flat_map(|path| path.canonicalize()).collect(),
+            assignment,
+            folder,
+            packages,
+            problems,
+            listed,
+        })
+    }
+
+    pub fn with_course<T>(&self, languages: &Languages, work: impl FnOnce(&Course) -> T) -> T {
+        work(&Course {
+            assignment: &self.assignment,
+            folder: &self.folder,
+            roster: self.roster.as_ref(),
+            problems: &Vec::from_iter(&self.problems),
+            listed: &self.listed,
+            languages,
+        })
+    }
+
+    /// Where an override's `file` lies, if it is in no download.
+    pub fn chosen_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.assignment.overrides.iter().flat_map(|it| &it.files);
+        files.map(|file| self.folder.join(&file.path.text))
+    }
+
+    /// One student's feedback can reach another who is still at work.
+    pub fn check_reveal(&self) -> Result<(), Stop> {
+        let extensions = self.assignment.overrides.iter().flat_map(|it| &it.due);
+        let Some(last) = extensions.chain(&self.assignment.due).max() else {
+            return Ok(());
+        };
+        let now = Timestamp::now();
+        if now < last.timestamp() {
+            return Err(Stop::refused(format!(
+                "--reveal would show hidden cases before the last deadline, {}",
+                last.strftime("%F %R %Z")
+            )));
+        }
+        if self
+            .assignment
+            .closes(last)
+            .is_some_and(|closes| now < closes)
+        {
+            warn("--reveal shows hidden cases while late work still scores");
+        }
+        Ok(())
+    }
+}
+
+fn load_roster(path: &Path, assignment: &Assignment) -> Result<Roster, Stop> {
+    // Without a deadline, a time decides nothing.
+    let any_zone = assignment.due.is_none().then_some(TimeZone::UTC);
+    let roster = Roster::parse(&read(path)?, assignment.zone.as_ref().or(any_zone.as_ref()));
+    roster.map_err(|cause| Stop::refused(format!("the roster {}: {cause}", path.display())))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Stop> {
+    let bytes = match fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE.0) {
+        true => Err(format!("it is above the limit of {LARGEST_FILE}")),
+        false => fs::read(path).map_err(|error| error.to_string()),
+    };
+    bytes.map_err(|cause| Stop::refused(format!("cannot read {}: {cause}", path.display())))
+}

@@ -1,0 +1,239 @@
+mod inputs;
+mod outputs;
+
+use super::{Exit, Output, Stop, setup};
+use crate::{
+    authoring,
+    grading::{Course, Dossier, Folder, Piece, Results, Snapshot, Update, grade, similarity},
+    judge::Judge,
+    model::{GradedClass, Grading, Saved, Standing, Verdict},
+    problem::Package,
+    report::{
+        class_json::JsonGrading,
+        progress::Progress,
+        terminal::{self, tell, warn},
+    },
+    submission,
+};
+use clap::{Args, ValueEnum};
+use inputs::Inputs;
+use std::{collections::HashSet, ffi::OsString, path::PathBuf};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// An assignment's file, or a problem
+    assignment: OsString,
+    /// Folders or zips of students' work, such as an LMS's download; the oldest first
+    #[arg(value_name = "CLASS", required = true)]
+    class: Vec<PathBuf>,
+    /// The folder for grades, report and feedback. Grading into it again runs only what changed
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The students, in place of the assignment's `roster`
+    #[arg(long, value_name = "CSV")]
+    roster: Option<PathBuf>,
+    /// Also write the files that this LMS imports
+    #[arg(long, value_name = "LMS")]
+    export: Option<Lms>,
+    /// The LMS's own export, to be filled in [default: the roster]
+    #[arg(long, value_name = "CSV", requires = "export")]
+    gradebook: Option<PathBuf>,
+    /// The title or id of Canvas's column [default: the assignment's title]
+    #[arg(long, value_name = "NAME", requires = "export")]
+    column: Option<String>,
+    /// Show hidden cases in the feedback; refused before the last deadline
+    #[arg(long)]
+    reveal: bool,
+    /// Show whose grade would move, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    machine: setup::Machine,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Lms {
+    Canvas,
+    Moodle,
+}
+
+pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+    let languages = setup::languages()?;
+    let mut inputs = Inputs::load(&arguments)?;
+    let mut private = inputs.paths.clone();
+    private.extend(arguments.out.canonicalize());
+    let gather = |course: &Course| course.gather(&arguments.class, &private);
+    let gathered = inputs
+        .with_course(&languages, gather)
+        .map_err(Stop::refused)?;
+
+    // What would be refused at the end is refused before anything runs.
+    let entries: Vec<_> = gathered.dossiers.iter().map(Dossier::entry).collect();
+    let blank =
+        grade(&inputs.assignment, inputs.listed.clone(), &entries).map_err(Stop::refused)?;
+    outputs::export(&arguments, &inputs, &blank)?;
+    if arguments.reveal {
+        inputs.check_reveal()?;
+    }
+    arguments.machine.check_for_others()?;
+    let folder = open_folder(&arguments, &inputs)?;
+
+    private.extend(arguments.class.iter().chain([&arguments.out]).cloned());
+    private.extend(inputs.chosen_files());
+    let bench = arguments
+        .machine
+        .bench(setup::languages()?, true, private)?;
+    let earlier = folder
+        .results
+        .as_ref()
+        .filter(|_| arguments.machine.reuses_results());
+    let (results, judged) = judge(&bench.judge, &mut inputs, &gathered.dossiers, earlier)?;
+    drop(bench);
+    let class = inputs.with_course(&languages, |course| course.grade(&gathered, &results));
+    let mut class = class.map_err(Stop::refused)?;
+    for (at, (package, problem)) in inputs.packages.iter().zip(&inputs.problems).enumerate() {
+        let starters = authoring::starters(package, problem, &languages).map_err(Stop::refused)?;
+        let works = counting_works(&class, &gathered.dossiers, at);
+        class.problems[at].similarity = similarity::leads(problem, &languages, &starters, &works);
+    }
+
+    let snapshot = Snapshot::of(&class, &gathered.dossiers, &results);
+    let (files, warnings) = outputs::render(&arguments, &inputs, &class, &gathered, &results)?;
+    if !arguments.dry_run {
+        let out = arguments.out.display();
+        let unwritten = |error| Stop::failed(format!("--out {out} cannot be written: {error}"));
+        for (name, copy) in folder.replace(&files, &snapshot).map_err(unwritten)? {
+            warn(&format!(
+                "{name} had been edited, and is kept as {copy}. To change a grade for good, \
+                 override it in the assignment"
+            ));
+        }
+    }
+    let total: usize = results.problems.iter().map(|it| it.submissions.len()).sum();
+    let grading = Grading {
+        out: arguments.out,
+        is_dry_run: arguments.dry_run,
+        judged,
+        reused: total - judged,
+        moves: folder
+            .snapshot
+            .map(|earlier| snapshot.moves_since(&earlier)),
+        written: files.into_iter().map(|(name, _)| name).collect(),
+        warnings,
+        class,
+    };
+    show(&grading, output)
+}
+
+fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<Folder, Stop> {
+    let folder = Folder::open(&arguments.out, !arguments.dry_run).map_err(Stop::refused)?;
+    folder.warnings.iter().for_each(|warning| warn(warning));
+    if let Some(results) = &folder.results
+        && let Some(other) = results.problems.first()
+        && inputs
+            .listed
+            .iter()
+            .all(|it| results.of(&it.name).is_none())
+    {
+        return Err(Stop::refused(format!(
+            "--out {} holds the grades of another assignment, for {}; name a new folder",
+            arguments.out.display(),
+            other.problem
+        )));
+    }
+    Ok(folder)
+}
+
+/// With the results, how many submissions had to be run.
+fn judge(
+    judge: &Judge,
+    inputs: &mut Inputs,
+    dossiers: &[Dossier],
+    earlier: Option<&Results>,
+) -> Result<(Results, usize), Stop> {
+    let (mut all, mut judged) = (Vec::new(), 0);
+    for (at, problem) in inputs.problems.iter_mut().enumerate() {
+        let mut pieces = Vec::new();
+        for dossier in dossiers {
+            for work in dossier.works.iter().filter(|work| work.problem == at) {
+                let (student, source) = (Some(dossier.student.id.as_str()), &work.source);
+                pieces.extend(work.content.iter().map(|saved| Piece {
+                    student,
+                    source,
+                    saved,
+                }));
+            }
+        }
+        let known = known_wrong(&inputs.packages[at]);
+        let student = None;
+        pieces.extend(known.iter().map(|(source, saved)| Piece {
+            student,
+            source,
+            saved,
+        }));
+        let progress = Progress::start();
+        let update = Update {
+            judge,
+            earlier: earlier.and_then(|results| results.of(&problem.name)),
+            void: &inputs.listed[at].void,
+            listener: &|event| progress.hear(event),
+        };
+        let (results, count) = update.run(problem, &pieces)?;
+        drop(progress);
+        if let Some(note) = problem.time_note() {
+            tell(&format!("{}: {note}", problem.name));
+        }
+        all.push(results);
+        judged += count;
+    }
+    Ok((Results::new(all), judged))
+}
+
+/// They only give a name to a common mistake, so one that cannot be read is left out.
+fn known_wrong(package: &Package) -> Vec<(String, Saved)> {
+    let known = package.known_solutions().unwrap_or_default().into_iter();
+    let wrong = known.filter(|it| it.expected == Verdict::WrongAnswer);
+    wrong
+        .filter_map(|it| Some((it.id, submission::read(&it.location).ok()?)))
+        .collect()
+}
+
+/// A team's work is there once, under its first member.
+fn counting_works(
+    class: &GradedClass,
+    dossiers: &[Dossier],
+    problem: usize,
+) -> Vec<(String, Saved)> {
+    let mut seen = HashSet::new();
+    let students = class.students.iter().zip(dossiers);
+    let works = students.filter_map(|(graded, dossier)| {
+        let work = &dossier.works[graded.work[problem].attempt?];
+        let saved = work.content.as_ref().ok()?;
+        let is_first = seen.insert(&work.paths);
+        is_first.then(|| (graded.student.id.clone(), saved.clone()))
+    });
+    works.collect()
+}
+
+fn show(grading: &Grading, output: Output) -> Result<Exit, Stop> {
+    let general = grading
+        .class
+        .attention
+        .iter()
+        .filter(|item| item.student.is_none());
+    general
+        .map(|item| &item.message)
+        .chain(&grading.warnings)
+        .for_each(|it| warn(it));
+    match output.json {
+        true => output.value(&JsonGrading::from(grading))?,
+        false => output.text(&terminal::class::render(grading))?,
+    }
+    let mut open = grading.class.students.iter().filter(|it| !it.is_overridden);
+    Ok(
+        match open.any(|it| it.standing == Standing::Judged(Verdict::JudgeError)) {
+            true => Exit::JudgeFailed,
+            false => Exit::AsExpected,
+        },
+    )
+}

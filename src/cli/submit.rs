@@ -1,0 +1,209 @@
+use super::{Exit, Output, Stop, serve::site};
+use crate::{
+    model::{Location, StudentView, Verdict},
+    report::{json::FORMAT, progress::Progress, terminal},
+    server::service::Status,
+    submission,
+};
+use clap::Args;
+use reqwest::{
+    Url,
+    blocking::{Client, RequestBuilder},
+    redirect::Policy,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value as Json, json};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// For a server that stops answering while we wait, as it does during an upgrade.
+const PATIENCE: Duration = Duration::from_secs(60);
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A name or number of a problem on the server
+    problem: String,
+    /// One source file
+    file: PathBuf,
+    /// Such as https://judge.example.edu [default: GAVEL_SERVER]
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+    /// From your account page [default: GAVEL_TOKEN, which stays out of the shell's history]
+    #[arg(long)]
+    token: Option<String>,
+    /// The language of the file [default: found from its name]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
+    /// End once the server has it, without waiting for the verdict
+    #[arg(long)]
+    no_wait: bool,
+}
+
+struct Remote {
+    client: Client,
+    site: Url,
+    token: String,
+}
+
+#[derive(Deserialize)]
+struct Accepted {
+    id: i64,
+}
+
+#[derive(Deserialize)]
+struct Seen {
+    #[serde(flatten)]
+    status: Status,
+    result: Option<StudentView>,
+}
+
+pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+    let remote = Remote::of(&arguments)?;
+    let (file_name, source) = read(&arguments.file)?;
+    let solution = json!({
+        "problem": arguments.problem, "language": arguments.lang.unwrap_or_default(),
+        "source": source, "file_name": file_name,
+    });
+    let request = remote.client.post(remote.url("api/v1/submissions"));
+    let Accepted { id } = understood(remote.send(request.json(&solution))?)?;
+    let page = remote.url(&format!("submissions/{id}"));
+    terminal::tell(&format!("Submitted: {page}"));
+    if arguments.no_wait {
+        if output.json {
+            output.value(&json!({ "format": FORMAT, "id": id, "url": page }))?;
+        }
+        return Ok(Exit::AsExpected);
+    }
+    let view = remote.wait_for(id).map_err(|stop| {
+        let cause = stop.message;
+        Stop::failed(format!("{cause}\nIt is submitted all the same: {page}"))
+    })?;
+    match output.json {
+        true => output.value(&json!({ "format": FORMAT, "id": id, "url": page, "result": view })),
+        false => output.text(&terminal::student::render(&view)),
+    }?;
+    Ok(match view.verdict {
+        Verdict::Accepted => Exit::AsExpected,
+        Verdict::JudgeError => Exit::JudgeFailed,
+        _ => Exit::Unexpected,
+    })
+}
+
+/// Its name and its text.
+fn read(path: &Path) -> Result<(String, String), Stop> {
+    let refused = |why: &str| Stop::refused(format!("{}: {why}", path.display()));
+    let saved = submission::read(&Location::Disk(path.to_owned()));
+    let files = saved.map_err(|why| refused(&why))?.files;
+    let [file] = &files[..] else {
+        return Err(refused("the server takes one source file, not a folder"));
+    };
+    match encoding_rs::UTF_8.decode(&file.bytes) {
+        (text, _, false) => Ok((file.path.display().to_string(), text.into_owned())),
+        _ => Err(refused(
+            "it is not UTF-8 text. Hand in the source file, saved as UTF-8",
+        )),
+    }
+}
+
+fn understood<T: DeserializeOwned>(answer: Json) -> Result<T, Stop> {
+    let strange = |why| Stop::failed(format!("the server's answer is not understood: {why}"));
+    serde_json::from_value(answer).map_err(strange)
+}
+
+impl Remote {
+    fn of(arguments: &Arguments) -> Result<Remote, Stop> {
+        let setting = |given: &Option<String>, flag: &str, variable: &str| {
+            let value = given.clone().or_else(|| env::var(variable).ok());
+            let value = value.map(|value| value.trim().to_owned());
+            let missing = || Stop::refused(format!("give {flag}, or set {variable}"));
+            value.filter(|value| !value.is_empty()).ok_or_else(missing)
+        };
+        let server = setting(&arguments.server, "--server URL", "GAVEL_SERVER")?;
+        let site = site(&server).map_err(|why| Stop::refused(format!("{server}: {why}")))?;
+        let token = setting(&arguments.token, "--token TOKEN", "GAVEL_TOKEN")?;
+        #[expect(deprecated, reason = "the other provider needs CMake to build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        // A redirect would turn the submission into a GET.
+        let mut client = Client::builder().redirect(Policy::none());
+        if site.scheme() == "http" {
+            // So that it works on a machine that has no certificates.
+            client = client.tls_certs_only([]);
+        }
+        let client = client.build();
+        let client = client.map_err(|why| Stop::failed(format!("{:#}", anyhow::anyhow!(why))))?;
+        Ok(Remote {
+            client,
+            site,
+            token,
+        })
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.site)
+    }
+
+    fn send(&self, request: RequestBuilder) -> Result<Json, Stop> {
+        let site = &self.site;
+        let response = request.bearer_auth(&self.token).send().map_err(|why| {
+            let doubt = match why.is_connect() {
+                true => String::new(),
+                false => format!(". Before you submit again, see {site}submissions"),
+            };
+            let why = anyhow::anyhow!(why);
+            Stop::failed(format!(
+                "{site} does not answer: {}{doubt}",
+                why.root_cause()
+            ))
+        })?;
+        let status = response.status();
+        let message = match response.json::<Json>() {
+            Ok(answer) if status.is_success() => return Ok(answer),
+            Ok(answer) => answer["error"].as_str().map(String::from),
+            Err(_) => None,
+        };
+        let strange = || format!("{site} answers {status}, and not as a gavel server does");
+        Err(match status.is_server_error() {
+            true => Stop::failed(message.unwrap_or_else(strange)),
+            false => Stop::refused(message.unwrap_or_else(strange)),
+        })
+    }
+
+    fn wait_for(&self, id: i64) -> Result<StudentView, Stop> {
+        let (url, progress) = (
+            self.url(&format!("api/v1/submissions/{id}")),
+            Progress::without_bar(),
+        );
+        let (mut pause, mut last_answer, mut told) = (FIRST_PAUSE, Instant::now(), None);
+        loop {
+            thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause * 3 / 2);
+            let seen: Seen = match self.send(self.client.get(&url)) {
+                Ok(answer) => understood(answer)?,
+                Err(stop) if stop.exit == Exit::JudgeFailed && last_answer.elapsed() < PATIENCE => {
+                    progress.say("waiting for the server");
+                    continue;
+                }
+                Err(stop) => return Err(stop),
+            };
+            last_answer = Instant::now();
+            match seen.status {
+                Status::Done => return seen.result.ok_or_else(|| Stop::failed("it has no result")),
+                Status::Running(it) if it.total == 0 => progress.say("building"),
+                Status::Running(it) => progress.say(&format!("{} of {} cases", it.done, it.total)),
+                Status::Queued { ahead, reason } => {
+                    progress.say(&format!("queued behind {ahead}"));
+                    if let Some(why) = reason.filter(|why| told.as_ref() != Some(why)) {
+                        progress.hear(crate::model::Event::Warning(why.clone()));
+                        told = Some(why);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+use super::{Exit, Output, Stop, queue, serve::start_log, setup};
+use crate::{
+    language::Languages,
+    report::{json::FORMAT, terminal::counted},
+    server::nats::{Worker, WorkerConfig},
+};
+use clap::Args;
+use serde_json::json;
+use signal_hook::consts::SIGTERM;
+use std::sync::Arc;
+
+#[derive(Args)]
+#[command(mut_arg("queue", |queue| queue.required(true)))]
+pub struct Arguments {
+    /// What results and the teacher's pages call it [default: the host's name]
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
+    /// Use only these toolchains, such as c,cpp [default: all that are installed]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    languages: Vec<String>,
+    #[command(flatten)]
+    machine: setup::Machine,
+    #[command(flatten)]
+    queue: queue::Arguments,
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    let is_plain = (1..=64).contains(&text.chars().count()) && !text.contains(char::is_control);
+    let name = is_plain.then(|| text.to_owned());
+    name.ok_or("write one line of up to 64 characters")
+}
+
+pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+    let languages = setup::languages()?;
+    let wanted = arguments.languages.iter();
+    let wanted = wanted.map(|word| full_name(&languages, word));
+    let wanted = wanted.collect::<Result<_, _>>()?;
+    let access = arguments.queue.access()?;
+    let access = access.ok_or_else(|| Stop::refused("a worker needs --queue"))?;
+    let is_leaving = Arc::default();
+    signal_hook::flag::register(SIGTERM, Arc::clone(&is_leaving)).map_err(Stop::failed)?;
+    arguments.machine.outlives_sigterm = true;
+    let secrets = arguments.queue.secret_files();
+    let bench = (arguments.machine).bench_for_others(languages, false, secrets)?;
+    start_log();
+
+    let host = || {
+        rustix::system::uname()
+            .nodename()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let queue = access.to_string();
+    let config = WorkerConfig {
+        access,
+        name: arguments.name.unwrap_or_else(host),
+        languages: wanted,
+        is_leaving,
+    };
+    let worker = Worker::new(&bench.judge, bench.cache(), config).map_err(Stop::refused)?;
+    let card = worker.card();
+    let languages = Vec::from_iter(card.toolchains.keys().map(String::as_str));
+    match output.json {
+        true => output.value(&json!({
+            "format": FORMAT, "name": card.name, "queue": queue, "slots": card.slots,
+            "languages": languages,
+        })),
+        false => output.text(&format!(
+            "{} judges {} for {queue}, in {}\n",
+            card.name,
+            languages.join(", "),
+            counted(card.slots, "slot")
+        )),
+    }?;
+    let worked = worker.run(|| bench.trim_cache());
+    worked.map_err(|why| Stop::failed(format!("the worker failed: {why}")))?;
+    // A signal is how a worker is meant to end.
+    setup::forget_interrupt();
+    Ok(Exit::AsExpected)
+}
+
+fn full_name(languages: &Languages, word: &str) -> Result<String, Stop> {
+    let known = languages.names();
+    let unknown = || Stop::refused(format!("there is no language {word:?}. There are: {known}"));
+    Ok(languages.named(word).ok_or_else(unknown)?.name.clone())
+}

@@ -1,0 +1,264 @@
+//! An assignment: its problems, and the policy by which work on them becomes a grade.
+
+mod read;
+pub mod shape;
+
+use super::{directory::Directory, rounded};
+use crate::{
+    model::{ClassProblem, Problem, Student},
+    problem::{answers_to, closest, quoted, reader::read_toml_bytes},
+};
+use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime, tz::TimeZone};
+
+#[derive(Clone, Debug, Default)]
+pub struct Assignment {
+    pub title: Option<String>,
+    /// There is at least one.
+    pub tasks: Vec<Task>,
+    pub roster: Option<Written>,
+    pub zone: Option<TimeZone>,
+    pub opens: Option<ZonedDateTime>,
+    pub due: Option<ZonedDateTime>,
+    pub counts: Counts,
+    /// Each is `PROBLEM/CASE-ID`.
+    pub void: Vec<Written>,
+    pub allows_binaries: bool,
+    pub late: Option<LatePolicy>,
+    pub overrides: Vec<Override>,
+}
+
+/// A name in the file, which can be checked only once what it names is at hand.
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    pub text: String,
+    /// `file:line`
+    pub origin: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub problem: Written,
+    /// What its full score is scaled to.
+    pub points: Option<f64>,
+}
+
+/// Which attempt at a problem counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Counts {
+    #[default]
+    Latest,
+    Best,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LatePolicy {
+    pub grace: SignedDuration,
+    pub percent_per_day: f64,
+    pub max_days: Option<u32>,
+}
+
+/// What the teacher has decided for one student.
+#[derive(Clone, Debug, Default)]
+pub struct Override {
+    /// An id or an email.
+    pub student: Written,
+    pub due: Option<ZonedDateTime>,
+    pub submitted: Option<ZonedDateTime>,
+    pub adjust: f64,
+    pub score: Option<f64>,
+    pub files: Vec<ChosenFile>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ChosenFile {
+    pub problem: Option<String>,
+    pub path: Written,
+}
+
+impl Written {
+    pub fn fault(&self, message: impl std::fmt::Display) -> String {
+        format!("{}: {message}", self.origin)
+    }
+}
+
+impl Assignment {
+    /// Opens nothing that the file names. `name` is what messages call it.
+    pub fn parse(name: &str, bytes: Vec<u8>) -> Result<Assignment, String> {
+        read_toml_bytes(name, bytes, read::assignment)
+    }
+
+    /// One problem, with no deadline.
+    pub fn of_problem(name: &str) -> Assignment {
+        let problem = Written {
+            text: name.to_owned(),
+            origin: name.to_owned(),
+        };
+        let points = None;
+        Assignment {
+            tasks: vec![Task { problem, points }],
+            ..Assignment::default()
+        }
+    }
+
+    /// What each problem counts, and its voided cases. `problems` are those of the tasks, in order.
+    pub fn class_problems(&self, problems: &[&Problem]) -> Result<Vec<ClassProblem>, String> {
+        let mut listed: Vec<ClassProblem> = Vec::new();
+        for (task, problem) in self.tasks.iter().zip(problems) {
+            let name = &problem.name;
+            let own = problem.max_score();
+            if listed.iter().any(|other| other.name == *name) {
+                return Err(task.problem.fault(format!("{name} is listed twice")));
+            }
+            if own == 0.0 {
+                return Err(task
+                    .problem
+                    .fault(format!("{name} has no maximum score to grade by")));
+            }
+            listed.push(ClassProblem {
+                name: name.clone(),
+                title: problem.title.clone(),
+                max: rounded(task.points.unwrap_or(own)),
+                ..ClassProblem::default()
+            });
+        }
+        for void in &self.void {
+            let mut splits = void.text.match_indices('/').map(|(at, _)| {
+                let position = self.position_of(&void.text[..at], &listed)?;
+                Some((position, &void.text[at + 1..]))
+            });
+            let (position, id) = splits.find_map(|split| split).ok_or_else(|| {
+                let (text, first) = (quoted(&void.text), &self.tasks[0].problem.text);
+                void.fault(format!(
+                    "{text} must start with one of the problems, as in \"{first}/GROUP/CASE\""
+                ))
+            })?;
+            let cases = problems[position]
+                .groups
+                .iter()
+                .flat_map(|group| &group.cases);
+            let ids: Vec<_> = cases.map(|case| case.id.as_str()).collect();
+            if !ids.contains(&id) {
+                let (name, advice) = (&listed[position].name, suggestion(id, &ids));
+                return Err(void.fault(format!("{name} has no case {}{advice}", quoted(id))));
+            }
+            if problems[position].has_open_score(id) {
+                let (name, id) = (&listed[position].name, quoted(id));
+                return Err(void.fault(format!(
+                    "{id} has no points to give everyone: the validator of {name} sets them. \
+                     Take the case out of the package instead"
+                )));
+            }
+            if !listed[position].void.iter().any(|known| known == id) {
+                listed[position].void.push(id.to_owned());
+            }
+        }
+        Ok(listed)
+    }
+
+    /// Of the one problem that `typed` names: as `problems` has it, or by its name or number.
+    pub fn position_of(&self, typed: &str, problems: &[ClassProblem]) -> Option<usize> {
+        let is_exact = |at: &usize| {
+            [&self.tasks[*at].problem.text, &problems[*at].name].contains(&&typed.to_owned())
+        };
+        let mut near = (0..problems.len()).filter(|at| answers_to(&problems[*at].name, typed));
+        let only_near = near.next().filter(|_| near.next().is_none());
+        (0..problems.len()).find(is_exact).or(only_near)
+    }
+
+    /// The override of each of `students`. One that names nobody, or several, is an error.
+    pub fn overrides_for(&self, students: &[&Student]) -> Result<Vec<Option<&Override>>, String> {
+        let directory = Directory::of(students.iter().copied());
+        let mut found = vec![None; students.len()];
+        for decided in &self.overrides {
+            let (written, key) = (&decided.student, quoted(&decided.student.text));
+            let complaint = match directory.find(&written.text) {
+                [only] => match found[*only].replace(decided) {
+                    None => continue,
+                    Some(other) => format!("{key} is the student of {} too", other.student.origin),
+                },
+                [] => {
+                    let keys = students.iter().flat_map(|student| student.keys());
+                    let keys: Vec<_> = keys.map(String::as_str).collect();
+                    format!(
+                        "no student has the id or email {key}{}",
+                        suggestion(&written.text, &keys)
+                    )
+                }
+                _ => format!("{key} names several students; use the id of one"),
+            };
+            return Err(written.fault(complaint));
+        }
+        Ok(found)
+    }
+
+    /// For grading only a part of the class.
+    pub fn keep_overrides_of(&mut self, students: &[Student]) {
+        let directory = Directory::of(students);
+        self.overrides
+            .retain(|it| !directory.find(&it.student.text).is_empty());
+    }
+
+    /// With the student's extension, if there is one.
+    pub fn due_for(&self, student: &Student) -> Option<&ZonedDateTime> {
+        let directory = Directory::of([student]);
+        let mut overrides = self.overrides.iter();
+        let own = overrides.find(|it| !directory.find(&it.student.text).is_empty());
+        own.and_then(|it| it.due.as_ref()).or(self.due.as_ref())
+    }
+
+    /// After this, work that was `due` then scores 0. `None` where lateness never costs everything.
+    pub fn closes(&self, due: &ZonedDateTime) -> Option<Timestamp> {
+        let late = self.late?;
+        let to_nothing = (late.percent_per_day > 0.0)
+            .then(|| ((100.0 / late.percent_per_day).ceil() - 1.0) as u32);
+        let days = late.max_days.into_iter().chain(to_nothing).min()?;
+        Some(end_of_day(due, days).max(late.forgives_until(due)))
+    }
+}
+
+impl LatePolicy {
+    fn forgives_until(&self, due: &ZonedDateTime) -> Timestamp {
+        let until = due.timestamp().checked_add(self.grace);
+        until.unwrap_or(Timestamp::MAX)
+    }
+
+    /// The day in which `submitted` falls, from 1; 0 if it is on time.
+    pub fn days(&self, due: &ZonedDateTime, submitted: Timestamp) -> u32 {
+        if submitted <= self.forgives_until(due) {
+            return 0;
+        }
+        // A day is rarely 24 hours exactly across a change of the clocks, so this starts below.
+        let whole = submitted.duration_since(due.timestamp()).as_hours() / 24;
+        let mut days = u32::try_from(whole - 1).unwrap_or(0).max(1);
+        while submitted > end_of_day(due, days) {
+            days += 1;
+        }
+        days
+    }
+
+    pub fn is_past_last_day(&self, days: u32) -> bool {
+        self.max_days.is_some_and(|most| days > most)
+    }
+
+    /// From 0 to 1.
+    pub fn share_lost(&self, days: u32) -> f64 {
+        match self.is_past_last_day(days) {
+            true => 1.0,
+            false => (self.percent_per_day * f64::from(days) / 100.0).min(1.0),
+        }
+    }
+}
+
+/// At the clock time of `due`.
+fn end_of_day(due: &ZonedDateTime, day: u32) -> Timestamp {
+    let end = Span::new()
+        .try_days(day)
+        .and_then(|days| due.checked_add(days));
+    end.map_or(Timestamp::MAX, |end| end.timestamp())
+}
+
+fn suggestion(typed: &str, words: &[&str]) -> String {
+    let advice = closest(typed, words).map(|word| format!("; did you mean {}?", quoted(word)));
+    advice.unwrap_or_default()
+}

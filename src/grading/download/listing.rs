@@ -1,0 +1,173 @@
+//! The files of a folder or a zip, which are read only when asked for.
+
+use crate::{
+    archive::{Archive, Entry, Limits},
+    model::Bytes,
+    submission::is_clutter,
+};
+use std::{
+    fs::{self, File},
+    io::{BufReader, Cursor, Read, Seek},
+    path::{Path, PathBuf},
+};
+use walkdir::WalkDir;
+
+pub const LARGEST_FILE: Bytes = Bytes::mib(32);
+const MOST_ENTRIES: usize = 200_000;
+const MOST_ENTRIES_OF_A_STUDENT: usize = 20_000;
+const DEEPEST: usize = 24;
+
+trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
+
+pub struct Listing {
+    pub items: Vec<Item>,
+    archive: Option<Archive<Box<dyn Seekable>>>,
+}
+
+#[derive(Clone)]
+pub struct Item {
+    /// With `/` between its parts. That of a folder which is empty or not entered ends in one.
+    pub name: String,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Disk(PathBuf),
+    Zipped(Entry),
+    Refused(String),
+}
+
+impl Item {
+    /// Whether it is at fault by its name alone, even where it would be ignored.
+    pub fn escape(&self) -> Option<String> {
+        match &self.place {
+            Place::Zipped(Entry {
+                path: Err(refusal @ crate::archive::Refusal::Escapes),
+                ..
+            }) => Some(refusal.to_string()),
+            _ => None,
+        }
+    }
+}
+
+impl Listing {
+    /// `left_out` are canonical: our own files, which may lie among the students'.
+    pub fn of_folder(folder: &Path, left_out: &[PathBuf]) -> Result<Listing, String> {
+        let root = folder.canonicalize().map_err(|error| error.to_string())?;
+        fs::read_dir(&root).map_err(|error| error.to_string())?;
+        let mut items = Vec::new();
+        let mut walk = WalkDir::new(&root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
+        while let Some(found) = walk.next() {
+            let (path, place, is_folder) = match &found {
+                Err(error) => (
+                    error.path().unwrap_or(&root),
+                    Place::Refused(error.to_string()),
+                    false,
+                ),
+                Ok(entry) => {
+                    let (path, kind) = (entry.path(), entry.file_type());
+                    let is_ours = left_out.iter().any(|ours| ours == path);
+                    let is_too_deep = entry.depth() > DEEPEST;
+                    if kind.is_dir() {
+                        let is_empty = fs::read_dir(path).is_ok_and(|mut it| it.next().is_none());
+                        let is_junk = is_clutter(&entry.file_name().to_string_lossy(), true);
+                        if !(is_empty || is_junk || is_ours || is_too_deep) {
+                            continue;
+                        }
+                        walk.skip_current_dir();
+                    }
+                    let place = match kind {
+                        _ if is_ours => continue,
+                        _ if is_too_deep => {
+                            Place::Refused(format!("it lies more than {DEEPEST} folders deep"))
+                        }
+                        _ if kind.is_symlink() => Place::Refused("it is a link".to_owned()),
+                        _ if kind.is_file() || kind.is_dir() => Place::Disk(path.to_owned()),
+                        _ => Place::Refused("it is not a regular file".to_owned()),
+                    };
+                    (path, place, kind.is_dir() && !is_too_deep)
+                }
+            };
+            let within = path.strip_prefix(&root).unwrap_or(path).as_os_str();
+            // Broken bytes are spelled out, so that two names stay two.
+            let spelled = || crate::model::visible(within.as_encoded_bytes());
+            let mut name = within.to_str().map_or_else(spelled, String::from);
+            name.extend(is_folder.then_some('/'));
+            items.push(Item { name, place });
+            if items.len() > MOST_ENTRIES {
+                return Err(format!("it has more than {MOST_ENTRIES} files"));
+            }
+        }
+        Ok(Listing {
+            items,
+            archive: None,
+        })
+    }
+
+    pub fn of_file(path: &Path) -> Listing {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let place = Place::Disk(path.to_owned());
+        Listing {
+            items: vec![Item { name, place }],
+            archive: None,
+        }
+    }
+
+    pub fn of_zip(path: &Path) -> Result<Listing, String> {
+        let file = File::open(path).map_err(|error| error.to_string())?;
+        Listing::of_archive(Box::new(BufReader::new(file)), MOST_ENTRIES)
+    }
+
+    pub fn of_students_zip(bytes: Vec<u8>) -> Result<Listing, String> {
+        Listing::of_archive(Box::new(Cursor::new(bytes)), MOST_ENTRIES_OF_A_STUDENT)
+    }
+
+    fn of_archive(source: Box<dyn Seekable>, entries: usize) -> Result<Listing, String> {
+        let limits = Limits {
+            entries,
+            depth: DEEPEST,
+            file: LARGEST_FILE,
+            // Each student has a total of their own, so that none can use up another's.
+            total: Bytes(u64::MAX / 2),
+        };
+        let archive = Archive::open(source, limits).map_err(|error| error.to_string())?;
+        let item = |entry: Entry| Item {
+            name: entry
+                .path
+                .as_ref()
+                .map_or(entry.name.clone(), |path| path.display().to_string()),
+            place: Place::Zipped(entry),
+        };
+        let mut items: Vec<_> = archive.entries().into_iter().map(item).collect();
+        items.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Listing {
+            items,
+            archive: Some(archive),
+        })
+    }
+
+    pub fn read(&mut self, item: &Item) -> Result<Vec<u8>, String> {
+        match (&item.place, &mut self.archive) {
+            (Place::Zipped(entry), Some(archive)) => {
+                archive.read(entry).map_err(|it| it.to_string())
+            }
+            (Place::Zipped(_), None) => Err("it is not in this folder".to_owned()),
+            (Place::Refused(why), _) => Err(why.clone()),
+            (Place::Disk(path), _)
+                if fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE.0) =>
+            {
+                Err(format!("it is larger than {LARGEST_FILE}"))
+            }
+            (Place::Disk(path), _) => fs::read(path).map_err(|error| error.to_string()),
+        }
+    }
+}

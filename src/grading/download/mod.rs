@@ -1,0 +1,229 @@
+//! A folder or a zip with the work of a class, sorted by whose it is.
+
+mod listing;
+mod naming;
+mod unpack;
+
+pub use naming::Owner;
+pub use unpack::{Bundle, HandedFile};
+
+use super::roster::Platform;
+use crate::{model::FileFate, submission::is_clutter};
+use listing::{Item, Listing};
+use naming::Label;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+use unpack::{LEFT_BY_TOOLS, Names, is_junk_file};
+
+/// What a teacher keeps beside the students' files.
+const PAPERWORK: [&str; 4] = [".csv", ".tsv", ".xlsx", ".toml"];
+
+pub struct Download {
+    /// As it was given.
+    pub name: String,
+    pub deliveries: Vec<Delivery>,
+    /// The files that are nobody's.
+    pub strays: Vec<FileFate>,
+    listing: Listing,
+}
+
+/// The files of one owner, not yet read.
+pub struct Delivery {
+    pub owner: Owner,
+    files: Vec<(Item, Label)>,
+}
+
+impl Download {
+    /// `knows` says whether a file's name is a student's; it is `None` without a roster.
+    pub fn open(
+        path: &Path,
+        left_out: &[PathBuf],
+        knows: Option<&dyn Fn(&Owner) -> bool>,
+    ) -> Result<Download, String> {
+        let name = path.display().to_string().trim_end_matches('/').to_owned();
+        let listing = match path.is_dir() {
+            true => Listing::of_folder(path, left_out),
+            false => Listing::of_zip(path),
+        };
+        let mut listing = listing.map_err(|cause| {
+            format!("{name} must be a folder or a zip of the class's work: {cause}")
+        })?;
+        let (items, mut strays) = (std::mem::take(&mut listing.items), Vec::new());
+        let wrapper = wrapper(&items, knows, !path.is_dir());
+        let mut by_owner: BTreeMap<_, Delivery> = BTreeMap::new();
+        let names = items.iter().map(|item| item.name.as_str());
+        let names = names.map(|name| name.strip_prefix(&wrapper).unwrap_or(name));
+        let labels = label_all(&Vec::from_iter(names), knows);
+        for (item, label) in items.into_iter().zip(labels) {
+            if let Some(reason) = stray_reason(&label) {
+                strays.push(FileFate {
+                    path: format!("{name}/{}", item.name),
+                    student: None,
+                    problems: Vec::new(),
+                    reason: Some(item.escape().unwrap_or(reason.to_owned())),
+                });
+                continue;
+            }
+            let owner = label.owner.clone();
+            let delivery = by_owner.entry(owner.clone()).or_insert(Delivery {
+                owner,
+                files: Vec::new(),
+            });
+            delivery.files.push((item, label));
+        }
+        Ok(Download {
+            name,
+            deliveries: by_owner.into_values().collect(),
+            strays,
+            listing,
+        })
+    }
+
+    pub fn unpack(&mut self, delivery: usize, bundle: &mut Bundle) {
+        for (item, label) in &self.deliveries[delivery].files {
+            let upload = label.upload.as_ref();
+            let names = Names {
+                listed: format!("{}/{}", self.name, item.name),
+                shown: label.path.clone(),
+                path: upload.map_or(&label.path, |upload| &upload.name).clone(),
+            };
+            bundle.add(&mut self.listing, item, names, upload);
+        }
+    }
+}
+
+impl Bundle {
+    /// A file, a zip or a folder that is in no download.
+    pub fn at(path: &Path) -> Result<Bundle, String> {
+        let (mut listing, folder) = match path.is_dir() {
+            true => (Listing::of_folder(path, &[])?, path),
+            false => (Listing::of_file(path), path.parent().unwrap_or(path)),
+        };
+        let mut bundle = Bundle::default();
+        for item in std::mem::take(&mut listing.items) {
+            let names = Names {
+                listed: folder.join(&item.name).display().to_string(),
+                shown: item.name.clone(),
+                path: item.name.clone(),
+            };
+            bundle.add(&mut listing, &item, names, None);
+        }
+        Ok(bundle)
+    }
+}
+
+impl Delivery {
+    /// What the download calls it: a folder, or its first file.
+    pub fn name(&self) -> &str {
+        &self.files[0].1.prefix
+    }
+
+    /// Whether `path` leads through one of its names in the download.
+    pub fn is_named_by(&self, path: &str) -> bool {
+        let is_named = |(item, label): &(Item, Label)| {
+            path.split('/')
+                .any(|part| part == label.prefix || part == item.name)
+        };
+        self.files.iter().any(is_named)
+    }
+
+    /// Whether the student has a file or folder at `path`, outside their zips.
+    pub fn has_path(&self, path: &str) -> bool {
+        let mut labels = self.files.iter().map(|(_, label)| label);
+        labels.any(|label| Path::new(&label.path).starts_with(path))
+    }
+
+    pub fn marked_late(&self) -> Option<bool> {
+        let latest = self
+            .files
+            .iter()
+            .max_by_key(|(_, label)| label.upload.as_ref().map(|it| it.id));
+        latest?.1.marked_late
+    }
+
+    pub fn latest_upload(&self) -> Option<u64> {
+        let uploads = self
+            .files
+            .iter()
+            .filter_map(|(_, label)| label.upload.as_ref());
+        uploads.map(|upload| upload.id).max()
+    }
+}
+
+/// A student's own `ada_2027_01_15.py` or `ada/hw_3_1_a.py` looks like a name that Canvas gave,
+/// and would make one student of several. So such a name counts only if the others bear it out.
+fn label_all(names: &[&str], knows: Option<&dyn Fn(&Owner) -> bool>) -> Vec<Label> {
+    let both_ways = |name: &&str| {
+        let plain = Label::plain(name);
+        let is_students = plain.is_in_folder() && knows.is_some_and(|knows| knows(&plain.owner));
+        let is_junk = stray_reason(&plain) == Some(LEFT_BY_TOOLS);
+        let by_an_lms = Label::by_an_lms(name).filter(|_| !is_students && !is_junk);
+        (plain, by_an_lms)
+    };
+    let labels: Vec<_> = names.iter().map(both_ways).collect();
+    let (mut tops, mut names_by_id) = (BTreeMap::new(), BTreeMap::<_, BTreeSet<_>>::new());
+    for (plain, by_an_lms) in labels.iter().filter(|it| stray_reason(&it.0).is_none()) {
+        *tops.entry(&plain.prefix).or_insert(false) |= by_an_lms.is_some();
+        if let Some(Label { owner, .. }) = by_an_lms {
+            let names = names_by_id.entry(owner.id.clone()).or_default();
+            names.insert(owner.name.clone());
+        }
+    }
+    let are_most = 2 * tops.values().filter(|it| **it).count() > tops.len();
+    let has_sections = are_most && (tops.len() == 1 || names_by_id.len() > 1);
+    let choose = |(plain, by_an_lms): (Label, Option<Label>)| {
+        let is_borne_out = |label: &Label| {
+            let is_shared = names_by_id
+                .get(&label.owner.id)
+                .is_some_and(|it| it.len() > 1);
+            label.owner.platform == Some(Platform::Moodle)
+                || !is_shared && (has_sections || !plain.is_in_folder())
+        };
+        by_an_lms.filter(is_borne_out).unwrap_or(plain)
+    };
+    labels.into_iter().map(choose).collect()
+}
+
+fn stray_reason(label: &Label) -> Option<&'static str> {
+    let (name, is_folder) = (label.prefix.to_lowercase(), label.is_in_folder());
+    let is_paperwork = name.starts_with("readme") || PAPERWORK.iter().any(|it| name.ends_with(it));
+    match label.owner.platform {
+        Some(_) => None,
+        None if is_clutter(&label.prefix, is_folder) || is_junk_file(&label.prefix) => {
+            Some(LEFT_BY_TOOLS)
+        }
+        None if name.is_empty() || is_paperwork && !is_folder => Some("it is no student's work"),
+        None => None,
+    }
+}
+
+/// The folder that holds everything, with its `/`, unless that is one student's. Otherwise empty.
+fn wrapper(items: &[Item], knows: Option<&dyn Fn(&Owner) -> bool>, is_zip: bool) -> String {
+    let labels = |names: &mut dyn Iterator<Item = &str>| -> Vec<Label> {
+        names
+            .map(Label::plain)
+            .filter(|label| stray_reason(label).is_none())
+            .collect()
+    };
+    let top = labels(&mut items.iter().map(|item| item.name.as_str()));
+    let is_in = |folder: &Label| {
+        top.iter()
+            .all(|it| it.prefix == folder.prefix && it.is_in_folder())
+    };
+    let Some(folder) = top.first().filter(|first| is_in(first)) else {
+        return String::new();
+    };
+    let inner = labels(&mut top.iter().map(|label| label.path.as_str()));
+    let owners: BTreeSet<_> = inner.iter().map(|label| &label.owner).collect();
+    let wraps = match knows {
+        _ if Label::by_an_lms(&format!("{}/", folder.prefix)).is_some() => false,
+        Some(knows) => !knows(&folder.owner) && owners.iter().any(|owner| knows(owner)),
+        None => is_zip && owners.len() > 1,
+    };
+    match wraps {
+        true => format!("{}/", folder.prefix),
+        false => String::new(),
+    }
+}

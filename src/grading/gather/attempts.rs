@@ -1,0 +1,263 @@
+//! One student's attempts: at most one at each problem from each download.
+
+use super::{Course, Dossier, Work};
+use crate::{
+    grading::{
+        Doubt,
+        assignment::ChosenFile,
+        download::{Bundle, Download, HandedFile},
+        matching::{Choice, Matcher},
+    },
+    problem::quoted,
+};
+use std::collections::BTreeMap;
+
+/// What one download, or one file beside the assignment, has of the student.
+#[derive(Default)]
+struct Round {
+    bundle: Bundle,
+    marked_late: Option<bool>,
+    latest_upload: Option<u64>,
+    /// The teacher's choices that lie in it, each with the files that it names.
+    chosen: Vec<(ChosenFile, Vec<usize>)>,
+}
+
+impl Round {
+    fn contents(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+        let files = self.bundle.files.iter();
+        files.map(|file| (&file.shown, &file.saved.bytes))
+    }
+}
+
+/// Whether `path` is the end of its name in the download or of the student's own, or a folder in those.
+fn is_named(file: &HandedFile, path: &str) -> bool {
+    let path = format!("/{}/", path.trim_start_matches("./").trim_matches('/'));
+    [&file.listed, &file.shown]
+        .iter()
+        .any(|name| format!("/{name}/").contains(&path))
+}
+
+/// Without reading anything, so what lies in a zip is not seen.
+pub fn has_file(deliveries: &[(usize, usize)], downloads: &[Download], path: &str) -> bool {
+    let has = |(at, within): &(usize, usize)| downloads[*at].deliveries[*within].has_path(path);
+    deliveries.iter().any(has)
+}
+
+impl Course<'_> {
+    pub(super) fn find_works(
+        &self,
+        dossier: &mut Dossier,
+        downloads: &mut [Download],
+        chosen: &[ChosenFile],
+    ) -> Result<(), String> {
+        let mut rounds = unpack(&dossier.deliveries, downloads);
+        let newest = rounds.len().saturating_sub(1);
+        for file in chosen {
+            self.place(file, &mut rounds)?;
+        }
+        let mut decided = Vec::new();
+        for (position, round) in rounds.iter().enumerate() {
+            // Otherwise the student handed in again, and what stayed the same was there earlier.
+            let is_repeat = position > 0 && round.contents().eq(rounds[position - 1].contents());
+            for (mut work, is_chosen) in self.works_of(round, dossier)? {
+                self.date(&mut work, dossier, position < newest);
+                let is_same =
+                    |old: &Work| old.problem == work.problem && old.content == work.content;
+                if is_chosen {
+                    decided.push(work.problem);
+                    dossier.works.retain(|old| old.problem != work.problem);
+                } else if decided.contains(&work.problem) {
+                    continue;
+                } else if is_repeat && let Some(at) = dossier.works.iter().rposition(is_same) {
+                    work.paths.extend(dossier.works.remove(at).paths);
+                }
+                dossier.works.push(work);
+            }
+        }
+        Ok(())
+    }
+
+    /// In the newest round that has it, or else as a round of its own.
+    fn place(&self, file: &ChosenFile, rounds: &mut Vec<Round>) -> Result<(), String> {
+        let path = &file.path.text;
+        for round in rounds.iter_mut().rev() {
+            let files = &round.bundle.files;
+            let named: Vec<_> = (0..files.len())
+                .filter(|at| is_named(&files[*at], path))
+                .collect();
+            if !named.is_empty() {
+                round.chosen.push((file.clone(), named));
+                return Ok(());
+            }
+        }
+        let on_disk = self.folder.join(path);
+        if !on_disk.exists() {
+            let files = rounds.iter().flat_map(|round| &round.bundle.files).take(20);
+            let names = Vec::from_iter(files.map(|file| quoted(&file.shown))).join(", ");
+            let names = if names.is_empty() { "none" } else { &names };
+            return Err(file.path.fault(format!(
+                "{} is neither in a download nor beside the assignment. The student's files: {names}",
+                quoted(path)
+            )));
+        }
+        let bundle = Bundle::at(&on_disk).map_err(|cause| file.path.fault(cause))?;
+        if bundle.files.is_empty() || bundle.fault.is_some() {
+            let cause = bundle.fault.unwrap_or(format!("{} is empty", quoted(path)));
+            return Err(file.path.fault(cause));
+        }
+        rounds.push(Round {
+            chosen: vec![(file.clone(), (0..bundle.files.len()).collect())],
+            bundle,
+            ..Round::default()
+        });
+        Ok(())
+    }
+
+    /// Each says whether the teacher chose it. The round's files are listed in `dossier`.
+    fn works_of(&self, round: &Round, dossier: &mut Dossier) -> Result<Vec<(Work, bool)>, String> {
+        let Bundle {
+            files,
+            others,
+            fault,
+            ..
+        } = &round.bundle;
+        let matcher = Matcher::new(self.rules(), files);
+        let chosen = self.chosen_by_problem(round, &matcher)?;
+        let mut choices = matcher.choose(&chosen);
+        let is_empty = files.is_empty() && others.is_empty();
+        let has_earlier = dossier.works.iter().any(|work| work.content.is_ok());
+        let adds_nothing = has_earlier && !is_empty && matcher.is_all_harmless();
+        if adds_nothing && fault.is_none() {
+            let message = "a later download has no code of theirs, so the earlier work counts";
+            dossier.doubts.push(Doubt::passing(message.to_owned()));
+        }
+        for (choice, _) in choices
+            .iter_mut()
+            .zip(&chosen)
+            .filter(|(_, it)| it.is_empty())
+        {
+            match fault {
+                Some(fault) => *choice = Choice::Unclear(fault.clone()),
+                None if is_empty || adds_nothing => *choice = Choice::Nothing,
+                None => {}
+            }
+        }
+        let reasons =
+            (0..files.len()).map(|at| (files[at].listed.clone(), matcher.why_not_graded(at)));
+        dossier.files.extend(reasons.chain(others.iter().cloned()));
+
+        let left = matcher.left_over(&choices);
+        let mut unplaced = left.clone();
+        for choice in &choices {
+            if let Choice::Files(used) = choice {
+                unplaced.extend(
+                    used.iter()
+                        .filter(|at| matcher.problems_of(**at).is_empty()),
+                );
+            }
+        }
+        let is_missing = |it: &Choice| matches!(it, Choice::Nothing) && !adds_nothing;
+        let missing = choices.iter().position(is_missing);
+        if let Some(missing) = missing.filter(|_| !unplaced.is_empty()) {
+            let (problem, names) = (&self.problems[missing].name, matcher.named(&unplaced));
+            let message = format!("no file is for {problem}; check that it is not in {names}");
+            dossier.doubts.push(Doubt::passing(message));
+        }
+        let code: Vec<_> = left
+            .into_iter()
+            .filter(|at| matcher.may_hold_code(*at))
+            .collect();
+        let work = |(problem, choice): (usize, Choice)| {
+            let is_chosen = !chosen[problem].is_empty();
+            let (content, used) = match choice {
+                Choice::Nothing => return None,
+                Choice::Files(used) => (Ok(matcher.saved(&used)), used),
+                Choice::Unclear(why) => (Err(why), Vec::new()),
+            };
+            let work = Work {
+                problem,
+                source: used
+                    .first()
+                    .map(|at| files[*at].shown.clone())
+                    .unwrap_or_default(),
+                content,
+                submitted: None,
+                marked_late: round.marked_late,
+                is_from_earlier: false,
+                paths: used.iter().map(|at| files[*at].listed.clone()).collect(),
+                passed_over: (!code.is_empty() && !is_chosen).then(|| matcher.named(&code)),
+            };
+            Some((work, is_chosen))
+        };
+        Ok(choices.into_iter().enumerate().filter_map(work).collect())
+    }
+
+    fn chosen_by_problem(
+        &self,
+        round: &Round,
+        matcher: &Matcher,
+    ) -> Result<Vec<Vec<usize>>, String> {
+        let mut chosen = vec![Vec::new(); self.problems.len()];
+        for (ChosenFile { problem, path }, files) in &round.chosen {
+            if let Some(typed) = problem {
+                let unknown =
+                    || path.fault(format!("{} is not one of the problems", quoted(typed)));
+                chosen[self
+                    .assignment
+                    .position_of(typed, self.listed)
+                    .ok_or_else(unknown)?]
+                .extend(files);
+                continue;
+            }
+            if files
+                .iter()
+                .all(|file| matcher.problems_of(*file).is_empty())
+            {
+                let (example, text) = (&self.assignment.tasks[0].problem.text, &path.text);
+                return Err(path.fault(format!(
+                    "say which problem it is for, as in file = {{ {example:?} = {text:?} }}"
+                )));
+            }
+            for file in files {
+                matcher
+                    .problems_of(*file)
+                    .iter()
+                    .for_each(|problem| chosen[*problem].push(*file));
+            }
+        }
+        Ok(chosen)
+    }
+
+    /// The roster's time is that of the newest download. What came before is on time if that is.
+    fn date(&self, work: &mut Work, dossier: &Dossier, is_earlier: bool) {
+        let Some((member, time)) = dossier.member.as_ref().map(|it| (it, it.submitted)) else {
+            return;
+        };
+        let due = self
+            .assignment
+            .due_for(&member.student)
+            .map(|due| due.timestamp());
+        work.is_from_earlier = is_earlier && time.zip(due).is_some_and(|(time, due)| time > due);
+        work.submitted = time.filter(|_| !work.is_from_earlier);
+        work.marked_late = work
+            .marked_late
+            .or(member.marked_late.filter(|_| !is_earlier));
+    }
+}
+
+/// In the order of the downloads, unless Canvas's file ids tell better.
+fn unpack(deliveries: &[(usize, usize)], downloads: &mut [Download]) -> Vec<Round> {
+    let mut rounds: BTreeMap<_, Round> = BTreeMap::new();
+    for &(at, within) in deliveries {
+        let round = rounds.entry(at).or_default();
+        downloads[at].unpack(within, &mut round.bundle);
+        let delivery = &downloads[at].deliveries[within];
+        round.marked_late = round.marked_late.max(delivery.marked_late());
+        round.latest_upload = round.latest_upload.max(delivery.latest_upload());
+    }
+    let mut rounds: Vec<_> = rounds.into_values().collect();
+    if rounds.iter().all(|round| round.latest_upload.is_some()) {
+        rounds.sort_by_key(|round| round.latest_upload);
+    }
+    rounds
+}

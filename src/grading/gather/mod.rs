@@ -1,0 +1,280 @@
+//! From downloads and a roster to each student's attempts, ready to be judged.
+
+mod attempts;
+mod identity;
+
+use super::{
+    Assignment, Doubt, Roster,
+    download::{Download, Owner},
+    matching::Rules,
+    roster::{Member, Platform},
+};
+use crate::{
+    language::Languages,
+    model::{ClassProblem, FileFate, Problem, Saved, Student},
+    problem::quoted,
+};
+use identity::{Identity, Register};
+use jiff::Timestamp;
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::{Path, PathBuf},
+};
+
+/// All that decides whose work is which.
+pub struct Course<'a> {
+    pub assignment: &'a Assignment,
+    /// Where the assignment's paths start.
+    pub folder: &'a Path,
+    pub roster: Option<&'a Roster>,
+    pub problems: &'a [&'a Problem],
+    pub listed: &'a [ClassProblem],
+    pub languages: &'a Languages,
+}
+
+pub struct Gathered {
+    pub dossiers: Vec<Dossier>,
+    pub strays: Vec<FileFate>,
+    /// What Moodle's download calls each participant's folder.
+    pub moodle_folders: Vec<(Owner, String)>,
+}
+
+/// All that is one student's.
+#[derive(Default)]
+pub struct Dossier {
+    pub student: Student,
+    /// The oldest first.
+    pub works: Vec<Work>,
+    pub doubts: Vec<Doubt>,
+    /// Every file, and why it is not graded if no work has it.
+    pub files: Vec<(String, String)>,
+    /// Each download's position, and the delivery's within it.
+    deliveries: Vec<(usize, usize)>,
+    member: Option<Member>,
+}
+
+/// An attempt at one problem.
+pub struct Work {
+    pub problem: usize,
+    pub source: String,
+    /// Or why there is nothing to judge.
+    pub content: Result<Saved, String>,
+    pub submitted: Option<Timestamp>,
+    pub marked_late: Option<bool>,
+    /// Whether the roster's time is that of a later download.
+    pub is_from_earlier: bool,
+    /// Its files, as the downloads list them.
+    pub paths: Vec<String>,
+    /// Code that lies beside it and is not graded.
+    pub passed_over: Option<String>,
+}
+
+impl Course<'_> {
+    /// `paths` are the downloads, the oldest first. Nothing in `left_out` is a student's.
+    pub fn gather(&self, paths: &[PathBuf], left_out: &[PathBuf]) -> Result<Gathered, String> {
+        let register = self.roster.map(Register::of);
+        let knows = |owner: &Owner| register.as_ref().is_some_and(|it| it.knows(owner));
+        let knows = register
+            .is_some()
+            .then_some(&knows as &dyn Fn(&Owner) -> bool);
+        let downloads = paths
+            .iter()
+            .map(|path| Download::open(path, left_out, knows));
+        let mut downloads = downloads.collect::<Result<Vec<_>, _>>()?;
+        if downloads
+            .iter()
+            .all(|download| download.deliveries.is_empty())
+        {
+            let names = Vec::from_iter(downloads.iter().map(|it| it.name.as_str())).join(" or ");
+            return Err(format!("there is no student's work in {names}"));
+        }
+
+        let (mut dossiers, suspects) = sort_by_student(&downloads, register.as_ref());
+        let moved = self.hand_over(&mut dossiers, &downloads)?;
+        for (delivery, at) in suspects.into_iter().filter(|(it, _)| !moved.contains(it)) {
+            if dossiers[at].deliveries.is_empty() {
+                let name = quoted(downloads[delivery.0].deliveries[delivery.1].name());
+                let message = format!(
+                    "{name} may be theirs. If so, name it with `file`; if not, set `score`"
+                );
+                dossiers[at].doubts.push(Doubt::holding(message));
+            }
+        }
+        let mut listed: Vec<_> = dossiers
+            .iter_mut()
+            .filter(|it| it.member.is_some())
+            .collect();
+        if listed.iter().all(|it| it.deliveries.is_empty()) {
+            let message = "nobody on the roster is in the downloads; is it the right one?";
+            listed
+                .iter_mut()
+                .for_each(|it| it.doubts.push(Doubt::holding(message.to_owned())));
+        }
+        let students: Vec<_> = dossiers.iter().map(|dossier| &dossier.student).collect();
+        let overrides = self.assignment.overrides_for(&students)?;
+        for (dossier, decided) in dossiers.iter_mut().zip(overrides) {
+            let chosen = decided.map_or(&[][..], |decided| &decided.files);
+            if !chosen.is_empty() {
+                dossier.doubts.clear();
+            }
+            self.find_works(dossier, &mut downloads, chosen)?;
+            dossier.check_against_roster(self.roster.is_some());
+        }
+        let deliveries = downloads.iter().flat_map(|download| &download.deliveries);
+        let of_moodle = deliveries.filter(|it| it.owner.platform == Some(Platform::Moodle));
+        Ok(Gathered {
+            dossiers,
+            moodle_folders: of_moodle
+                .map(|it| (it.owner.clone(), it.name().to_owned()))
+                .collect(),
+            strays: downloads.into_iter().flat_map(|it| it.strays).collect(),
+        })
+    }
+
+    /// Gives a student the deliveries that their `file` names, and returns those. One that was
+    /// nobody's on the roster no longer has a row of its own.
+    fn hand_over(
+        &self,
+        dossiers: &mut Vec<Dossier>,
+        downloads: &[Download],
+    ) -> Result<BTreeSet<(usize, usize)>, String> {
+        let students: Vec<_> = dossiers.iter().map(|dossier| &dossier.student).collect();
+        let overrides = self.assignment.overrides_for(&students)?;
+        let mut moved = BTreeSet::new();
+        for (dossier, decided) in dossiers.iter_mut().zip(&overrides) {
+            for chosen in decided.iter().flat_map(|decided| &decided.files) {
+                let (path, own) = (&chosen.path.text, dossier.deliveries.clone());
+                let mut all = downloads
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(at, it)| (0..it.deliveries.len()).map(move |within| (at, within)));
+                let is_named = |(at, within): &(usize, usize)| {
+                    downloads[*at].deliveries[*within].is_named_by(path)
+                };
+                let is_own = own.iter().any(is_named) || attempts::has_file(&own, downloads, path);
+                if let Some(named) = all.rfind(is_named).filter(|_| !is_own) {
+                    dossier.deliveries.push(named);
+                    moved.insert(named);
+                }
+            }
+        }
+        let mut overrides = overrides.into_iter();
+        dossiers.retain(|dossier| {
+            let is_decided = overrides.next().flatten().is_some();
+            is_decided
+                || dossier.member.is_some()
+                || !dossier.deliveries.iter().all(|it| moved.contains(it))
+        });
+        Ok(moved)
+    }
+
+    fn rules(&self) -> Rules<'_> {
+        Rules {
+            problems: self.problems,
+            languages: self.languages,
+            allows_binaries: self.assignment.allows_binaries,
+        }
+    }
+}
+
+type Suspects = Vec<((usize, usize), usize)>;
+
+/// The roster's students come first. With them, for each unknown delivery, whose it might be.
+fn sort_by_student(
+    downloads: &[Download],
+    register: Option<&Register>,
+) -> (Vec<Dossier>, Suspects) {
+    let members = register.map_or(&[][..], |register| register.members);
+    let of_member = |member: &Member| Dossier {
+        student: member.student.clone(),
+        member: Some(member.clone()),
+        ..Dossier::default()
+    };
+    let mut dossiers: Vec<_> = members.iter().map(of_member).collect();
+    let (mut strangers, mut suspects) = (HashMap::new(), Vec::new());
+    let mut has_group = false;
+    for (at, download) in downloads.iter().enumerate() {
+        let deliveries = &download.deliveries;
+        let identities = match register {
+            Some(register) => register.identify_all(deliveries),
+            None => deliveries
+                .iter()
+                .map(|_| Identity::Unknown(Vec::new()))
+                .collect(),
+        };
+        for (within, identity) in identities.into_iter().enumerate() {
+            let Owner { id, name, .. } = &deliveries[within].owner;
+            let (holders, doubt) = match identity {
+                Identity::Members(members, doubt) => (members, doubt),
+                Identity::Group(member, doubt) => {
+                    has_group = true;
+                    (vec![member], Some(doubt))
+                }
+                Identity::Unknown(alike) => {
+                    suspects.extend(alike.into_iter().map(|member| ((at, within), member)));
+                    let is_taken = members.iter().any(|member| member.student.id == *id);
+                    let id = if is_taken {
+                        format!("{id} {name}")
+                    } else {
+                        id.clone()
+                    };
+                    let position = *strangers.entry(id.clone()).or_insert(dossiers.len());
+                    if position == dossiers.len() {
+                        dossiers.push(Dossier::default());
+                        dossiers[position].student = Student {
+                            id,
+                            name: name.clone(),
+                            ..Student::default()
+                        };
+                    }
+                    (vec![position], None)
+                }
+            };
+            for holder in holders {
+                dossiers[holder].deliveries.push((at, within));
+                dossiers[holder].doubts.extend(doubt.clone());
+            }
+        }
+    }
+    for dossier in &mut dossiers {
+        if has_group && dossier.deliveries.is_empty() {
+            let message = "Canvas files a group's work under one member, and they may be another. \
+                Give the roster a `team` column, or set `score`";
+            dossier.doubts.push(Doubt::holding(message.to_owned()));
+        }
+        let owners = dossier
+            .deliveries
+            .iter()
+            .map(|(at, within)| &downloads[*at].deliveries[*within].owner);
+        let ids: BTreeSet<_> = owners
+            .filter(|it| it.platform.is_some())
+            .map(|it| it.id.as_str())
+            .collect();
+        if ids.len() > 1 {
+            let ids = Vec::from_iter(ids).join(" and ");
+            let message = format!(
+                "the downloads have this name under the ids {ids}, which are taken as one student"
+            );
+            dossier.doubts.push(Doubt::passing(message));
+        }
+    }
+    (dossiers, suspects)
+}
+
+impl Dossier {
+    fn check_against_roster(&mut self, has_roster: bool) {
+        let doubt = match &self.member {
+            None if has_roster => Doubt::passing(
+                "not on the roster. If the work is a listed student's, name it as their `file`".to_owned(),
+            ),
+            Some(member) if member.submitted.is_some() && self.works.is_empty() => Doubt::holding(
+                "the roster has a time handed in, and no download has the work. Download it again, or set `score`".to_owned(),
+            ),
+            Some(member) if member.is_draft && !self.works.is_empty() => {
+                Doubt::passing("Moodle has the work as a draft, never submitted; it is graded".to_owned())
+            }
+            _ => return,
+        };
+        self.doubts.push(doubt);
+    }
+}

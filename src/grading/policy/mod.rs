@@ -1,0 +1,151 @@
+//! From verdicts and times to grades. It reads no file and runs nothing.
+
+mod student;
+#[cfg(test)]
+mod tests;
+
+use super::{Assignment, rounded};
+use crate::{
+    model::{Attention, ClassProblem, GradedClass, Record, Student, Verdict},
+    problem::counted,
+};
+use jiff::Timestamp;
+use std::collections::HashSet;
+use student::Terms;
+
+const LONGEST_FILE_STEM: usize = 100;
+
+/// All that one student handed in.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub student: Student,
+    /// The oldest first.
+    pub attempts: Vec<Attempt>,
+    pub doubts: Vec<Doubt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    /// Its place among the assignment's problems.
+    pub problem: usize,
+    /// A file's name or a submission's id, for people to read.
+    pub source: String,
+    pub submitted: Option<Timestamp>,
+    /// What the LMS says of it.
+    pub marked_late: Option<bool>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// In the problem's own points, with those of the voided cases.
+    Scored {
+        verdict: Verdict,
+        score: f64,
+        max: f64,
+    },
+    /// A fault of ours, and its cause.
+    JudgeFailed(String),
+    /// Why it has no verdict.
+    Unsettled(String),
+}
+
+/// Something about one student for the teacher to see. A `score` override settles it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    pub holds_grade: bool,
+    pub message: String,
+}
+
+impl Doubt {
+    pub fn holding(message: String) -> Doubt {
+        Doubt {
+            holds_grade: true,
+            message,
+        }
+    }
+
+    pub fn passing(message: String) -> Doubt {
+        Doubt {
+            holds_grade: false,
+            message,
+        }
+    }
+}
+
+impl Outcome {
+    pub fn of(record: &Record) -> Outcome {
+        let cause = || record.message.clone().unwrap_or_default();
+        match (record.verdict, record.score) {
+            (Verdict::JudgeError, _) => Outcome::JudgeFailed(cause()),
+            (_, None) => Outcome::Unsettled(cause()),
+            (verdict, Some(score)) => Outcome::Scored {
+                verdict,
+                score,
+                max: record.max_score,
+            },
+        }
+    }
+}
+
+/// Each work says which attempt counts, and has no record yet. The error is a fault of an override.
+pub fn grade(
+    assignment: &Assignment,
+    problems: Vec<ClassProblem>,
+    entries: &[Entry],
+) -> Result<GradedClass, String> {
+    let everyone: Vec<_> = entries.iter().map(|entry| &entry.student).collect();
+    let overrides = assignment.overrides_for(&everyone)?;
+    let (mut students, mut attention) = (Vec::new(), Vec::new());
+    let (mut file_names, mut untimed) = (HashSet::new(), 0);
+    for (entry, decided) in entries.iter().zip(overrides) {
+        let terms = Terms::new(assignment, &problems, decided);
+        let (mut graded, doubts) = terms.grade(entry);
+        graded.feedback_file = file_name(&entry.student.id, &mut file_names);
+        let mut counting = graded.work.iter().filter(|work| work.attempt.is_some());
+        untimed +=
+            usize::from(!graded.is_overridden && counting.any(|work| work.submitted.is_none()));
+        attention.extend(doubts.into_iter().map(|doubt| Attention {
+            student: Some(entry.student.id.clone()),
+            holds_grade: doubt.holds_grade,
+            message: doubt.message,
+        }));
+        students.push(graded);
+    }
+    if assignment.late.is_some() && untimed > 0 {
+        attention.push(Attention {
+            student: None,
+            holds_grade: false,
+            message: format!(
+                "the work of {} has no known time, and is graded as on time. Times come from the \
+                 roster's `submitted` column or Moodle's grading worksheet",
+                counted(untimed, "student")
+            ),
+        });
+    }
+    attention.sort_by_key(Attention::rank);
+    let titles = || Vec::from_iter(problems.iter().map(|it| it.title.as_str())).join(", ");
+    Ok(GradedClass {
+        title: assignment.title.clone().unwrap_or_else(titles),
+        due: assignment.due.clone(),
+        max: rounded(problems.iter().map(|problem| problem.max).sum()),
+        problems,
+        students,
+        attention,
+        files: Vec::new(),
+    })
+}
+
+/// Distinct even on a file system that ignores case.
+fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
+    let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "-_.@".contains(letter);
+    let stem = id.replace(|letter| !is_safe(letter), "_");
+    let stem = stem.trim_start_matches(['.', '-']);
+    let stem = &stem[..stem.len().min(LONGEST_FILE_STEM)];
+    // By its id alone, so that a page's name does not pass to a student who joins later.
+    let mark = &blake3::hash(id.as_bytes()).to_hex()[..8];
+    match stem == id && taken.insert(stem.to_lowercase()) {
+        true => format!("{stem}.html"),
+        false => format!("{stem}~{mark}.html"),
+    }
+}

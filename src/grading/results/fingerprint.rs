@@ -1,0 +1,130 @@
+//! Keys of all that decides a verdict. Neither the processor nor gavel's version is in them, so that
+//! neither moves a grade.
+
+use crate::{
+    cache::{Key, KeyBuilder},
+    judge::{Judge, with_headers},
+    model::{
+        Answer, Case, CaseInput, Checker, Input, Location, Problem, Saved, SavedFile, TimeSource,
+    },
+};
+
+/// With the files' names, which a compiler's message would pass on to another student.
+pub fn of_work(saved: &Saved) -> Key {
+    saved.files.iter().fold(Key::of("work"), with_file).finish()
+}
+
+/// Of the definition of `language`, and its version. `None` if this machine lacks it.
+pub fn of_toolchain(judge: &Judge, language: Option<&str>) -> Option<Key> {
+    let language = judge.languages().named(language?)?;
+    let key = Key::of("toolchain").bytes(judge.toolchain(language)?);
+    Some(key.setting(language).finish())
+}
+
+/// Of what else goes into a result: the shared headers that `saved` includes, and the explanations.
+pub fn of_extras(problem: &Problem, saved: &Saved) -> Key {
+    let own = (!problem.include.is_empty()).then(|| Location::Memory(saved.clone()));
+    let programs = own.iter().chain(&problem.explain);
+    let add = |key, program| with_program(key, problem, program);
+    programs.fold(Key::of("extras"), add).finish()
+}
+
+/// Of the problem as it is written, which takes no run to find.
+pub fn of_problem(problem: &Problem) -> Key {
+    let add = |key, program| with_program(key, problem, program);
+    let mut key = problem.reference.iter().fold(Key::of("problem"), add);
+    if let TimeSource::Pending(derivation) = &problem.time_source {
+        key = key.setting(&(derivation.factor, derivation.resolution));
+        for pacer in &derivation.pacers {
+            key = add(key, &pacer.solution.location).setting(&(&pacer.cases, pacer.may_fail));
+        }
+    }
+    let pins = problem.pins.iter().flat_map(|pins| pins.values());
+    let key = pins.fold(key, |key, pin| {
+        with_answer(key.bytes(&pin.input), &pin.answer)
+    });
+    let cases = problem.cases().zip(of_cases(problem, &[]));
+    cases
+        .fold(key, |key, (case, own)| key.bytes(&case.id).key(own))
+        .finish()
+}
+
+/// In report order. `answers` are those of all cases, or none.
+pub fn of_cases(problem: &Problem, answers: &[Answer]) -> Vec<Key> {
+    let rules = of_rules(problem);
+    let key = |(position, case): (usize, &Case)| {
+        let key = Key::of("case").key(rules).setting(&case.options);
+        let key = match &case.input {
+            CaseInput::Given(input) => key.bytes(input.fingerprint()),
+            CaseInput::Generated { program, args } => {
+                with_program(key, problem, program).setting(args)
+            }
+        };
+        let answer = case.expected.as_ref().or(answers.get(position));
+        answer.into_iter().fold(key, with_answer).finish()
+    };
+    problem.cases().enumerate().map(key).collect()
+}
+
+fn of_rules(problem: &Problem) -> Key {
+    // Every field is named, so that whoever adds one must say whether it can change a verdict.
+    let Problem {
+        signature,
+        limits,
+        language_limits,
+        compare,
+        checking,
+        provisions,
+        reference: _,
+        pins: _,
+        groups: _,
+        rubric: _,
+        name: _,
+        title: _,
+        folder: _,
+        validator: _,
+        explain: _,
+        time_source: _,
+        include: _,
+        warnings: _,
+    } = problem;
+    let function = signature.as_ref().map(|it| {
+        let types: Vec<_> = it.params.iter().map(|param| &param.ty).collect();
+        (&it.name, types, &it.returns, it.has_jagged_answer)
+    });
+    let mut key = Key::of("rules").setting(&(function, limits, language_limits, compare));
+    if let Some(package) = provisions {
+        key = key.setting(&(&package.languages, package.code_limit));
+        for (language, files) in &package.included {
+            key = files.iter().fold(key.bytes(language), with_file);
+        }
+    }
+    let with_checker = |key: KeyBuilder, checker: &Checker| {
+        with_program(key, problem, &checker.location).setting(&(checker.protocol, checker.limits))
+    };
+    let key = checking
+        .interactor
+        .iter()
+        .fold(key, with_checker)
+        .bytes("checkers");
+    checking.checkers.iter().fold(key, with_checker).finish()
+}
+
+fn with_program(key: KeyBuilder, problem: &Problem, program: &Location) -> KeyBuilder {
+    // The judge reports one that cannot be read.
+    with_headers(problem, program)
+        .iter()
+        .fold(key, |key, saved| key.key(of_work(saved)))
+}
+
+fn with_answer(key: KeyBuilder, answer: &Answer) -> KeyBuilder {
+    match answer {
+        Answer::Text(text) => key.bytes(text),
+        Answer::Value(value) => key.bytes(Input::Arguments(vec![value.clone()]).fingerprint()),
+    }
+}
+
+fn with_file(key: KeyBuilder, file: &SavedFile) -> KeyBuilder {
+    key.bytes(file.path.as_os_str().as_encoded_bytes())
+        .bytes(&file.bytes)
+}

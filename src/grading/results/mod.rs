@@ -1,0 +1,88 @@
+//! `results.json`: verdicts without policy, kept so that nothing that is unchanged runs again.
+
+mod fingerprint;
+mod update;
+
+pub use fingerprint::{of_problem as problem_key, of_work as work_key};
+pub use update::{Piece, Update};
+
+use crate::{cache::Key, model::Record};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const FORMAT: u32 = 1;
+const WRITER: &str = "gavel grade";
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    format: u32,
+    written_by: String,
+    pub problems: Vec<ProblemResults>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProblemResults {
+    pub problem: String,
+    /// Of the problem as it was written.
+    pub key: Key,
+    /// What was derived from its solutions, where it states no limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    derived_time_limit_ms: Option<u64>,
+    /// Of each case's input, answer and rules, by its id.
+    case_keys: BTreeMap<String, Key>,
+    pub submissions: Vec<Kept>,
+    /// The problem's own wrong solutions.
+    pub known: Vec<Kept>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Kept {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<String>,
+    /// Of its files.
+    pub key: Key,
+    /// Of its language's definition and version, if it was built with one.
+    pub toolchain_key: Option<Key>,
+    /// Of the shared headers that it includes, and of the `explain` program.
+    extras_key: Key,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
+/// Why a file cannot be used.
+pub enum Unfit {
+    NotOurs,
+    Newer(u32),
+    Damaged(String),
+}
+
+impl Results {
+    pub fn new(problems: Vec<ProblemResults>) -> Results {
+        Results {
+            format: FORMAT,
+            written_by: WRITER.to_owned(),
+            problems,
+        }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Results, Unfit> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: u32,
+            written_by: String,
+        }
+        let head = serde_json::from_slice::<Head>(bytes).ok();
+        match head
+            .filter(|head| head.written_by == WRITER)
+            .ok_or(Unfit::NotOurs)?
+            .format
+        {
+            ..=FORMAT => serde_json::from_slice(bytes).map_err(|it| Unfit::Damaged(it.to_string())),
+            newer => Err(Unfit::Newer(newer)),
+        }
+    }
+
+    pub fn of(&self, problem: &str) -> Option<&ProblemResults> {
+        self.problems.iter().find(|it| it.problem == problem)
+    }
+}

@@ -1,0 +1,190 @@
+//! Joins gathered work with its results into a graded class, and notes what deserves a second look.
+
+use super::{
+    Attempt, Entry, Outcome,
+    gather::{Course, Dossier, Gathered, Work},
+    grade,
+    results::Results,
+};
+use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
+use std::collections::BTreeMap;
+
+/// Of the time limit. Above it, another machine could well give another verdict.
+const NEARLY_ALL: f64 = 0.8;
+/// The judge ends a case at 1.1 times the limit; one that finished before that nearly passed.
+const BARELY_OVER: f64 = 1.08;
+
+impl Dossier {
+    /// With no attempts.
+    pub fn entry(&self) -> Entry {
+        Entry {
+            student: self.student.clone(),
+            attempts: Vec::new(),
+            doubts: self.doubts.clone(),
+        }
+    }
+}
+
+impl Course<'_> {
+    /// `results` has, for each problem, one submission for each work with content, in their order.
+    pub fn grade(&self, gathered: &Gathered, results: &Results) -> Result<GradedClass, String> {
+        let mut kept: Vec<_> = results
+            .problems
+            .iter()
+            .map(|it| it.submissions.iter())
+            .collect();
+        let (mut entries, mut records) = (Vec::new(), Vec::new());
+        for dossier in &gathered.dossiers {
+            let (mut entry, mut own) = (dossier.entry(), Vec::new());
+            for work in &dossier.works {
+                let raw = work
+                    .content
+                    .as_ref()
+                    .ok()
+                    .and_then(|_| kept[work.problem].next());
+                let record = raw.and_then(|raw| self.voided(work.problem, &raw.record));
+                entry.attempts.push(Attempt {
+                    problem: work.problem,
+                    source: work.source.clone(),
+                    submitted: work.submitted,
+                    marked_late: work.marked_late,
+                    outcome: match (&record, &work.content) {
+                        (Some(record), _) => Outcome::of(record),
+                        (None, Err(why)) => Outcome::Unsettled(why.clone()),
+                        (None, Ok(_)) => Outcome::JudgeFailed("not every case was run".to_owned()),
+                    },
+                });
+                own.push(record);
+            }
+            entries.push(entry);
+            records.push(own);
+        }
+        let mut class = grade(self.assignment, self.listed.to_vec(), &entries)?;
+        for (at, results) in results.problems.iter().enumerate() {
+            let known = results
+                .known
+                .iter()
+                .filter_map(|it| self.voided(at, &it.record));
+            class.problems[at].known = known.filter(|it| it.score.is_some()).collect();
+        }
+        class.files.clone_from(&gathered.strays);
+        for ((graded, dossier), mut records) in class
+            .students
+            .iter_mut()
+            .zip(&gathered.dossiers)
+            .zip(records)
+        {
+            for work in &mut graded.work {
+                work.record = work.attempt.and_then(|at| records[at].take());
+            }
+            class.files.extend(self.fates(graded, dossier));
+            let remarks = self.remarks(graded, dossier).into_iter();
+            class.attention.extend(remarks.map(|message| Attention {
+                student: Some(graded.student.id.clone()),
+                holds_grade: false,
+                message,
+            }));
+        }
+        flag_unpassed_cases(&mut class);
+        Ok(class)
+    }
+
+    fn voided(&self, problem: usize, record: &Record) -> Option<Record> {
+        let void = &self.listed[problem].void;
+        self.problems[problem].rescore(record, |id| void.iter().any(|void| void == id))
+    }
+
+    fn fates(&self, graded: &GradedStudent, dossier: &Dossier) -> Vec<FileFate> {
+        let fate = |(path, reason): &(String, String)| {
+            let has_it = |work: &&Work| work.paths.contains(path);
+            let counting = graded
+                .work
+                .iter()
+                .filter_map(|work| dossier.works.get(work.attempt?));
+            let problems: Vec<_> = counting
+                .filter(has_it)
+                .map(|it| self.listed[it.problem].name.clone())
+                .collect();
+            let reason = match dossier.works.iter().find(has_it) {
+                Some(_) => "another attempt counts",
+                None => reason,
+            };
+            FileFate {
+                path: path.clone(),
+                student: Some(graded.student.id.clone()),
+                reason: problems.is_empty().then(|| reason.to_owned()),
+                problems,
+            }
+        };
+        dossier.files.iter().map(fate).collect()
+    }
+
+    fn remarks(&self, graded: &GradedStudent, dossier: &Dossier) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for counted in graded.work.iter().filter(|_| !graded.is_overridden) {
+            let Some((at, record)) = counted.attempt.zip(counted.record.as_ref()) else {
+                continue;
+            };
+            let (work, source) = (&dossier.works[at], &counted.source);
+            if work.is_from_earlier && counted.submitted.is_none() && self.assignment.late.is_some()
+            {
+                remarks.push(format!(
+                    "{source} is from an earlier download, whose time is not known, so it has no penalty"
+                ));
+            }
+            if let Some(others) = work
+                .passed_over
+                .as_ref()
+                .filter(|_| record.score < Some(record.max_score))
+            {
+                remarks.push(format!(
+                    "{source} is graded, and not {others}; `file` chooses another"
+                ));
+            }
+            if let Some(case) = record.cases.iter().find(|case| {
+                let share = case.cpu_ms.unwrap_or(0.0) / record.time_limit_ms;
+                matches!(case.verdict, Verdict::Accepted | Verdict::TimeLimit)
+                    && (NEARLY_ALL..BARELY_OVER).contains(&share)
+            }) {
+                remarks.push(format!(
+                    "{source} is close to the time limit on {}, which is {}",
+                    case.id, case.verdict
+                ));
+            }
+        }
+        remarks
+    }
+}
+
+/// A case that nobody passes is more likely wrong than hard. The class must have its records.
+pub fn flag_unpassed_cases(class: &mut GradedClass) {
+    const FEWEST_STUDENTS: usize = 5;
+    for (at, problem) in class.problems.iter().enumerate() {
+        let records = class.students.iter().flat_map(|it| &it.work[at].record);
+        let records = records.filter(|it| it.score.is_some());
+        let cases = records.flat_map(|record| &record.cases);
+        let mut tallies: BTreeMap<_, (usize, bool)> = BTreeMap::new();
+        for case in cases.filter(|case| case.verdict != Verdict::Skipped) {
+            let (runs, is_passed) = tallies.entry(&case.id).or_default();
+            *runs += 1;
+            *is_passed |= case.verdict == Verdict::Accepted;
+        }
+        tallies.retain(|_, (runs, is_passed)| *runs >= FEWEST_STUDENTS && !*is_passed);
+        let Some(first) = tallies.keys().next() else {
+            continue;
+        };
+        let more = match tallies.len() - 1 {
+            0 => String::new(),
+            others => format!(" or {others} more"),
+        };
+        let name = &problem.name;
+        class.attention.push(Attention {
+            student: None,
+            holds_grade: false,
+            message: format!(
+                "nobody passes {name}/{first}{more}. If a case is at fault, `void` it"
+            ),
+        });
+    }
+    class.attention.sort_by_key(Attention::rank);
+}

@@ -1,0 +1,181 @@
+//! Who is in the class: from a plain list, Canvas's gradebook or Moodle's grading worksheet.
+
+mod columns;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use super::moment::Moment;
+use crate::{model::Student, problem::quoted};
+use columns::Columns;
+use jiff::{Timestamp, tz::TimeZone};
+use sheet::{Row, Sheet};
+use std::collections::HashMap;
+
+const NO_HEADER: &str = "it has no header with the columns `id` and `name`. Canvas's gradebook \
+    export also serves, and so does Moodle's grading worksheet in English or German";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Platform {
+    Canvas,
+    Moodle,
+}
+
+#[derive(Clone, Debug)]
+pub struct Roster {
+    /// There is at least one, and no two have the same id.
+    pub members: Vec<Member>,
+    pub(super) columns: Columns,
+    pub(super) header: Vec<String>,
+    /// Canvas's row of the points possible.
+    pub(super) maxima: Option<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub student: Student,
+    pub submitted: Option<Timestamp>,
+    /// What Moodle says; `None` on any other roster.
+    pub marked_late: Option<bool>,
+    /// Moodle has files that the student has not submitted for grading.
+    pub is_draft: bool,
+    pub team: Option<String>,
+    pub(super) row: Row,
+}
+
+impl Roster {
+    /// `zone` is that of times without an offset. The error names the cause, not the file.
+    pub fn parse(bytes: &[u8], zone: Option<&TimeZone>) -> Result<Roster, String> {
+        let sheet = Sheet::find(bytes, |row| Columns::of(row).is_some())?;
+        let Sheet { header, rows } = sheet.ok_or(NO_HEADER)?;
+        let columns = Columns::of(&header).ok_or(NO_HEADER)?;
+        if let Some(name) = columns.repeated(&header) {
+            return Err(format!("two columns are called {}", quoted(name)));
+        }
+        let (mut members, mut maxima, mut lines) = (Vec::new(), None, HashMap::new());
+        for row in rows {
+            let line = row.line;
+            if columns.platform == Some(Platform::Canvas) && row.text(Some(columns.id)).is_none() {
+                // The other such row, with no name either, says how grades are posted.
+                match columns.name.iter().find_map(|at| row.text(Some(*at))) {
+                    None => continue,
+                    Some(name) if name.eq_ignore_ascii_case("Points Possible") => {
+                        maxima = Some(row);
+                        continue;
+                    }
+                    Some(_) => {}
+                }
+            }
+            let member =
+                member(row, &columns, zone).map_err(|cause| format!("line {line}: {cause}"))?;
+            if let Some(first) = lines.insert(member.student.id.clone(), line) {
+                let id = quoted(&member.student.id);
+                return Err(format!("lines {first} and {line} have the same id, {id}"));
+            }
+            members.push(member);
+        }
+        if members.is_empty() {
+            return Err("it lists no student".to_owned());
+        }
+        Ok(Roster {
+            members,
+            columns,
+            header,
+            maxima,
+        })
+    }
+
+    /// The LMS whose own export this is.
+    pub fn platform(&self) -> Option<Platform> {
+        self.columns.platform
+    }
+}
+
+fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member, String> {
+    let mut short = columns
+        .name
+        .iter()
+        .chain([&columns.id])
+        .chain(&columns.email);
+    // A name may hold a line break, but not the rows below it.
+    let has_swallowed = |cell: &str| {
+        cell.trim()
+            .split(['\n', '\r'])
+            .skip(1)
+            .any(|line| line.contains([',', ';', '\t']))
+    };
+    let is_open = |at: &usize| has_swallowed(&row.cells[*at]);
+    if short.any(is_open)
+        || columns.platform.is_none()
+            && (0..row.cells.len()).any(|at| is_open(&at) && row.cells[at].ends_with(['\n', '\r']))
+    {
+        return Err("a quotation mark is opened here and not closed".to_owned());
+    }
+    let id = id(
+        row.text(Some(columns.id)).ok_or("this row has no id")?,
+        columns,
+    )?;
+    let parts = columns.name.iter().filter_map(|at| row.text(Some(*at)));
+    let name = Vec::from_iter(parts.flat_map(str::split_whitespace)).join(" ");
+    let has_only_id = row
+        .cells
+        .iter()
+        .filter(|cell| !cell.trim().is_empty())
+        .count()
+        == 1;
+    if has_only_id && !columns.name.is_empty() {
+        return Err(format!(
+            "{} has no name. If it is no student, remove the row",
+            quoted(&id)
+        ));
+    }
+    let aliases = columns.aliases.iter().filter_map(|at| row.text(Some(*at)));
+    let aliases: Vec<_> = aliases.map(String::from).collect();
+    let login = || aliases.iter().find(|alias| alias.contains('@')).cloned();
+    let time = |text: &str| {
+        let moment = Moment::parse(text).and_then(|moment| moment.in_zone(zone));
+        moment.map_err(|cause| format!("{} {cause}", quoted(text)))
+    };
+    let submitted = row.text(columns.submitted).map(time).transpose()?;
+    let status = row.text(columns.status).map(str::to_lowercase);
+    let says = |wanted: &[&str]| {
+        let mut words = status
+            .as_ref()?
+            .split(|letter: char| !letter.is_alphabetic());
+        Some(words.any(|word| wanted.contains(&word)))
+    };
+    Ok(Member {
+        submitted: submitted.map(|time| time.timestamp()),
+        marked_late: says(&["late", "spät", "später", "verspätet"]),
+        is_draft: says(&["draft", "entwurf"]) == Some(true),
+        team: row.text(columns.team).map(String::from),
+        student: Student {
+            name: if name.is_empty() { id.clone() } else { name },
+            id,
+            email: row.text(columns.email).map(String::from).or_else(login),
+            aliases,
+        },
+        row,
+    })
+}
+
+fn id(text: &str, columns: &Columns) -> Result<String, String> {
+    if columns.platform == Some(Platform::Moodle) {
+        let digits = &text[text
+            .trim_end_matches(|letter: char| letter.is_ascii_digit())
+            .len()..];
+        return match digits {
+            "" => Err(format!("{} is not like `Participant 5531`", quoted(text))),
+            _ => Ok(digits.to_owned()),
+        };
+    }
+    let number = text.replace(',', ".");
+    let is_mangled = number.contains("E+") || number.ends_with(".0") || number.ends_with(".00");
+    match is_mangled && number.parse::<f64>().is_ok() {
+        true => Err(format!(
+            "a spreadsheet has turned the id into the number {}; format the column as text",
+            quoted(text)
+        )),
+        false => Ok(text.to_owned()),
+    }
+}

@@ -1,0 +1,74 @@
+use super::*;
+
+fn parse(text: impl AsRef<[u8]>) -> Result<Roster, String> {
+    Roster::parse(text.as_ref(), Some(&TimeZone::UTC))
+}
+
+fn listed(roster: &Roster) -> Vec<String> {
+    let line = |Member { student, .. }: &Member| format!("{} {}", student.id, student.name);
+    roster.members.iter().map(line).collect()
+}
+
+#[test]
+fn a_roster_loads_as_spreadsheets_save_it() {
+    for text in [
+        "id,name\n007,Zoë Vane\n12,Ada Quill\n",
+        "\u{feff}ID;Name\r\n007;Zoë Vane\r\n;\r\n\r\n12;Ada Quill",
+        "Algorithms, autumn\r\rStudent ID\tFull Name\t\r007\tZoë Vane\t\r12\tAda Quill\t\r",
+        "sep=;\nLast name;First name;id\nVane;Zoë;'007\nQuill;Ada;12\n",
+        "name, id\nZoë  Vane ,\"=\"\"007\"\"\"\nname, id\n\"Ada\nQuill\", 12\n",
+    ] {
+        let roster = parse(text).expect(text);
+        assert_eq!(listed(&roster), ["007 Zoë Vane", "12 Ada Quill"], "{text}");
+    }
+}
+
+#[test]
+fn a_fault_is_named_with_its_line() {
+    for (text, cause) in [
+        (
+            &b"id,name\r\n\r\n1,A\r\n1,B"[..],
+            "lines 3 and 4 have the same id",
+        ),
+        (b"id,name\n1,Quill, Ada", "line 2 has more cells"),
+        (b"id,name\n1,\"Ada\n2,Bo\n", "line 2: a quotation mark"),
+        (
+            b"id,name,room\n1,Ada,\"x\n2,Bo,y\n",
+            "line 2: a quotation mark",
+        ),
+        (b"id,name\n,Ada", "line 2: this row has no id"),
+        (
+            b"id,name\n1,Ada\nTotal: 1",
+            "line 3: `Total: 1` has no name",
+        ),
+        (b"id,name\n1.23457E+11,Ada", "format the column as text"),
+        (
+            b"id,name,submitted\n1,A,1/2/2027 9:00",
+            "day or the month first",
+        ),
+        (b"id,name,ID\n1,A,2", "two columns are called `id`"),
+        (b"id,name\n1,Zo\xeb", "not in UTF-8"),
+        (b"PK\x03\x04", "workbook"),
+        (b"1,Ada\n2,Bo", "no header"),
+        (b"id,name\n", "no student"),
+    ] {
+        let error = parse(text).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_german_worksheet_gives_participants_and_times() {
+    let roster = parse(
+        "ID,Vollständiger Name,Status,Bewertung,Zuletzt geändert (Abgabe)\n\
+         Teilnehmer/in55,Ada Quill,Abgegeben - 2 Stunden zu spät,,\"Montag, 1. März 2027, 09:30\"\n\
+         Teilnehmer/in56,Bo Lund,Keine Abgabe,,-\n",
+    )
+    .unwrap();
+    assert_eq!(listed(&roster), ["55 Ada Quill", "56 Bo Lund"]);
+    let [ada, bo] = &roster.members[..] else {
+        panic!()
+    };
+    assert_eq!(ada.submitted, "2027-03-01T09:30Z".parse().ok());
+    assert_eq!((ada.marked_late, bo.submitted), (Some(true), None));
+}

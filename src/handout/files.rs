@@ -1,0 +1,55 @@
+//! A handout's files before they are written.
+
+use crate::model::SavedFile;
+use std::{
+    collections::BTreeMap,
+    fs::{self, OpenOptions},
+    io::{self, Write},
+    os::unix::fs::OpenOptionsExt,
+    path::{Path, PathBuf},
+};
+
+/// A later file replaces an earlier one of the same path.
+#[derive(Default)]
+pub struct Files(BTreeMap<PathBuf, SavedFile>);
+
+impl Files {
+    pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
+        let file = SavedFile {
+            path: path.into(),
+            bytes: bytes.into(),
+            executable: false,
+        };
+        self.add_folder("", [file]);
+    }
+
+    pub fn add_folder(&mut self, folder: &str, files: impl IntoIterator<Item = SavedFile>) {
+        for file in files {
+            let path = Path::new(folder).join(&file.path);
+            self.0.insert(path.clone(), SavedFile { path, ..file });
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &SavedFile> {
+        self.0.values()
+    }
+
+    pub fn into_vec(self) -> Vec<SavedFile> {
+        self.0.into_values().collect()
+    }
+}
+
+/// Fails rather than replace a file.
+pub fn write_new(folder: &Path, file: &SavedFile) -> io::Result<()> {
+    let path = folder.join(&file.path);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    let mode = if file.executable { 0o777 } else { 0o666 };
+    let mut options = OpenOptions::new();
+    let mut created = options
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(&path)?;
+    let written = created.write_all(&file.bytes);
+    written.inspect_err(|_| drop(fs::remove_file(&path)))
+}

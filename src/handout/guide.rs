@@ -1,0 +1,97 @@
+//! The handout's README: how to judge a solution, and how a program gets its input.
+
+use super::{Worked, native};
+use crate::{
+    judge::Layout,
+    model::{Problem, Signature, Type, visible},
+    report::statement::in_words,
+};
+
+/// In bytes.
+const LONGEST_EXAMPLE: usize = 1000;
+
+/// `omitted` names the programs that the problem needs and the handout lacks.
+pub fn text(
+    problem: &Problem,
+    first: Option<&Worked>,
+    statement: Option<&str>,
+    starter: Option<&str>,
+    omitted: Option<&str>,
+) -> String {
+    let mut parts = vec![format!("# {}", visible(problem.title.as_bytes()))];
+    parts.extend(statement.map(|path| format!("The problem is in [{path}]({path}).")));
+    parts.push(match omitted {
+        Some(omitted) => format!(
+            "Start from a file in `starters/`. This folder lacks the problem's {omitted}, \
+             so gavel cannot judge a solution with it."
+        ),
+        None => {
+            let starter = starter.unwrap_or("YOUR_FILE");
+            let starter = shlex::try_quote(starter).unwrap_or_default();
+            format!(
+                "Fill in a file from `starters/`, and judge it from this folder:\n\n    \
+                 gavel judge . {starter}\n\n\
+                 Add `--watch` to judge it on each save. Your work may be graded on more cases \
+                 than these."
+            )
+        }
+    });
+    parts.push("## Input and answer".to_owned());
+    if problem.checking.is_interactive() {
+        parts.push(
+            "Your program talks with the judge on standard input and output, as the statement \
+             describes. Flush your output after each line."
+                .to_owned(),
+        );
+    } else {
+        parts.push(match &problem.signature {
+            Some(signature) => layout(signature),
+            None => "Your program reads standard input and prints its answer.".to_owned(),
+        });
+        parts.extend(first.and_then(|first| example(problem, first)));
+        if problem.checking.is_custom() {
+            parts.push("A case's answer may be only one of several right ones.".to_owned());
+        }
+    }
+    parts.push("## Limits for each case".to_owned());
+    let own = problem.language_limits.iter();
+    let own = own.map(|(language, limits)| format!("\n- {language}: {}", in_words(*limits)));
+    parts.push(format!(
+        "- {}{}",
+        in_words(problem.limits),
+        String::from_iter(own)
+    ));
+    parts.join("\n\n") + "\n"
+}
+
+fn layout(signature: &Signature) -> String {
+    let layout = Layout::of(signature);
+    let form = |ty: &Type| match (layout, ty.depth()) {
+        (Layout::Json, _) => "one line of JSON",
+        (Layout::Contest, 0) => "a line with the number",
+        (Layout::Contest, 1) => "a line with its length, then a line with its values",
+        (Layout::Contest, _) => "a line with its numbers of rows and columns, then each row",
+    };
+    let params = signature.params.iter();
+    let params = params.map(|it| format!("- `{}` (`{}`): {}\n", it.name, it.ty, form(&it.ty)));
+    let answer = match (layout, signature.answer_type().depth()) {
+        (Layout::Json, _) => "as one JSON value",
+        (Layout::Contest, 0) => "as a number",
+        (Layout::Contest, 1) => "as its values on one line, without its length",
+        (Layout::Contest, _) => "as a line for each row, without lengths",
+    };
+    format!(
+        "Write the function `{}`, or a whole program. A program reads, from standard input:\n\n\
+         {}\nIt prints the answer {answer}.",
+        signature.name,
+        String::from_iter(params)
+    )
+}
+
+fn example(problem: &Problem, worked: &Worked) -> Option<String> {
+    let texts = native::as_text(problem, worked);
+    let is_short = texts.iter().all(|text| text.len() <= LONGEST_EXAMPLE);
+    let [input, answer] =
+        texts.map(|text| textwrap::indent(String::from_utf8_lossy(&text).trim_end(), "    "));
+    is_short.then(|| format!("For example, it reads\n\n{input}\n\nand prints\n\n{answer}"))
+}

@@ -1,0 +1,51 @@
+//! The toolchains that a problem's own programs need, whether or not this machine has them.
+
+use super::{Entrant, Judge, cases::pin_of, contestant::Contestant};
+use crate::model::{CaseInput, Location, Problem};
+use std::collections::BTreeSet;
+
+/// By the names of languages.
+#[derive(Clone, Debug)]
+pub struct Needs {
+    to_judge: BTreeSet<String>,
+    /// For an input of a student's own.
+    to_validate: BTreeSet<String>,
+}
+
+impl Needs {
+    pub fn of(judge: &Judge, problem: &Problem) -> Needs {
+        let language = |location: &Location, signature| {
+            let entrant = Entrant::of_the_problem(location);
+            let language = match Contestant::new(judge, signature, &[], &entrant) {
+                Ok(contestant) => contestant.language().cloned(),
+                Err(obstacle) => obstacle.language,
+            };
+            language.map(|language| language.name.clone())
+        };
+        let checking = &problem.checking;
+        let checkers = checking.checkers.iter().chain(&checking.interactor);
+        let mut programs = Vec::from_iter(checkers.map(|checker| &checker.location));
+        for case in problem.cases() {
+            if let CaseInput::Generated { program, .. } = &case.input
+                && !programs.contains(&&**program)
+            {
+                programs.push(program);
+            }
+        }
+        let mut cases = problem.cases();
+        let lacks_answers = cases.any(|it| it.expected.is_none() && pin_of(problem, it).is_none());
+        let reference = problem.reference.iter().filter(|_| lacks_answers);
+        let reference = reference.filter_map(|it| language(it, problem.signature.as_ref()));
+        let programs = programs.into_iter().filter_map(|it| language(it, None));
+        let validator = problem.validator.iter();
+        Needs {
+            to_judge: programs.chain(reference).collect(),
+            to_validate: validator.filter_map(|it| language(it, None)).collect(),
+        }
+    }
+
+    pub fn languages(&self, has_own_input: bool) -> impl Iterator<Item = &String> {
+        let to_validate = self.to_validate.iter().filter(move |_| has_own_input);
+        self.to_judge.iter().chain(to_validate)
+    }
+}

@@ -1,0 +1,161 @@
+//! Settles a time limit that a package leaves to be derived from its solutions.
+
+use super::{Entrant, Judge, Listener, Setback, job::PROCESSOR};
+use crate::{
+    cache::{Cache, Key},
+    model::{Answer, CaseInput, Derivation, Pacer, Problem, SubmissionResult, TimeSource, Verdict},
+    submission,
+};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// What a solution may take on a case while it is timed.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Serialize, Deserialize)]
+struct Settled {
+    limit: Duration,
+    basis: String,
+}
+
+impl Settled {
+    fn apply(self, problem: &mut Problem) {
+        problem.limits.time = self.limit;
+        problem.time_source = TimeSource::Derived(self.basis);
+    }
+}
+
+/// Settles the limit if an earlier run has derived it. Runs nothing.
+pub fn recall_time_limit(cache: &Cache, problem: &mut Problem) {
+    if let TimeSource::Pending(derivation) = &problem.time_source
+        && let Some(settled) = cache.load::<Settled>(key_of(problem, derivation))
+    {
+        settled.apply(problem);
+    }
+}
+
+impl Judge {
+    /// Every problem passes through here between loading and judging, with all its cases. A derived
+    /// limit is kept in the cache, and stands even where results are not reused.
+    pub fn make_ready(&self, problem: &mut Problem, listener: Listener) -> Result<(), Setback> {
+        recall_time_limit(&self.cache, problem);
+        if let TimeSource::Pending(derivation) = &problem.time_source {
+            let settled = self.derive(problem, derivation, listener)?;
+            self.cache.store(key_of(problem, derivation), &settled);
+            settled.apply(problem);
+        }
+        Ok(())
+    }
+
+    fn derive(
+        &self,
+        problem: &Problem,
+        derivation: &Derivation,
+        listener: Listener,
+    ) -> Result<Settled, Setback> {
+        let (mut times, mut unfit) = (Vec::new(), Vec::new());
+        let are_alike = |a: &Pacer, b: &Pacer| (&a.cases, a.may_fail) == (&b.cases, b.may_fail);
+        for pacers in derivation.pacers.chunk_by(are_alike) {
+            for result in self.time(problem, pacers, listener)? {
+                let counts = match result.verdict {
+                    Verdict::JudgeError => {
+                        let (id, why) = (result.id, result.message.unwrap_or_default());
+                        let why = format!("the time limit cannot be derived: {id}: {why}");
+                        return Err(Setback::Judge(why).about(&format!("{}:", problem.name)));
+                    }
+                    Verdict::Accepted => true,
+                    _ => pacers[0].may_fail,
+                };
+                match result.slowest_case() {
+                    Some((case, cost)) if counts && case.verdict != Verdict::TimeLimit => {
+                        times.push((cost.cpu, result.id.clone()));
+                    }
+                    _ => unfit.push(result),
+                }
+            }
+        }
+        let count = times.len();
+        let Some((slowest, id)) = times.into_iter().max() else {
+            return Err(underivable(problem, &unfit));
+        };
+        let (factor, seconds) = (derivation.factor, slowest.as_secs_f64());
+        let mut basis = format!("{factor} times the {seconds:.2} s of {id}, rounded up");
+        if !unfit.is_empty() {
+            let all = count + unfit.len();
+            basis += &format!("; {count} of {all} solutions could be timed");
+        }
+        Ok(Settled {
+            limit: derivation.limit_for(slowest),
+            basis,
+        })
+    }
+
+    /// The pacers all have the same cases.
+    fn time(
+        &self,
+        problem: &Problem,
+        pacers: &[Pacer],
+        listener: Listener,
+    ) -> Result<Vec<SubmissionResult>, Setback> {
+        let mut problem = problem.clone();
+        problem.set_time_limit(PATIENCE);
+        problem.keep_cases(|_, case| pacers[0].cases.contains(&case.id));
+        if !pacers[0].may_fail {
+            problem.stop_at_first_failure();
+        }
+        let mut judge = self.adjusted(|settings| {
+            (settings.reuses_results, settings.fresh) = (false, true);
+            settings.runs_all = pacers[0].may_fail;
+        });
+        judge.debugs = false;
+        let entrants = pacers
+            .iter()
+            .map(|pacer| Entrant::known(pacer.solution.clone()));
+        let report = judge.judge(&problem, &Vec::from_iter(entrants), listener)?;
+        Ok(report.submissions)
+    }
+}
+
+fn underivable(problem: &Problem, unfit: &[SubmissionResult]) -> Setback {
+    let mut message = format!(
+        "{} states no time limit, and has no accepted solution that passes here to derive one \
+         from. Write the seconds into a file .timelimit beside problem.yaml",
+        problem.name
+    );
+    for result in unfit {
+        let failure = result.smallest_failure().and_then(|it| it.failure.as_ref());
+        let why = failure.and_then(|failure| failure.reason.as_ref());
+        let why = why
+            .or(result.message.as_ref())
+            .and_then(|why| why.lines().next());
+        let why = why.unwrap_or(result.verdict.in_words());
+        message += &format!("\n  {}: {}, {why}", result.id, result.verdict);
+    }
+    Setback::Problem(message)
+}
+
+/// Neither gavel's version nor a toolchain's is in it: an upgrade must not move a course's limits.
+fn key_of(problem: &Problem, derivation: &Derivation) -> Key {
+    let mut key = Key::of("derived time limit")
+        .setting(&(derivation.factor, derivation.resolution))
+        .setting(&(problem.limits.memory.0, &*PROCESSOR));
+    for Pacer {
+        solution, cases, ..
+    } in &derivation.pacers
+    {
+        key = key.bytes(&solution.id).setting(cases);
+        let saved = submission::read(&solution.location).into_iter();
+        let files = saved.flat_map(|saved| saved.files);
+        key = files.fold(key, |key, file| key.bytes(file.bytes));
+    }
+    for case in problem.cases() {
+        key = match &case.input {
+            CaseInput::Given(input) => key.bytes(input.fingerprint()),
+            CaseInput::Generated { args, .. } => key.setting(args),
+        };
+        if let Some(Answer::Text(text)) = &case.expected {
+            key = key.bytes(text);
+        }
+    }
+    key.finish()
+}

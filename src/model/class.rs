@@ -1,0 +1,271 @@
+//! A class that has been graded: what the gradebook, the class report and feedback are drawn from.
+
+use super::{Record, Similarity, StudentView, Verdict};
+use jiff::ZonedDateTime;
+use serde::Serialize;
+use std::{fmt, path::PathBuf};
+
+/// For teachers only: it holds hidden cases.
+#[derive(Clone, Debug)]
+pub struct GradedClass {
+    pub title: String,
+    pub due: Option<ZonedDateTime>,
+    pub max: f64,
+    pub problems: Vec<ClassProblem>,
+    /// In the roster's order, and then those who are not on it.
+    pub students: Vec<GradedStudent>,
+    /// What needs the teacher's eye, the empty grades first.
+    pub attention: Vec<Attention>,
+    /// Every file of the downloads. Empty where work does not come as files.
+    pub files: Vec<FileFate>,
+}
+
+impl GradedClass {
+    /// The final scores of those who handed in and have one, in rising order.
+    pub fn grades(&self) -> Vec<f64> {
+        let students = self.students.iter();
+        let handed_in = students.filter(|it| it.standing != Standing::Missing);
+        let mut grades: Vec<_> = handed_in.filter_map(|it| it.final_score).collect();
+        grades.sort_by(f64::total_cmp);
+        grades
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        let grades = self.grades();
+        (!grades.is_empty()).then(|| grades.iter().sum::<f64>() / grades.len() as f64)
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        let grades = self.grades();
+        Some((grades.get(grades.len() / 2)? + grades[(grades.len() - 1) / 2]) / 2.0)
+    }
+
+    /// `reveals` shows the hidden cases.
+    pub fn feedback(&self, graded: &GradedStudent, reveals: bool) -> Feedback {
+        let view = match reveals {
+            true => StudentView::revealed,
+            false => StudentView::of,
+        };
+        let problem = |(problem, work): (&ClassProblem, &GradedWork)| ProblemFeedback {
+            title: problem.title.clone(),
+            standing: work.standing,
+            score: work.score,
+            max: problem.max,
+            submitted: work.submitted.clone(),
+            late_days: work.late_days,
+            voided: problem.void.len(),
+            view: work.record.as_ref().map(view),
+        };
+        Feedback {
+            title: self.title.clone(),
+            name: graded.student.name.clone(),
+            max: self.max,
+            score: graded.score,
+            late_days: graded.late_days,
+            penalty: graded.penalty,
+            adjust: graded.adjust,
+            is_overridden: graded.is_overridden,
+            final_score: graded.final_score,
+            note: graded.note.clone(),
+            problems: self
+                .problems
+                .iter()
+                .zip(&graded.work)
+                .map(problem)
+                .collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ClassProblem {
+    pub name: String,
+    pub title: String,
+    /// What it counts in the assignment, which its records' `max_score` need not be.
+    pub max: f64,
+    /// The ids of the cases whose points everyone gets.
+    pub void: Vec<String>,
+    /// Its known wrong solutions, to compare students' answers with.
+    pub known: Vec<Record>,
+    pub similarity: Similarity,
+}
+
+#[derive(Clone, Debug)]
+pub struct GradedStudent {
+    pub student: Student,
+    /// One for each of the class's problems, in their order.
+    pub work: Vec<GradedWork>,
+    pub standing: Standing,
+    /// Before lateness and adjustment. `None` is never to be read as zero.
+    pub score: Option<f64>,
+    /// Of the latest of the attempts that count.
+    pub late_days: u32,
+    /// The points that lateness costs.
+    pub penalty: f64,
+    pub adjust: f64,
+    /// Whether the teacher set `final_score`.
+    pub is_overridden: bool,
+    /// `None` until the teacher or the judge has settled a doubt.
+    pub final_score: Option<f64>,
+    /// The teacher's own, which the student sees too.
+    pub note: Option<String>,
+    /// The name of the feedback page, such as `1002.html`: safe in a path and a link, and unique.
+    pub feedback_file: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Student {
+    pub id: String,
+    pub name: String,
+    pub email: Option<String>,
+    /// Other ids that the roster gives, such as a login.
+    pub aliases: Vec<String>,
+}
+
+impl Student {
+    /// Its id first.
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        [&self.id]
+            .into_iter()
+            .chain(&self.email)
+            .chain(&self.aliases)
+    }
+}
+
+/// The attempt at one problem that counts.
+#[derive(Clone, Debug)]
+pub struct GradedWork {
+    pub standing: Standing,
+    /// Its place among all of the student's attempts.
+    pub attempt: Option<usize>,
+    /// What was handed in: a file's name, or a submission's id. Empty if nothing was.
+    pub source: String,
+    pub submitted: Option<ZonedDateTime>,
+    pub late_days: u32,
+    /// In the assignment's points, before lateness.
+    pub score: Option<f64>,
+    /// With the voided cases as accepted.
+    pub record: Option<Record>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Nothing was handed in.
+    Missing,
+    /// Of a student: some problems are missing, and the others accepted.
+    Partial,
+    /// Something was, and it is not judged: it is unclear which file counts, or that is unreadable.
+    Unsettled,
+    Judged(Verdict),
+}
+
+impl Standing {
+    pub fn code(self) -> &'static str {
+        match self {
+            Standing::Missing => "MISSING",
+            Standing::Partial => "PARTIAL",
+            Standing::Unsettled => Verdict::Skipped.code(),
+            Standing::Judged(verdict) => verdict.code(),
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Standing::Missing => "nothing handed in",
+            Standing::Partial => "handed in only in part",
+            Standing::Unsettled => "not graded yet",
+            Standing::Judged(verdict) => verdict.in_words(),
+        }
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attention {
+    /// An id. `None` where it concerns the whole class.
+    pub student: Option<String>,
+    /// Whether it is why that student's grade is empty.
+    pub holds_grade: bool,
+    pub message: String,
+}
+
+impl Attention {
+    /// Empty grades come first, and then what concerns everyone.
+    pub fn rank(&self) -> (bool, bool) {
+        (!self.holds_grade, self.student.is_some())
+    }
+}
+
+/// What became of one file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FileFate {
+    /// The download, and the path within it.
+    pub path: String,
+    pub student: Option<String>,
+    /// The problems that it was judged for.
+    pub problems: Vec<String>,
+    /// Why it is not graded; `None` if it is.
+    pub reason: Option<String>,
+}
+
+/// All that one student is told.
+#[derive(Clone, Debug)]
+pub struct Feedback {
+    pub title: String,
+    pub name: String,
+    pub max: f64,
+    pub score: Option<f64>,
+    pub late_days: u32,
+    pub penalty: f64,
+    pub adjust: f64,
+    pub is_overridden: bool,
+    pub final_score: Option<f64>,
+    pub note: Option<String>,
+    pub problems: Vec<ProblemFeedback>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProblemFeedback {
+    pub title: String,
+    pub standing: Standing,
+    /// In the assignment's points, to which the view's own are scaled.
+    pub score: Option<f64>,
+    pub max: f64,
+    pub submitted: Option<ZonedDateTime>,
+    pub late_days: u32,
+    /// How many cases are voided.
+    pub voided: usize,
+    pub view: Option<StudentView>,
+}
+
+/// What one run of `gavel grade` has done.
+#[derive(Clone, Debug)]
+pub struct Grading {
+    pub class: GradedClass,
+    pub out: PathBuf,
+    pub is_dry_run: bool,
+    /// How many submissions were run, in whole or in part.
+    pub judged: usize,
+    pub reused: usize,
+    /// `None` where the folder had no earlier grades.
+    pub moves: Option<Vec<Move>>,
+    /// Within `out`.
+    pub written: Vec<String>,
+    /// About the file for the LMS.
+    pub warnings: Vec<String>,
+}
+
+/// A final score that is not what it was.
+#[derive(Clone, Debug, Serialize)]
+pub struct Move {
+    pub id: String,
+    pub name: String,
+    pub before: Option<f64>,
+    pub now: Option<f64>,
+    pub why: String,
+}

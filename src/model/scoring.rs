@@ -1,0 +1,220 @@
+//! From the outcomes of cases to a verdict and a score. It runs nothing, so a stored result can be
+//! scored again.
+
+use super::{
+    CaseRecord, Credit, Crediting, Earned, Group, GroupRecord, GroupScore, Problem, Record, Rubric,
+    Scoring, Verdict, Worth, rubric::Marking,
+};
+use std::collections::HashMap;
+
+/// What scoring needs to know of a case.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub credit: Option<Credit>,
+    pub is_void: bool,
+}
+
+impl Outcome {
+    const VOID: Outcome = Outcome {
+        verdict: Verdict::Accepted,
+        credit: None,
+        is_void: true,
+    };
+
+    pub fn new(verdict: Verdict, credit: Option<Credit>) -> Outcome {
+        Outcome {
+            verdict,
+            credit,
+            is_void: false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Scorecard {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// 0 where a package states no maximum.
+    pub max_score: f64,
+    pub groups: Vec<GroupScore>,
+    /// For each case, whether it is run without `--all`.
+    pub reached: Vec<bool>,
+    /// Whether a package's own rules accept it, as they may in spite of failed cases.
+    pub passes: bool,
+    /// A package's groups at every depth.
+    pub nested: HashMap<String, Earned>,
+    /// Makes the verdict `JE`.
+    pub fault: Option<Fault>,
+}
+
+/// A checker's score that the problem does not allow.
+#[derive(Debug)]
+pub struct Fault {
+    /// Its place in report order.
+    pub case: usize,
+    pub reason: String,
+}
+
+impl Problem {
+    /// `outcomes` are those of all cases, in report order.
+    pub fn score(&self, outcomes: &[Outcome]) -> Scorecard {
+        let mut marking = Marking::default();
+        let whole = match &self.rubric {
+            Some(rubric) if !outcomes.is_empty() => rubric.mark(outcomes, true, &mut marking),
+            _ => mark_flat(&self.groups, outcomes, &mut marking),
+        };
+        let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
+        let verdict = match verdicts.clone().any(|it| it == Verdict::JudgeError) {
+            false if marking.fault.is_none() => verdicts.find(|it| it.is_failure()),
+            _ => Some(Verdict::JudgeError),
+        };
+        let groups = self.groups.iter().zip(marking.runs);
+        let groups = groups.map(|(group, (cases, earned))| GroupScore {
+            name: group.name.clone(),
+            score: earned.score,
+            max_score: earned.max_score,
+            cases,
+        });
+        Scorecard {
+            verdict: verdict.unwrap_or(Verdict::Accepted),
+            score: rounded(whole.score),
+            max_score: rounded(whole.max_score),
+            groups: groups.collect(),
+            reached: marking.reached,
+            passes: whole.passes,
+            nested: marking.groups,
+            fault: marking.fault,
+        }
+    }
+
+    /// What a solution that passes everything scores, and 0 where a package states no maximum.
+    pub fn max_score(&self) -> f64 {
+        self.score(&vec![Outcome::VOID; self.cases().count()])
+            .max_score
+    }
+
+    /// Whether only the checker knows what the case is worth, so that it cannot be void.
+    pub fn has_open_score(&self, id: &str) -> bool {
+        let worths = self.rubric.iter().flat_map(Rubric::worths);
+        let mut cases = self.cases().zip(worths);
+        cases.any(|(case, worth)| case.id == id && worth.is_open())
+    }
+
+    /// `record` under today's points, with the void cases as fully passed. `None` if it must be
+    /// judged again for that: it lacks a case, or skipped one that now counts.
+    pub fn rescore(&self, record: &Record, is_void: impl Fn(&str) -> bool) -> Option<Record> {
+        let stored = record.cases.iter().map(|case| (&*case.id, case));
+        let stored: HashMap<_, _> = stored.collect();
+        let cases = self.groups.iter().flat_map(|group| {
+            group.cases.iter().map(|case| {
+                Some(CaseRecord {
+                    hidden: group.hidden,
+                    ..CaseRecord::clone(stored.get(&*case.id)?)
+                })
+            })
+        });
+        let is_unjudged = record.score.is_none();
+        let unchanged = || is_unjudged.then(|| record.clone());
+        let Some(mut cases) = cases.collect::<Option<Vec<_>>>() else {
+            return unchanged();
+        };
+        let outcome = |case: &mut CaseRecord| {
+            if !is_void(&case.id) {
+                return Outcome::new(case.verdict, case.credit);
+            }
+            (case.verdict, case.credit, case.failure) = (Verdict::Accepted, None, None);
+            Outcome::VOID
+        };
+        let outcomes: Vec<_> = cases.iter_mut().map(outcome).collect();
+        let card = self.score(&outcomes);
+        let has_built = record.verdict != Verdict::CompileError;
+        let mut reached = outcomes.iter().zip(&card.reached);
+        let has_gap = reached.any(|(it, reached)| *reached && it.verdict == Verdict::Skipped);
+        let has_run = record.cases.iter().any(|it| it.verdict != Verdict::Skipped);
+        if card.verdict == Verdict::JudgeError || has_built && (has_gap || !has_run) {
+            return unchanged();
+        }
+        let verdict = if has_built {
+            card.verdict
+        } else {
+            record.verdict
+        };
+        let groups = card.groups.into_iter().map(|group| GroupRecord {
+            case_count: group.cases.len(),
+            name: group.name,
+            score: Some(group.score),
+            max_score: group.max_score,
+        });
+        Some(Record {
+            verdict,
+            as_expected: match verdict == record.verdict {
+                true => record.as_expected,
+                false => verdict == record.expected_verdict,
+            },
+            score: Some(card.score),
+            max_score: card.max_score,
+            message: record.message.clone().filter(|_| !is_unjudged),
+            groups: groups.collect(),
+            cases,
+            ..record.clone()
+        })
+    }
+}
+
+/// gavel's own groups, whose scores add up.
+fn mark_flat(groups: &[Group], outcomes: &[Outcome], all: &mut Marking) -> Earned {
+    let mut whole = Earned {
+        passes: outcomes.iter().all(|it| it.verdict == Verdict::Accepted),
+        ..Earned::default()
+    };
+    for group in groups {
+        let cases = all.reached.len()..all.reached.len() + group.cases.len();
+        let Some(own) = outcomes.get(cases.clone()) else {
+            break;
+        };
+        let count = own.len() as f64;
+        let worth = Worth {
+            accepted: match group.scoring {
+                Scoring::Each => group.points / count,
+                Scoring::All => group.points,
+            },
+            rejected: 0.0,
+            credit: Crediting::Bounded,
+            is_strict: false,
+        };
+        let (mut goes_on, mut full, mut partial, mut least) = (true, 0.0, 0.0, group.points);
+        for (case, outcome) in cases.clone().zip(own) {
+            all.reached.push(goes_on);
+            goes_on &= group.scoring == Scoring::Each || !outcome.verdict.is_failure();
+            let score = worth.score(*outcome).unwrap_or_else(|fault| {
+                let reason = format!("the checker {fault}");
+                all.fault.get_or_insert(Fault { case, reason });
+                0.0
+            });
+            least = least.min(score);
+            match score >= worth.accepted {
+                true => full += 1.0,
+                false => partial += score,
+            }
+        }
+        let earned = Earned {
+            passes: own.iter().all(|it| it.verdict == Verdict::Accepted),
+            score: match group.scoring {
+                _ if full == count => group.points,
+                Scoring::Each => group.points * full / count + partial,
+                Scoring::All => least,
+            },
+            max_score: group.points,
+        };
+        whole.score += earned.score;
+        whole.max_score += earned.max_score;
+        all.runs.push((cases, earned));
+    }
+    whole
+}
+
+/// To a millionth, so that the sum of 0.1 and 0.2 is 0.3.
+fn rounded(points: f64) -> f64 {
+    (points * 1e6).round() / 1e6
+}

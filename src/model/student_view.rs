@@ -1,0 +1,154 @@
+//! What a student may see of a result. All that students get is built from this type.
+
+use super::{CaseRecord, Diff, FailureRecord, Record, Verdict};
+use serde::{Deserialize, Serialize};
+use std::ops::Deref;
+
+/// The true cause may quote a hidden case, or what the solution printed on one.
+const JUDGE_ERROR: &str =
+    "The judge could not give this a verdict. That is not a zero: your teacher can see the cause.";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StudentView(Record<SeenCase>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SeenCase {
+    /// Its place among all cases, from 1.
+    pub number: usize,
+    #[serde(flatten)]
+    pub sight: Sight,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Sight {
+    Open(CaseRecord),
+    Hidden {
+        /// Always true.
+        hidden: bool,
+        verdict: Verdict,
+        cpu_ms: Option<f64>,
+    },
+}
+
+impl StudentView {
+    pub fn of(record: &Record) -> StudentView {
+        StudentView::showing(record, |case| !case.hidden)
+    }
+
+    /// With the hidden cases too, for when the teacher has chosen to show them.
+    pub fn revealed(record: &Record) -> StudentView {
+        StudentView::showing(record, |_| true)
+    }
+
+    fn showing(record: &Record, is_open: impl Fn(&CaseRecord) -> bool) -> StudentView {
+        let seen = |(case, number): (&CaseRecord, usize)| SeenCase {
+            number,
+            sight: match is_open(case) {
+                true => Sight::Open(CaseRecord {
+                    judge_message: None,
+                    failure: case.failure.clone().map(|failure| match failure.dialogue {
+                        Some(_) => Box::new(without_interactors_files(*failure)),
+                        None => failure,
+                    }),
+                    ..case.clone()
+                }),
+                false => Sight::Hidden {
+                    hidden: true,
+                    verdict: case.verdict,
+                    cpu_ms: case.cpu_ms,
+                },
+            },
+        };
+        StudentView(Record {
+            id: record.id.clone(),
+            name: record.name.clone(),
+            language: record.language.clone(),
+            style: record.style,
+            verdict: record.verdict,
+            expected_verdict: record.expected_verdict,
+            as_expected: record.as_expected,
+            unmet: None,
+            score: record.score,
+            max_score: record.max_score,
+            time_limit_ms: record.time_limit_ms,
+            message: match record.verdict {
+                Verdict::JudgeError => Some(JUDGE_ERROR.to_owned()),
+                _ => record.message.clone(),
+            },
+            notes: record.notes.clone(),
+            groups: record.groups.clone(),
+            cases: record.cases.iter().zip(1..).map(seen).collect(),
+        })
+    }
+
+    /// Among the open cases. One that has the submission's own verdict comes first.
+    pub fn smallest_failure(&self) -> Option<(&CaseRecord, &FailureRecord)> {
+        let open = self.cases.iter().filter_map(SeenCase::open);
+        open.filter_map(|case| Some((case, case.failure.as_deref()?)))
+            .min_by_key(|(case, failure)| (case.verdict != self.verdict, failure.input_size))
+    }
+}
+
+/// Even a sample's may hold the interactor's strategy, and the Kattis format forbids showing them.
+fn without_interactors_files(failure: FailureRecord) -> FailureRecord {
+    FailureRecord {
+        input: None,
+        expected: None,
+        actual: None,
+        diff: Diff::default(),
+        stdout: String::new(),
+        ..failure
+    }
+}
+
+impl Deref for StudentView {
+    type Target = Record<SeenCase>;
+
+    fn deref(&self) -> &Record<SeenCase> {
+        &self.0
+    }
+}
+
+impl SeenCase {
+    pub fn open(&self) -> Option<&CaseRecord> {
+        match &self.sight {
+            Sight::Open(case) => Some(case),
+            Sight::Hidden { .. } => None,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.sight {
+            Sight::Open(CaseRecord { verdict, .. }) | Sight::Hidden { verdict, .. } => verdict,
+        }
+    }
+
+    pub fn cpu_ms(&self) -> Option<f64> {
+        match self.sight {
+            Sight::Open(CaseRecord { cpu_ms, .. }) | Sight::Hidden { cpu_ms, .. } => cpu_ms,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_checkers_words_for_the_judges_are_never_shown() {
+        let case = |hidden: bool| {
+            json!({ "id": "a/1", "hidden": hidden, "verdict": "AC", "cached": false, "warm": false,
+                "judge_message": "for judges", "team_message": format!("team, hidden: {hidden}") })
+        };
+        let record = json!({ "id": "s", "name": "s", "verdict": "AC", "expected_verdict": "AC",
+            "as_expected": true, "max_score": 2, "time_limit_ms": 1, "notes": [], "groups": [],
+            "cases": [case(false), case(true)] });
+        let record: Record = serde_json::from_value(record).unwrap();
+        let usual = json!(StudentView::of(&record)).to_string();
+        assert!(usual.contains("hidden: false") && !usual.contains("hidden: true"));
+        let revealed = json!(StudentView::revealed(&record)).to_string();
+        assert!(!usual.contains("for judges") && !revealed.contains("for judges"));
+    }
+}

@@ -1,0 +1,60 @@
+//! The page that one student is given. Nothing reaches it but a [`Feedback`].
+
+use super::{
+    BASE_STYLE, RESULT_STYLE, StudentResult, block, moment, score_or_dash, signed, tone_of_standing,
+};
+use crate::{
+    model::{Feedback, ProblemFeedback, Standing},
+    report::terminal::{counted, points, safe},
+};
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "report/html/templates/feedback.html")]
+struct Page<'a> {
+    feedback: &'a Feedback,
+}
+
+pub fn page(feedback: &Feedback) -> askama::Result<String> {
+    Page { feedback }.render()
+}
+
+impl Page<'_> {
+    /// Whether the grade is anything but what the cases earned.
+    fn has_steps(&self) -> bool {
+        let feedback = self.feedback;
+        feedback.late_days > 0 || feedback.adjust != 0.0 || feedback.is_overridden
+    }
+}
+
+fn days(count: u32) -> String {
+    counted(count as usize, "day")
+}
+
+fn facts(problem: &ProblemFeedback) -> String {
+    let (view, submitted) = (problem.view.as_ref(), problem.submitted.as_ref());
+    let late = problem.late_days;
+    let facts = [
+        view.map(|view| safe(&view.name)),
+        view.and_then(|view| view.language.as_deref()).map(safe),
+        submitted.map(|time| format!("handed in {}", moment(time))),
+        (late > 0).then(|| format!("{} late", days(late))),
+    ];
+    Vec::from_iter(facts.into_iter().flatten()).join(" · ")
+}
+
+/// Why the groups' points may not add up to the score.
+fn remarks(problem: &ProblemFeedback) -> Vec<String> {
+    let own_max = problem.view.as_ref().map(|view| view.max_score);
+    let scaled = own_max.filter(|own| *own != problem.max).map(|own| {
+        let (own, max) = (points(own), points(problem.max));
+        format!("The {own} points of its cases count as {max} in this assignment.")
+    });
+    let voided = (problem.voided > 0 && own_max.is_some()).then(|| {
+        let cases = counted(problem.voided, "case");
+        format!("Your teacher voided {cases}. A voided case earns its points whatever its verdict.")
+    });
+    let unsettled = (problem.standing == Standing::Unsettled)
+        .then(|| "It has not been graded yet. That is not a zero.".to_owned());
+    [scaled, voided, unsettled].into_iter().flatten().collect()
+}

@@ -1,0 +1,149 @@
+use super::{
+    Refused, Reply, Routes,
+    request::{Body, Caller, Path, Upload},
+};
+use crate::server::service::{Assignment, AssignmentDraft, GradeRow, Gradebook, Page, Scoreboard};
+use axum::{
+    Json,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(assignments))
+        .routes(routes!(assignment, save, change, delete_assignment))
+        .routes(routes!(own_grade))
+        .routes(routes!(gradebook))
+        .routes(routes!(grades_csv))
+        .routes(routes!(fill_in))
+        .routes(routes!(scoreboard))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewAssignment {
+    /// The text of an assignment file.
+    file: String,
+    /// Instead of the file's.
+    title: Option<String>,
+    /// For a file that has no `opens`.
+    #[schema(format = DateTime)]
+    opens: Option<String>,
+    #[serde(default)]
+    scoreboard: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct AssignmentChange {
+    scoreboard: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FilledIn {
+    csv: String,
+    warnings: Vec<String>,
+}
+
+/// The assignments that have opened, or as a teacher all
+#[utoipa::path(get, path = "/assignments", responses((status = OK, body = Page<Assignment>)))]
+async fn assignments(caller: Caller) -> Reply<Page<Assignment>> {
+    caller
+        .ask(|service, user| service.assignments(user).map(Page::whole))
+        .await
+}
+
+/// An assignment
+#[utoipa::path(get, path = "/assignments/{name}", responses((status = OK, body = Assignment)))]
+async fn assignment(caller: Caller, Path(name): Path<String>) -> Reply<Assignment> {
+    caller.ask(move |it, user| it.assignment(user, &name)).await
+}
+
+/// Add or replace an assignment (teachers)
+#[utoipa::path(put, path = "/assignments/{name}", operation_id = "save_assignment", request_body = NewAssignment, responses((status = OK, body = Assignment)))]
+async fn save(
+    caller: Caller,
+    Path(name): Path<String>,
+    Body(new): Body<NewAssignment>,
+) -> Reply<Assignment> {
+    let draft = AssignmentDraft {
+        file: new.file.into(),
+        title: new.title,
+        opens: new.opens,
+        scoreboard: new.scoreboard,
+    };
+    caller
+        .ask(move |service, by| service.save_assignment(by, &name, draft))
+        .await
+}
+
+/// Turn the scoreboard on or off (teachers)
+#[utoipa::path(patch, path = "/assignments/{name}", operation_id = "change_assignment", request_body = AssignmentChange, responses((status = OK, body = Assignment)))]
+async fn change(
+    caller: Caller,
+    Path(name): Path<String>,
+    Body(wanted): Body<AssignmentChange>,
+) -> Reply<Assignment> {
+    let changed = caller.ask(move |service, by| {
+        service.set_scoreboard(by, &name, wanted.scoreboard)?;
+        service.assignment(by, &name)
+    });
+    changed.await
+}
+
+/// Delete an assignment. Its submissions stay (teachers)
+#[utoipa::path(delete, path = "/assignments/{name}", responses((status = NO_CONTENT)))]
+async fn delete_assignment(
+    caller: Caller,
+    Path(name): Path<String>,
+) -> Result<StatusCode, Refused> {
+    let deleted = caller.ask(move |service, by| service.delete_assignment(by, &name));
+    deleted.await.map(|_| StatusCode::NO_CONTENT)
+}
+
+/// Your own grade
+#[utoipa::path(get, path = "/assignments/{name}/grade", responses((status = OK, body = GradeRow)))]
+async fn own_grade(caller: Caller, Path(name): Path<String>) -> Reply<GradeRow> {
+    caller.ask(move |it, user| it.own_grade(user, &name)).await
+}
+
+/// Everybody's grade (teachers)
+#[utoipa::path(get, path = "/assignments/{name}/gradebook", responses((status = OK, body = Gradebook)))]
+async fn gradebook(caller: Caller, Path(name): Path<String>) -> Reply<Gradebook> {
+    caller.ask(move |it, by| it.gradebook(by, &name)).await
+}
+
+/// The gradebook as `gavel grade` writes it (teachers)
+#[utoipa::path(get, path = "/assignments/{name}/grades.csv", responses((status = OK, body = String, content_type = "text/csv")))]
+async fn grades_csv(
+    caller: Caller,
+    Path(name): Path<String>,
+) -> Result<impl IntoResponse, Refused> {
+    let Json(csv) = caller.ask(move |it, by| it.grades_csv(by, &name)).await?;
+    Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], csv))
+}
+
+/// Fill the grades into Canvas's gradebook export or Moodle's grading worksheet (teachers)
+#[utoipa::path(post, path = "/assignments/{name}/export", request_body(content = String, content_type = "text/csv"), responses((status = OK, body = FilledIn)))]
+async fn fill_in(
+    caller: Caller,
+    Path(name): Path<String>,
+    Upload(sheet): Upload,
+) -> Reply<FilledIn> {
+    let export = caller.ask(move |service, by| service.lms_csv(by, &name, &sheet));
+    let Json(export) = export.await?;
+    Ok(Json(FilledIn {
+        csv: export.csv,
+        warnings: export.warnings,
+    }))
+}
+
+/// The scoreboard. For a student it exists only while it is turned on
+#[utoipa::path(get, path = "/assignments/{name}/scoreboard", responses((status = OK, body = Scoreboard)))]
+async fn scoreboard(caller: Caller, Path(name): Path<String>) -> Reply<Scoreboard> {
+    caller.ask(move |it, user| it.scoreboard(user, &name)).await
+}

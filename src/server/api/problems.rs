@@ -1,0 +1,94 @@
+use super::{
+    Reply, Routes,
+    request::{Body, Caller, Path},
+};
+use crate::{
+    report::statement::Statement,
+    server::service::{LanguageInfo, Page, ProblemSummary},
+};
+use axum::Json;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(languages))
+        .routes(routes!(problems))
+        .routes(routes!(problem, change_problem))
+        .routes(routes!(starter))
+        .routes(routes!(reload_problems))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ProblemChange {
+    hidden: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Starter {
+    source: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Reloaded {
+    /// One for each problem that does not load.
+    faults: Vec<String>,
+}
+
+/// The languages that can be submitted in
+#[utoipa::path(get, path = "/languages", responses((status = OK, body = Page<LanguageInfo>)))]
+async fn languages(caller: Caller) -> Reply<Page<LanguageInfo>> {
+    caller
+        .ask(|service, _| Ok(Page::whole(service.languages())))
+        .await
+}
+
+/// The problems that you can see, with your progress
+#[utoipa::path(get, path = "/problems", responses((status = OK, body = Page<ProblemSummary>)))]
+async fn problems(caller: Caller) -> Reply<Page<ProblemSummary>> {
+    caller
+        .ask(|service, user| service.problems(user).map(Page::whole))
+        .await
+}
+
+/// A problem's statement, limits and samples, as `gavel show --json` prints them
+#[utoipa::path(get, path = "/problems/{name}", responses((status = OK, body = Object)))]
+async fn problem(caller: Caller, Path(name): Path<String>) -> Reply<serde_json::Value> {
+    let Json(detail) = caller.ask(move |it, user| it.problem(user, &name)).await?;
+    let statement = Statement {
+        problem: &detail.problem,
+        markdown: detail.statement.as_deref(),
+    };
+    Ok(Json(statement.json()))
+}
+
+/// Hide a problem from students for as long as it is in no assignment, or show it (teachers)
+#[utoipa::path(patch, path = "/problems/{name}", request_body = ProblemChange, responses((status = OK, body = ProblemSummary)))]
+async fn change_problem(
+    caller: Caller,
+    Path(name): Path<String>,
+    Body(change): Body<ProblemChange>,
+) -> Reply<ProblemSummary> {
+    let changed = caller.ask(move |service, by| {
+        service.set_hidden(by, &name, change.hidden)?;
+        Ok(service.problem(by, &name)?.summary)
+    });
+    changed.await
+}
+
+/// Code to start a solution from
+#[utoipa::path(get, path = "/problems/{name}/starters/{language}", responses((status = OK, body = Starter)))]
+async fn starter(caller: Caller, Path((name, language)): Path<(String, String)>) -> Reply<Starter> {
+    let source = caller.ask(move |service, user| service.starter(user, &name, &language));
+    let Json(source) = source.await?;
+    Ok(Json(Starter { source }))
+}
+
+/// Read the folder of problems again (teachers)
+#[utoipa::path(post, path = "/reload", responses((status = OK, body = Reloaded)))]
+async fn reload_problems(caller: Caller) -> Reply<Reloaded> {
+    let Json(faults) = caller.ask(|it, by| it.reload_problems(by)).await?;
+    Ok(Json(Reloaded { faults }))
+}

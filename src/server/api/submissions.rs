@@ -1,0 +1,180 @@
+use super::{
+    Accepted, Refused, Reply, Routes, accepted,
+    request::{Body, Caller, Path, Query},
+};
+use crate::{
+    model::{Diff, StudentView, Value, Verdict, milliseconds},
+    server::service::{
+        Filter, Judging, NewSubmission, Page, Paging, Ran, Status, Submission, SubmissionRow,
+        TryResult,
+    },
+};
+use axum::{Json, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(submissions, submit))
+        .routes(routes!(submission))
+        .routes(routes!(judgings))
+        .routes(routes!(start_try))
+        .routes(routes!(tried))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Solution {
+    /// A name or a number.
+    problem: String,
+    /// May be left out where `file_name` shows it.
+    #[serde(default)]
+    language: String,
+    /// Up to 2 MiB.
+    source: String,
+    /// What messages call it.
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewTry {
+    #[serde(flatten)]
+    solution: Solution,
+    /// As for `gavel run`. Without it, the samples are run.
+    input: Option<String>,
+}
+
+/// Once it is done, it has one of `result`, `run` and `message`.
+#[derive(Serialize, ToSchema)]
+struct Try {
+    id: i64,
+    problem: String,
+    #[serde(flatten)]
+    status: Status,
+    /// Of the samples, as a submission's.
+    #[schema(value_type = Option<Object>)]
+    result: Option<Box<StudentView>>,
+    run: Option<Run>,
+    /// Why the input could not be run.
+    message: Option<String>,
+}
+
+/// What a solution made of your own input.
+#[derive(Serialize, ToSchema)]
+struct Run {
+    #[schema(value_type = String)]
+    verdict: Verdict,
+    /// Whether the right answer is known. Otherwise AC says only that it ran.
+    compared: bool,
+    cpu_ms: f64,
+    memory_kib: u64,
+    message: Option<String>,
+    #[schema(value_type = serde_json::Value)]
+    expected: Option<Value>,
+    #[schema(value_type = serde_json::Value)]
+    actual: Option<Value>,
+    #[schema(value_type = String)]
+    diff: Diff,
+    stdout: String,
+    stderr: String,
+    dialogue: Option<String>,
+    explanation: Option<String>,
+    truncated: bool,
+}
+
+impl From<Solution> for NewSubmission {
+    fn from(solution: Solution) -> NewSubmission {
+        NewSubmission {
+            problem: solution.problem,
+            language: solution.language,
+            source: solution.source.into(),
+            file_name: solution.file_name,
+        }
+    }
+}
+
+impl From<Ran> for Run {
+    fn from(ran: Ran) -> Run {
+        Run {
+            verdict: ran.verdict,
+            compared: ran.compared,
+            cpu_ms: milliseconds(ran.cost.cpu),
+            memory_kib: ran.cost.memory.0 >> 10,
+            message: ran.details.reason,
+            expected: ran.details.expected,
+            actual: ran.details.actual,
+            diff: Diff(ran.details.diff),
+            stdout: ran.details.stdout,
+            stderr: ran.details.stderr,
+            dialogue: ran.details.dialogue,
+            explanation: ran.details.explanation,
+            truncated: ran.details.truncated,
+        }
+    }
+}
+
+/// Submit a solution. Once it has an id, it is on the disk
+#[utoipa::path(post, path = "/submissions", request_body = Solution, responses((status = ACCEPTED, body = Accepted)))]
+async fn submit(
+    caller: Caller,
+    Body(solution): Body<Solution>,
+) -> Result<(StatusCode, Json<Accepted>), Refused> {
+    let id = caller.ask(|service, user| service.submit(user, solution.into()));
+    Ok(accepted(id.await?.0))
+}
+
+/// List your submissions, or as a teacher everybody's
+#[utoipa::path(get, path = "/submissions", params(Filter, Paging), responses((status = OK, body = Page<SubmissionRow>)))]
+async fn submissions(
+    caller: Caller,
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+) -> Reply<Page<SubmissionRow>> {
+    caller
+        .ask(move |service, user| service.submissions(user, &filter, paging))
+        .await
+}
+
+/// A submission with its source and result
+#[utoipa::path(get, path = "/submissions/{id}", responses((status = OK, body = Submission)))]
+async fn submission(caller: Caller, Path(id): Path<i64>) -> Reply<Submission> {
+    caller.ask(move |it, user| it.submission(user, id)).await
+}
+
+/// Each time that a submission was judged, with the hidden cases (teachers)
+#[utoipa::path(get, path = "/submissions/{id}/judgings", responses((status = OK, body = Page<Judging>)))]
+async fn judgings(caller: Caller, Path(id): Path<i64>) -> Reply<Page<Judging>> {
+    caller
+        .ask(move |service, by| service.judgings(by, id).map(Page::whole))
+        .await
+}
+
+/// Run a solution on the samples or an input of your own, without it counting
+#[utoipa::path(post, path = "/tries", request_body = NewTry, responses((status = ACCEPTED, body = Accepted)))]
+async fn start_try(
+    caller: Caller,
+    Body(NewTry { solution, input }): Body<NewTry>,
+) -> Result<(StatusCode, Json<Accepted>), Refused> {
+    let id = caller.ask(|service, user| service.start_try(user, solution.into(), input));
+    Ok(accepted(id.await?.0))
+}
+
+/// A try of your own, for 15 minutes
+#[utoipa::path(get, path = "/tries/{id}", responses((status = OK, body = Try)))]
+async fn tried(caller: Caller, Path(id): Path<i64>) -> Reply<Try> {
+    let Json(found) = caller.ask(move |it, user| it.tried(user, id)).await?;
+    let (result, run, message) = match found.result {
+        None => (None, None, None),
+        Some(TryResult::Samples(view)) => (Some(view), None, None),
+        Some(TryResult::Input(ran)) => (None, Some(Run::from(*ran)), None),
+        Some(TryResult::Failed(why)) => (None, None, Some(why)),
+    };
+    Ok(Json(Try {
+        id: found.id,
+        problem: found.problem,
+        status: found.status,
+        result,
+        run,
+        message,
+    }))
+}

@@ -1,0 +1,143 @@
+//! How a request's handler reaches the service.
+
+use super::{
+    Config,
+    service::{Error, Result, Service, Session, User, accounts::Proof},
+    throttle::Guesses,
+};
+use axum::{
+    extract::{ConnectInfo, FromRequestParts},
+    http::request::Parts,
+};
+use std::{
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tokio::sync::Semaphore;
+
+/// Each takes a core and 19 MiB.
+const HASHES_AT_ONCE: usize = 2;
+const LONGEST_WAIT_FOR_HASH: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+pub struct App {
+    service: Arc<Service>,
+    guesses: Arc<Guesses>,
+    hashing: Arc<Semaphore>,
+    is_https: bool,
+    trusts_proxy: bool,
+}
+
+/// Where a request comes from. For IPv6 that is the /64, all of which one machine may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Client(pub IpAddr);
+
+impl App {
+    pub(super) fn new(service: Arc<Service>, config: &Config) -> App {
+        App {
+            service,
+            guesses: Arc::default(),
+            hashing: Arc::new(Semaphore::new(HASHES_AT_ONCE)),
+            is_https: config.is_https,
+            trusts_proxy: config.trusts_proxy,
+        }
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.is_https
+    }
+
+    /// On a thread that may block. It runs to its end even if the client goes away.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Service) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let service = self.service.clone();
+        let thread = tokio::task::spawn_blocking(move || work(&service));
+        thread.await.map_err(Error::internal)?
+    }
+
+    pub async fn sign_in(&self, name: String, password: String, client: Client) -> Result<Session> {
+        self.with_password(name, password, client, Service::session_for)
+            .await
+    }
+
+    /// Ends all the user's sessions, and gives a new one.
+    pub async fn change_password(&self, user: User, old: String, new: String) -> Result<Session> {
+        let set = move |service: &Service, proof| service.set_password(proof, &new);
+        let anywhere = Client(Ipv4Addr::LOCALHOST.into());
+        match self.with_password(user.name, old, anywhere, set).await {
+            Err(Error::SignedOut(_)) => {
+                Err(Error::Invalid("The present password is wrong.".to_owned()))
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Every password is checked here, within the limits on guessing.
+    pub(super) async fn with_password<T: Send + 'static>(
+        &self,
+        name: String,
+        password: String,
+        Client(address): Client,
+        then: impl FnOnce(&Service, Proof) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.hashing.clone().acquire_owned();
+        let Ok(Ok(turn)) = tokio::time::timeout(LONGEST_WAIT_FOR_HASH, turn).await else {
+            let advice = "Too many people are signing in. Try again in a minute.";
+            return Err(Error::Unavailable(advice.to_owned()));
+        };
+        let (guesses, name) = (self.guesses.clone(), name.trim().to_owned());
+        guesses.admit(&name, address, Instant::now())?;
+        self.run(move |service| {
+            let _turn = turn;
+            let proof = service.prove(name.clone(), &password);
+            let proof = proof.inspect_err(|_| tracing::warn!(%address, "wrong password"))?;
+            guesses.forgive(&name, address);
+            then(service, proof)
+        })
+        .await
+    }
+}
+
+impl Client {
+    pub(super) fn of(request: &Parts, app: &App) -> Client {
+        // The proxy adds its own entry last; the others are the client's word.
+        let forwarded = || {
+            let header = request
+                .headers
+                .get_all("x-forwarded-for")
+                .iter()
+                .next_back()?;
+            header
+                .to_str()
+                .ok()?
+                .rsplit(',')
+                .next()?
+                .trim()
+                .parse()
+                .ok()
+        };
+        let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
+        let peer = peer.map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
+        let address: Option<IpAddr> = app.trusts_proxy.then(forwarded).flatten();
+        Client(match address.unwrap_or(peer).to_canonical() {
+            IpAddr::V6(address) if !address.is_loopback() => {
+                Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
+            }
+            address => address,
+        })
+    }
+}
+
+impl FromRequestParts<App> for Client {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(
+        request: &mut Parts,
+        app: &App,
+    ) -> std::result::Result<Client, Self::Rejection> {
+        Ok(Client::of(request, app))
+    }
+}

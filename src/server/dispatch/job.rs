@@ -1,0 +1,198 @@
+//! One piece of work, and the doing of it. There is no database here, so any machine can.
+
+use crate::{
+    hunt,
+    judge::{self, Entrant, Judge, Setback},
+    model::{Cost, Event, Failure, Location, Problem, Record, Saved, Skip, Verdict},
+    server::catalogue::without_hidden_cases,
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Mutex,
+};
+use utoipa::ToSchema;
+
+/// The true cause may quote the problem's own programs.
+const NOT_RUN: &str = "The judge could not run this. The server's log has the cause.";
+
+/// Tries sort first, since somebody is waiting for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ticket {
+    Try(i64),
+    Judging(i64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub ticket: Ticket,
+    pub task: Task,
+    pub language: String,
+    pub file_name: String,
+    pub source: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Task {
+    Judge {
+        /// So that no result comes from the cache.
+        is_rejudge: bool,
+        /// Also what a failure would skip, since the failing case may be void.
+        runs_all: bool,
+    },
+    Samples,
+    /// As it was typed.
+    Input(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    Judged(Box<Record>),
+    Ran(Box<Ran>),
+    /// Why an input could not be run, in words for the student.
+    Failed(String),
+}
+
+/// What a solution made of an input of the student's own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ran {
+    pub verdict: Verdict,
+    /// Whether the right answer is known. Otherwise AC says only that it ran.
+    pub compared: bool,
+    pub cost: Cost,
+    pub details: Failure,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Progress {
+    pub done: usize,
+    /// The number of cases; 0 while it is being built.
+    pub total: usize,
+    /// By case, as they arrive. The result has the last word.
+    #[schema(value_type = Vec<Option<String>>)]
+    pub verdicts: Vec<Option<Verdict>>,
+}
+
+pub type Watcher<'a> = &'a (dyn Fn(&Progress) + Sync);
+
+impl Answer {
+    pub fn is_judge_error(&self) -> bool {
+        match self {
+            Answer::Judged(record) => record.verdict == Verdict::JudgeError,
+            Answer::Ran(_) => false,
+            Answer::Failed(why) => why == NOT_RUN,
+        }
+    }
+}
+
+impl Job {
+    /// `None` if the judge was cancelled. Whatever else goes wrong is an answer.
+    pub fn perform(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Option<Answer> {
+        let attempt = || match &self.task {
+            &Task::Judge {
+                is_rejudge,
+                runs_all,
+            } => {
+                let judge = judge.adjusted(|settings| {
+                    settings.reuses_results &= !is_rejudge;
+                    settings.runs_all = runs_all;
+                });
+                self.judge(&judge, problem, watcher)
+            }
+            Task::Samples => self.judge(judge, &samples_of(problem), watcher),
+            Task::Input(text) => self.run(judge, &without_hidden_cases(problem), text),
+        };
+        let bug = |_| Err("gavel has a bug; its log says where".to_owned());
+        let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);
+        (!judge.is_cancelled()).then(|| outcome.unwrap_or_else(|why| self.fault(problem, why)))
+    }
+
+    /// The answer for a fault of ours, which is never a score.
+    pub fn fault(&self, problem: &Problem, cause: String) -> Answer {
+        tracing::error!(ticket = ?self.ticket, problem = problem.name, cause, "the judge failed");
+        if let Task::Input(_) = self.task {
+            return Answer::Failed(NOT_RUN.to_owned());
+        }
+        let (language, max_score) = (Some(self.language.clone()), problem.max_score());
+        let record = Record::of_fault(&self.file_name, language, max_score, cause);
+        Answer::Judged(Box::new(record))
+    }
+
+    fn entrant(&self, judge: &Judge) -> Result<Entrant, String> {
+        let language = judge.languages().named(&self.language);
+        let unknown = || format!("there is no language {} here", self.language);
+        let saved = Saved::of_file(self.file_name.clone(), self.source.clone());
+        Ok(Entrant {
+            language: Some(language.ok_or_else(unknown)?.clone()),
+            ..Entrant::new(self.file_name.clone(), Location::Memory(saved))
+        })
+    }
+
+    fn judge(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Result<Answer, String> {
+        let progress = Mutex::new(Progress::default());
+        let cases = problem.cases().count();
+        let listener = |event| match event {
+            // The reference comes first.
+            Event::Marked {
+                submission: 1,
+                case,
+                verdict,
+            } => {
+                let mut progress = crate::server::lock(&progress);
+                progress.verdicts.resize(cases, None);
+                progress.verdicts[case] = Some(verdict);
+                (progress.done, progress.total) = (progress.done + 1, cases);
+                watcher(&progress);
+            }
+            Event::Warning(text) => tracing::warn!(problem = problem.name, "{text}"),
+            _ => {}
+        };
+        let report = judge.judge(problem, &[self.entrant(judge)?], &listener);
+        let mut report = report.map_err(|error: judge::Error| error.to_string())?;
+        judge.explain_failures(problem, &mut report, &listener);
+        let mut result = report.submissions.pop().ok_or("it was not run")?;
+        // There is nobody to ask what was meant, and the student can simply submit again.
+        if result.skip == Some(Skip::Unreadable) {
+            (result.skip, result.verdict) = (None, Verdict::CompileError);
+        }
+        let record = Record::of(&report.param_names, &result);
+        Ok(Answer::Judged(Box::new(record)))
+    }
+
+    fn run(&self, judge: &Judge, problem: &Problem, typed: &str) -> Result<Answer, String> {
+        let input = hunt::read_input(problem, typed.into())?;
+        // Built first, so that a `Setback::Problem` below can only be about the student's own text.
+        judge
+            .build_own_programs(problem)
+            .map_err(|it| it.to_string())?;
+        let ran = judge.build(problem, &self.entrant(judge)?).and_then(|it| {
+            hunt::run_one(judge, problem, judge.build_reference(problem), &it, &input)
+        });
+        let (mut tried, compared) = match ran {
+            Ok(ran) => (ran.tried, ran.unanswered.is_none()),
+            Err(Setback::Problem(why)) => return Ok(Answer::Failed(why)),
+            Err(ours) => return Err(ours.to_string()),
+        };
+        if let (Verdict::WrongAnswer, Some(given)) = (tried.verdict, &tried.details.actual) {
+            tried.details.explanation = judge.explain(problem, &input, given).unwrap_or_default();
+        }
+        tried.details.reason = tried.remarks.team_message.or(tried.details.reason);
+        Ok(Answer::Ran(Box::new(Ran {
+            verdict: tried.verdict,
+            compared,
+            cost: tried.cost,
+            details: tried.details,
+        })))
+    }
+}
+
+/// The first group that is not hidden, as a statement shows it.
+fn samples_of(problem: &Problem) -> Problem {
+    let first = problem.groups.iter().find(|group| !group.hidden);
+    let mut samples = problem.clone();
+    samples.keep_cases(|group, _| first.is_some_and(|first| first.name == group.name));
+    samples
+}

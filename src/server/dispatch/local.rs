@@ -1,0 +1,142 @@
+//! Judging on the server's own machine.
+
+use super::{
+    Answer, Dispatch, Handout, Job, MOST_TRIES, PAUSE, Progress, TRIES_OF_A_SUSPECT, Ticket,
+    Watcher, Worker,
+};
+use crate::{
+    judge::Judge,
+    model::Problem,
+    server::{lock, store::judgings::Origin},
+};
+use std::{collections::BTreeMap, sync::Mutex, thread};
+
+const NAME: &str = "local";
+/// As the main thread has, on which `gavel judge` reads the same sources.
+pub const STACK_SIZE: usize = 8 << 20;
+
+/// A judge for a process that runs for months.
+pub struct Resident(Mutex<Judge>);
+
+impl Resident {
+    pub fn new(judge: &Judge) -> Resident {
+        Resident(Mutex::new(judge.renewed()))
+    }
+
+    pub fn judge(&self) -> Judge {
+        lock(&self.0).clone()
+    }
+
+    /// Lets go of warm compilers and support files, and forgets what could not be set up.
+    pub fn renew(&self) {
+        let mut judge = lock(&self.0);
+        *judge = judge.renewed();
+    }
+
+    /// On one core. `None` if the judge was cancelled.
+    pub fn perform(&self, job: &Job, problem: &Problem, watcher: Watcher) -> Option<Answer> {
+        let answer = job.perform(&self.judge().adjusted(|it| it.jobs = 1), problem, watcher)?;
+        if answer.is_judge_error() {
+            self.renew();
+        }
+        Some(answer)
+    }
+
+    /// Its version.
+    pub fn toolchain(&self, language: &str) -> Option<String> {
+        let judge = self.judge();
+        judge.toolchain(judge.languages().named(language)?)
+    }
+
+    /// The version of each language's toolchain, for those that have one here.
+    pub fn toolchains(&self) -> BTreeMap<String, String> {
+        let judge = &self.judge();
+        thread::scope(|scope| {
+            let languages = judge.languages().all().iter();
+            let searches = languages.map(|language| {
+                scope.spawn(|| Some((language.name.clone(), judge.toolchain(language)?)))
+            });
+            let searches = Vec::from_iter(searches).into_iter();
+            searches.filter_map(|it| it.join().ok()?).collect()
+        })
+    }
+}
+
+pub struct Local<'a> {
+    dispatch: &'a Dispatch,
+    resident: &'a Resident,
+    languages: Vec<String>,
+    /// Held for a job that has twice been running when the server died, so that one which kills the
+    /// server does not use up the tries of another beside it.
+    suspect: Mutex<()>,
+}
+
+impl<'a> Local<'a> {
+    pub fn join(dispatch: &'a Dispatch, resident: &'a Resident, slots: usize) -> Local<'a> {
+        let mut languages = Vec::new();
+        if slots > 0 {
+            let worker = Worker::new(NAME, NAME, slots, resident.toolchains());
+            languages.clone_from(&worker.languages);
+            dispatch.set_local_worker(worker);
+        }
+        Local {
+            dispatch,
+            resident,
+            languages,
+            suspect: Mutex::default(),
+        }
+    }
+
+    /// Fills one slot, until the server stops.
+    pub fn work(&self) {
+        while let Some(handout) = self.dispatch.take(&self.languages) {
+            if self.carry_out(&handout).is_none() {
+                // Stopping on purpose is not the job's fault.
+                let _ = self.dispatch.count_tries(handout.job.ticket, handout.tries);
+                return;
+            }
+        }
+    }
+
+    /// `None` if the server is stopping.
+    fn carry_out(&self, Handout { job, entry, tries }: &Handout) -> Option<()> {
+        let _alone = (*tries >= TRIES_OF_A_SUSPECT).then(|| lock(&self.suspect));
+        let origin = Origin {
+            worker: NAME.to_owned(),
+            toolchain: self.resident.toolchain(&job.language),
+            tries: MOST_TRIES.min(tries + 1),
+        };
+        if self.dispatch.count_tries(job.ticket, origin.tries).is_err() {
+            return self.put_off(job.ticket, *tries);
+        }
+        let answer = if *tries >= MOST_TRIES {
+            let cause = format!("the server died {tries} times while it was judging this");
+            job.fault(&entry.problem, cause)
+        } else {
+            let watcher =
+                |progress: &Progress| _ = self.dispatch.report(job.ticket, NAME, progress);
+            watcher(&Progress::default());
+            self.resident.perform(job, &entry.problem, &watcher)?
+        };
+        self.record(job.ticket, *tries, origin, answer)
+    }
+
+    fn record(&self, ticket: Ticket, tries: u32, origin: Origin, answer: Answer) -> Option<()> {
+        let finish = || self.dispatch.finish(ticket, origin.clone(), answer.clone());
+        while finish().is_err() {
+            // What keeps the database from writing is most likely its cause as well.
+            if answer.is_judge_error() {
+                return self.put_off(ticket, tries);
+            }
+            self.dispatch.pause(PAUSE).then_some(())?;
+        }
+        self.dispatch.set_can_store(true);
+        Some(())
+    }
+
+    fn put_off(&self, ticket: Ticket, tries: u32) -> Option<()> {
+        self.dispatch.set_can_store(false);
+        self.dispatch.give_back(ticket, tries);
+        self.dispatch.pause(PAUSE).then_some(())
+    }
+}

@@ -1,0 +1,354 @@
+//! Hands out what waits to be judged, and records what comes back.
+//!
+//! The database is the record: a judging without a result is waiting, and the queue in memory is
+//! made from those at each start. So a crash can repeat work, but never lose or double a result.
+
+mod job;
+mod lanes;
+pub mod local;
+mod status;
+mod tries;
+
+pub use job::{Answer, Job, Progress, Ran, Task, Ticket, Watcher};
+pub use status::{QueueState, Status, Worker};
+
+use super::{
+    catalogue::{Catalogue, Entry, Shelf},
+    error::{Error, Result},
+    lock,
+    store::{
+        Store,
+        judgings::{self, Origin, Unfinished},
+        submissions::{self, Source},
+    },
+};
+use lanes::{Lanes, Owner};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+use tokio::sync::watch;
+use tries::{Kept, Tries};
+
+/// A job on which so many workers died ends as JE.
+pub const MOST_TRIES: u32 = 5;
+/// One that was begun so often is judged alone, so that it uses up the tries of no other.
+pub const TRIES_OF_A_SUSPECT: u32 = 2;
+/// Before using the database again after it has failed.
+const PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Dispatch {
+    store: Arc<Store>,
+    catalogue: Arc<Catalogue>,
+    state: Mutex<State>,
+    changed: Condvar,
+    /// The same news, for a task.
+    changes: watch::Sender<()>,
+}
+
+#[derive(Default)]
+struct State {
+    items: HashMap<Ticket, Item>,
+    lanes: Lanes,
+    tries: Tries,
+    local: Option<Worker>,
+    remote: Vec<Worker>,
+    /// Why there are no remote workers. It names the broker, so it is for teachers only.
+    outage: Option<String>,
+    cannot_store: bool,
+    with_void_cases: HashSet<String>,
+    is_stopping: bool,
+}
+
+#[derive(Clone)]
+struct Item {
+    owner: Owner,
+    problem: String,
+    language: String,
+    tries: u32,
+    work: Work,
+    stage: Stage,
+}
+
+#[derive(Clone)]
+enum Work {
+    Submission(i64),
+    Try(Box<(Source, Task)>),
+}
+
+#[derive(Clone)]
+enum Stage {
+    /// Also once it is taken, until its worker reports.
+    Queued,
+    /// With its worker's id.
+    Running(String, Progress),
+}
+
+type Taken = (Ticket, Item, Arc<Entry>);
+
+pub struct Handout {
+    pub job: Job,
+    pub entry: Arc<Entry>,
+    /// How often it has been begun before.
+    pub tries: u32,
+}
+
+impl Item {
+    /// Its own, and those of the programs that its problem is judged with.
+    fn languages<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a String> {
+        let has_input = matches!(&self.work, Work::Try(it) if matches!(it.1, Task::Input(_)));
+        let needs = entry.shipment.iter().map(|shipment| &shipment.needs);
+        let needs = needs.flat_map(move |needs| needs.languages(has_input));
+        [&self.language].into_iter().chain(needs)
+    }
+}
+
+impl State {
+    fn workers(&self) -> impl Iterator<Item = &Worker> + Clone {
+        self.local.iter().chain(&self.remote)
+    }
+
+    fn take(&mut self, shelf: &Shelf, languages: &[String]) -> Option<Taken> {
+        let available = self.workers().filter(|worker| worker.excuse.is_none());
+        let slots = available.map(|worker| worker.slots).sum();
+        let suits = |ticket| {
+            let item = &self.items[&ticket];
+            let entry = shelf.get(&item.problem);
+            entry.is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it)))
+        };
+        let ticket = self.lanes.take(slots, suits)?;
+        let item = self.items[&ticket].clone();
+        let entry = shelf.get(&item.problem)?.clone();
+        Some((ticket, item, entry))
+    }
+
+    fn add(&mut self, ticket: Ticket, item: Item) {
+        self.lanes.add(item.owner, ticket);
+        self.items.insert(ticket, item);
+    }
+
+    fn remove(&mut self, ticket: Ticket) -> Option<Item> {
+        let item = self.items.remove(&ticket)?;
+        self.lanes.remove(item.owner, ticket);
+        Some(item)
+    }
+}
+
+impl Dispatch {
+    pub fn resume(store: Arc<Store>, catalogue: Arc<Catalogue>) -> Result<Dispatch> {
+        let unfinished = store.read(judgings::unfinished)?;
+        let dispatch = Dispatch {
+            store,
+            catalogue,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+            changes: watch::Sender::new(()),
+        };
+        dispatch.enqueue(unfinished);
+        Ok(dispatch)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome = change(&mut self.state());
+        self.changed.notify_all();
+        self.changes.send_replace(());
+        outcome
+    }
+
+    /// They must be in the database already.
+    pub fn enqueue(&self, judgings: impl IntoIterator<Item = Unfinished>) {
+        self.change(|state| {
+            for it in judgings {
+                let item = Item {
+                    owner: it.rejudge.map_or(Owner::User(it.user), Owner::Rejudge),
+                    problem: it.problem,
+                    language: it.language,
+                    tries: it.tries,
+                    work: Work::Submission(it.submission),
+                    stage: Stage::Queued,
+                };
+                state.add(Ticket::Judging(it.id), item);
+            }
+        });
+    }
+
+    pub fn start_try(&self, user: i64, problem: &str, source: Source, task: Task) -> Result<i64> {
+        self.change(|state| {
+            let id = state.tries.add(user, problem)?;
+            let item = Item {
+                owner: Owner::User(user),
+                problem: problem.to_owned(),
+                language: source.language.clone(),
+                tries: 0,
+                work: Work::Try(Box::new((source, task))),
+                stage: Stage::Queued,
+            };
+            state.add(Ticket::Try(id), item);
+            Ok(id)
+        })
+    }
+
+    pub fn tried(&self, id: i64) -> Option<Kept> {
+        self.state().tries.get(id).cloned()
+    }
+
+    pub fn expire_tries(&self) {
+        self.change(|state| {
+            for id in state.tries.expire(Instant::now()) {
+                state.remove(Ticket::Try(id));
+            }
+        });
+    }
+
+    pub fn set_local_worker(&self, worker: Worker) {
+        self.change(|state| state.local = Some(worker));
+    }
+
+    pub fn set_remote_workers(&self, workers: std::result::Result<Vec<Worker>, String>) {
+        self.change(|state| {
+            state.outage = workers.as_ref().err().cloned();
+            state.remote = workers.unwrap_or_default();
+        });
+    }
+
+    /// Every queued submission says so if results cannot be stored.
+    pub fn set_can_store(&self, can_store: bool) {
+        self.state().cannot_store = !can_store;
+    }
+
+    pub fn set_problems_with_void_cases(&self, problems: HashSet<String>) {
+        self.state().with_void_cases = problems;
+    }
+
+    /// For when the catalogue has changed.
+    pub fn look_again(&self) {
+        self.change(|_| {});
+    }
+
+    /// Says when `try_take` may have something new.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    /// Waits for the next job that needs only these languages; `None` once the server stops.
+    /// It is the taker's until `finish` or `give_back`.
+    pub fn take(&self, languages: &[String]) -> Option<Handout> {
+        loop {
+            if let Some(handout) = self.handout(self.next(languages)?) {
+                return Some(handout);
+            }
+        }
+    }
+
+    /// As `take`, but it does not wait for one to arrive.
+    pub fn try_take(&self, languages: &[String]) -> Option<Handout> {
+        let taken = self.state().take(&self.catalogue.shelf(), languages)?;
+        self.handout(taken)
+    }
+
+    fn next(&self, languages: &[String]) -> Option<Taken> {
+        let mut state = self.state();
+        while !state.is_stopping {
+            if let Some(taken) = state.take(&self.catalogue.shelf(), languages) {
+                return Some(taken);
+            }
+            let woken = self.changed.wait(state);
+            state = woken.unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn handout(&self, (ticket, item, entry): Taken) -> Option<Handout> {
+        let tries = item.tries;
+        let Ok(job) = self.job(ticket, item) else {
+            self.give_back(ticket, tries);
+            self.pause(PAUSE);
+            return None;
+        };
+        Some(Handout { job, entry, tries })
+    }
+
+    fn job(&self, ticket: Ticket, item: Item) -> Result<Job> {
+        let (source, task) = match item.work {
+            Work::Try(given) => *given,
+            Work::Submission(id) => {
+                let task = Task::Judge {
+                    is_rejudge: matches!(item.owner, Owner::Rejudge(_)),
+                    runs_all: self.state().with_void_cases.contains(&item.problem),
+                };
+                (self.store.read(|db| submissions::source(db, id))?, task)
+            }
+        };
+        Ok(Job {
+            ticket,
+            task,
+            language: source.language,
+            file_name: source.file_name,
+            source: source.bytes,
+        })
+    }
+
+    /// Says whether it is still wanted. `worker` is an id.
+    pub fn report(&self, ticket: Ticket, worker: &str, progress: &Progress) -> bool {
+        let stage = Stage::Running(worker.to_owned(), progress.clone());
+        let mut state = self.state();
+        let item = state.items.get_mut(&ticket);
+        item.map(|item| item.stage = stage).is_some()
+    }
+
+    /// Stores how often a judging has been begun, for the next server if this one dies of it.
+    pub fn count_tries(&self, ticket: Ticket, tries: u32) -> Result<()> {
+        let Ticket::Judging(id) = ticket else {
+            return Ok(());
+        };
+        self.store
+            .write(move |db| judgings::set_tries(db, id, tries))
+    }
+
+    pub fn give_back(&self, ticket: Ticket, tries: u32) {
+        self.change(|state| {
+            if let Some(mut item) = state.remove(ticket) {
+                (item.stage, item.tries) = (Stage::Queued, tries);
+                state.add(ticket, item);
+            }
+        });
+    }
+
+    /// The answer is on the disk when this returns, and calls made at once share a commit. One that
+    /// is repeated, or for a ticket that is unknown, changes nothing. After an error, call it again.
+    pub fn finish(&self, ticket: Ticket, origin: Origin, answer: Answer) -> Result<()> {
+        match (ticket, answer) {
+            (Ticket::Try(id), answer) => self.state().tries.finish(id, answer),
+            (Ticket::Judging(id), Answer::Judged(record)) => {
+                let (worker, verdict) = (origin.worker.clone(), record.verdict.code());
+                let write = move |db: &_| judgings::finish(db, id, &origin, &record);
+                if let Some(submission) = self.store.write(write)? {
+                    tracing::info!(submission, judging = id, verdict, worker, "judged");
+                }
+            }
+            (Ticket::Judging(_), _) => return Err(Error::internal("a judging needs a record")),
+        }
+        self.change(|state| state.remove(ticket));
+        Ok(())
+    }
+
+    pub fn stop(&self) {
+        self.change(|state| state.is_stopping = true);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.state().is_stopping
+    }
+
+    /// Whether the server is still running after it.
+    pub fn pause(&self, time: Duration) -> bool {
+        let goes_on = |state: &mut State| !state.is_stopping;
+        let waited = self.changed.wait_timeout_while(self.state(), time, goes_on);
+        waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
+    }
+}

@@ -1,0 +1,160 @@
+//! A connection that comes back by itself, and the names of what gavel keeps in the broker.
+
+use super::{Access, Result};
+use async_nats::{
+    Client, Event,
+    jetstream::{
+        self,
+        object_store::{Object, ObjectMetadata},
+    },
+};
+use std::{io::Write, sync::Arc, time::Duration};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    sync::watch,
+    time::timeout,
+};
+
+/// Before trying again what has failed.
+pub const PAUSE: Duration = Duration::from_millis(250);
+/// For an answer, or for the next piece of an object.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+/// The one consumer of each stream of jobs.
+pub const CONSUMER: &str = "workers";
+const LARGEST_CHUNK: usize = 128 << 10;
+
+#[derive(Clone, Copy)]
+pub enum Bucket {
+    /// Keys: the card of each living worker.
+    Workers,
+    /// Objects, by content hash.
+    Problems,
+    /// Objects: what is too large for a message.
+    Parcels,
+}
+
+#[derive(Clone)]
+pub struct Broker {
+    pub client: Client,
+    pub jetstream: jetstream::Context,
+    name: String,
+    /// Why it is not connected.
+    trouble: watch::Receiver<Option<String>>,
+}
+
+impl Broker {
+    /// It returns at once, whether or not the broker is there.
+    pub async fn connect(access: &Access) -> Result<Broker> {
+        let (news, trouble) = watch::channel(Some(format!("{access} has not answered yet")));
+        let (news, shown) = (Arc::new(news), access.to_string());
+        let hear = move |event| {
+            let is_down = news.borrow().is_some();
+            match event {
+                Event::Connected => drop(news.send_replace(None)),
+                Event::Disconnected => {
+                    news.send_replace(Some(format!("the connection to {shown} was lost")));
+                }
+                Event::ClientError(why) if is_down => {
+                    news.send_replace(Some(format!("cannot connect to {shown} ({why})")));
+                }
+                Event::ServerError(why) => tracing::warn!(%why, "the broker complains"),
+                _ => {}
+            }
+            async {}
+        };
+        let options = access.options()?.event_callback(hear);
+        let options =
+            options.reconnect_delay_callback(|attempts| PAUSE * (attempts.clamp(1, 5) as u32 - 1));
+        let options = options.retry_on_initial_connect();
+        let client = options.connect(&access.address).await?;
+        let mut jetstream = jetstream::new(client.clone());
+        jetstream.set_timeout(PATIENCE);
+        Ok(Broker {
+            client,
+            jetstream,
+            name: access.name.clone(),
+            trouble,
+        })
+    }
+
+    /// Fails as soon as the connection does, and without one is not begun. Otherwise the library
+    /// would keep its requests, and send them long after their time.
+    pub async fn attempt<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut trouble = self.trouble.clone();
+        if let Some(why) = trouble.borrow_and_update().clone() {
+            return Err(why.into());
+        }
+        tokio::select! {
+            outcome = work => outcome,
+            _ = trouble.changed() => {
+                let why = trouble.borrow().clone();
+                Err(why.as_deref().unwrap_or("the connection was broken").into())
+            }
+        }
+    }
+
+    /// Of all our streams and buckets. A queue's name has no underscore.
+    pub fn prefix(&self) -> String {
+        format!("gavel_{}_", self.name)
+    }
+
+    pub fn bucket(&self, bucket: Bucket) -> String {
+        self.prefix()
+            + match bucket {
+                Bucket::Workers => "workers",
+                Bucket::Problems => "problems",
+                Bucket::Parcels => "parcels",
+            }
+    }
+
+    pub fn jobs_subject(&self, pool: &str) -> String {
+        format!("gavel.{}.jobs.{pool}", self.name)
+    }
+
+    pub fn reports_subject(&self) -> String {
+        format!("gavel.{}.reports", self.name)
+    }
+
+    pub async fn objects(&self, bucket: Bucket) -> Result<jetstream::object_store::ObjectStore> {
+        Ok(self.jetstream.get_object_store(self.bucket(bucket)).await?)
+    }
+
+    /// Of objects, and of the pieces that a failed upload has left.
+    pub async fn empty(&self, bucket: Bucket) -> Result<()> {
+        let stream = format!("OBJ_{}", self.bucket(bucket));
+        self.jetstream.get_stream(stream).await?.purge().await?;
+        Ok(())
+    }
+
+    /// What surely fits into a message, beside its headers.
+    pub fn room(&self) -> usize {
+        self.client.max_payload() / 2
+    }
+
+    pub async fn upload(
+        &self,
+        bucket: Bucket,
+        name: &str,
+        mut contents: impl AsyncRead + Unpin,
+    ) -> Result<()> {
+        let metadata = ObjectMetadata {
+            chunk_size: Some(LARGEST_CHUNK.min(self.room())),
+            ..name.into()
+        };
+        let objects = self.objects(bucket).await?;
+        objects.put(metadata, &mut contents).await?;
+        Ok(())
+    }
+}
+
+/// The library checks its digest, but would wait for ever for a piece that is missing.
+pub async fn download(object: &mut Object, into: &mut impl Write) -> Result<()> {
+    let mut piece = vec![0; LARGEST_CHUNK];
+    loop {
+        let read = timeout(PATIENCE, object.read(&mut piece)).await;
+        match read.map_err(|_| "the broker stopped sending it")?? {
+            0 => return Ok(()),
+            size => into.write_all(&piece[..size])?,
+        }
+    }
+}

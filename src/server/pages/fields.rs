@@ -1,0 +1,85 @@
+//! The named values of a query or a form, however the browser encoded them.
+
+use axum::{
+    Form,
+    extract::{FromRequest, Multipart, Query, Request},
+    http::{StatusCode, Uri, header},
+};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Fields {
+    texts: HashMap<String, String>,
+    /// No form has more than one.
+    pub upload: Option<Upload>,
+}
+
+pub struct Upload {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Fields {
+    pub fn of_query(uri: &Uri) -> Fields {
+        let texts = Query::try_from_uri(uri).unwrap_or_default().0;
+        Fields::of(texts, None)
+    }
+
+    pub async fn of_form(request: Request) -> Result<Fields, StatusCode> {
+        let kind = request.headers().get(header::CONTENT_TYPE);
+        let Some(kind) = kind else {
+            return Ok(Fields::default());
+        };
+        if !kind.as_bytes().starts_with(b"multipart/") {
+            let form = Form::from_request(request, &()).await;
+            return Ok(Fields::of(form.map_err(|why| why.status())?.0, None));
+        }
+        let parts = Multipart::from_request(request, &()).await;
+        let mut parts = parts.map_err(|why| why.status())?;
+        let (mut texts, mut upload) = (HashMap::new(), None);
+        while let Some(part) = parts.next_field().await.map_err(|why| why.status())? {
+            let key = part.name().unwrap_or_default().to_owned();
+            match part.file_name().map(String::from) {
+                None => drop(texts.insert(key, part.text().await.map_err(|why| why.status())?)),
+                // A file input that was left empty.
+                Some(name) if name.is_empty() => {}
+                Some(name) => {
+                    let bytes = part.bytes().await.map_err(|why| why.status())?.into();
+                    upload = Some(Upload { name, bytes });
+                }
+            }
+        }
+        Ok(Fields::of(texts, upload))
+    }
+
+    /// Browsers send each line break of a text area as CR LF, which nobody typed.
+    fn of(mut texts: HashMap<String, String>, upload: Option<Upload>) -> Fields {
+        for text in texts.values_mut() {
+            *text = text.replace("\r\n", "\n");
+        }
+        Fields { texts, upload }
+    }
+
+    /// Empty if it was not sent.
+    pub fn text(&self, name: &str) -> &str {
+        self.texts.get(name).map_or("", String::as_str)
+    }
+
+    /// Trimmed, and `None` if nothing is left.
+    pub fn word(&self, name: &str) -> Option<String> {
+        let word = self.text(name).trim();
+        (!word.is_empty()).then(|| word.to_owned())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        !self.text(name).is_empty()
+    }
+
+    /// The uploaded file if there is one, or else what was typed into the field `name`.
+    pub fn upload_or(&self, name: &str) -> Vec<u8> {
+        match &self.upload {
+            Some(upload) => upload.bytes.clone(),
+            None => self.text(name).into(),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The HTML pages. `Service` decides who may see or do what; these only draw its answers.
+
+mod account;
+mod assets;
+mod assignment;
+mod course;
+mod fields;
+mod frame;
+mod guard;
+mod problem;
+mod prose;
+mod result;
+mod sign_in;
+mod statement;
+mod submissions;
+mod teach;
+mod tries;
+mod visit;
+mod words;
+
+use super::App;
+use axum::{
+    Router,
+    http::StatusCode,
+    middleware,
+    response::Redirect,
+    routing::{get, post},
+};
+
+pub fn router(app: &App) -> Router<App> {
+    Router::new()
+        .route("/", get(course::show))
+        .route("/sign-in", get(sign_in::form).post(sign_in::sign_in))
+        .route("/sign-out", post(sign_in::sign_out))
+        .route("/account", get(account::show))
+        .route("/account/password", post(account::change_password))
+        .route("/account/token", post(account::new_token))
+        .route("/problems/{name}", get(problem::show).post(problem::act))
+        .route("/problems/{name}/files/{*path}", get(statement::file))
+        .route("/tries/{id}", get(tries::show))
+        .route("/submissions", get(submissions::list))
+        .route("/submissions/{id}", get(submissions::show))
+        .route("/submissions/{id}/result", get(result::show))
+        .route("/submissions/{id}/source", get(submissions::download))
+        .route("/assignments/{name}", get(assignment::show))
+        .route(
+            "/assignments/{name}/scoreboard",
+            get(assignment::scoreboard),
+        )
+        .nest("/teach", teach::router())
+        .fallback(StatusCode::NOT_FOUND)
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
+        .route("/favicon.ico", get(Redirect::to(&assets::url("icon.svg"))))
+        .route("/static/{version}/{name}", get(assets::file))
+}

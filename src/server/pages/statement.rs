@@ -1,0 +1,135 @@
+//! What a problem asks: its text, limits and samples, and the files that its text names.
+
+use super::{
+    frame::{self, Reply},
+    prose,
+    visit::Visit,
+    words,
+};
+use crate::{
+    judge::Layout,
+    model::{Answer, Case, Input, Problem, Signature},
+    report::statement::{self, Statement},
+    server::service::ProblemDetail,
+};
+use askama::Template;
+use axum::{extract::Path, http::header, response::IntoResponse};
+
+const SHOWN_KINDS: [(&str, &str); 6] = [
+    ("png", "image/png"),
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("gif", "image/gif"),
+    ("webp", "image/webp"),
+    ("svg", "image/svg+xml"),
+];
+/// An SVG may style itself, but run and load nothing, even when it is opened by its address.
+const FILE_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'";
+
+#[derive(Template)]
+#[template(path = "server/pages/templates/statement.html")]
+pub struct Task<'a> {
+    problem: &'a Problem,
+    prose: Option<String>,
+    /// Each one's name and address.
+    attachments: Vec<(&'a str, String)>,
+    limits: Vec<String>,
+    pub samples: Vec<Sample>,
+}
+
+pub struct Sample {
+    name: String,
+    pub shown: Exchange,
+    /// How a program reads and prints a typed case.
+    for_programs: Option<Exchange>,
+}
+
+pub struct Exchange {
+    pub input: String,
+    answer: Option<String>,
+}
+
+impl<'a> Task<'a> {
+    pub fn of(detail: &'a ProblemDetail) -> Task<'a> {
+        let (problem, markdown) = (&*detail.problem, detail.statement.as_deref());
+        let files = format!("{}/files", words::problem_url(&problem.name));
+        let statement = Statement { problem, markdown };
+        let samples = statement.samples();
+        let prose = markdown.map(|text| prose::render(text, &files));
+        let is_shown = |url| (prose.iter()).any(|html| html.contains(&format!("src=\"{url}\"")));
+        let attachments = detail.attachments.iter().filter_map(|path| {
+            let steps: Vec<_> = path.split('/').map(words::in_url).collect();
+            let name = path.rsplit('/').next().unwrap_or(path);
+            let url = format!("{files}/{}", steps.join("/"));
+            (!is_shown(url.clone())).then_some((name, url))
+        });
+        Task {
+            problem,
+            attachments: attachments.collect(),
+            prose,
+            limits: statement.limits(),
+            samples: (samples.map(|(case, input)| Sample::of(&statement, case, input))).collect(),
+        }
+    }
+
+    fn answer_label(&self) -> &'static str {
+        match self.problem.checking.is_custom() {
+            true => "One right answer",
+            false => "Answer",
+        }
+    }
+}
+
+impl Sample {
+    fn of(statement: &Statement, case: &Case, input: &Input) -> Sample {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let for_programs = match (&statement.problem.signature, input) {
+            (Some(signature), Input::Arguments(arguments)) => {
+                let layout = Layout::of(signature);
+                let answer = case.expected.as_ref().map(|answer| match answer {
+                    Answer::Value(value) => text(&layout.answer(signature.answer_type(), value)),
+                    Answer::Text(bytes) => text(bytes),
+                });
+                let input = text(&layout.input(signature, arguments));
+                Some(Exchange { input, answer })
+            }
+            _ => None,
+        };
+        let (input, answer) = statement.sample_texts(case, input);
+        Sample {
+            name: (case.id.split_once('/').map_or(&*case.id, |it| it.1)).to_owned(),
+            shown: Exchange { input, answer },
+            for_programs,
+        }
+    }
+}
+
+fn layout_in_words(signature: &Signature) -> &'static str {
+    match Layout::of(signature) {
+        Layout::Contest => {
+            "A program reads the arguments in order: a number on a line, an array after its \
+             length, a grid after its numbers of rows and columns. It prints the answer's values, \
+             without lengths."
+        }
+        Layout::Json => {
+            "A program reads the arguments in order, one JSON value a line, and prints the answer \
+             as JSON."
+        }
+    }
+}
+
+pub async fn file(visit: Visit, Path((problem, path)): Path<(String, String)>) -> Reply {
+    let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+    let asked = visit.ask(move |it, user| it.statement_file(user, &problem, &path));
+    let bytes = asked.await?;
+    let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let Some((_, kind)) = SHOWN_KINDS.iter().find(|(known, _)| *known == extension) else {
+        return Ok(frame::download(&name, "application/octet-stream", bytes));
+    };
+    let headers = [
+        (header::CONTENT_TYPE, *kind),
+        (header::CONTENT_SECURITY_POLICY, FILE_POLICY),
+    ];
+    Ok((headers, bytes).into_response())
+}

@@ -1,0 +1,166 @@
+//! Submissions as the grading policy takes them.
+
+use super::{
+    Filter, Result, Service, User,
+    assignments::{Plan, as_student},
+};
+use crate::{
+    grading::{self, Attempt, Counts, Outcome},
+    model::Record,
+    server::{
+        lock,
+        store::{
+            judgings, problems,
+            submissions::{self, Stored},
+        },
+    },
+};
+use jiff::Timestamp;
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Mutex,
+};
+
+const NEEDS_REJUDGE: &str = "a case that now counts was not run, so it must be rejudged";
+
+/// What becomes of a submission whose result is still to come, or is JE.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unsure {
+    HoldsTheGrade,
+    IsLeftOut,
+}
+
+/// One student's attempts, and for each its submission.
+pub struct Work {
+    pub entry: grading::Entry,
+    pub submissions: Vec<Stored>,
+    /// The problems that have changed since a submission that may count was judged.
+    pub outdated: BTreeSet<usize>,
+}
+
+/// By all that it depends on: the judging, the edition of its problem, and the void cases.
+type RescoreKey = (i64, u64, Vec<String>);
+
+/// Outcomes that allow for void cases. To work one out, a whole record must be read.
+#[derive(Default)]
+pub struct Rescored(Mutex<HashMap<RescoreKey, Option<Outcome>>>);
+
+impl Rescored {
+    pub fn forget(&self) {
+        lock(&self.0).clear();
+    }
+}
+
+impl Plan {
+    /// `None` if it must be judged again for that.
+    pub fn with_void_cases(&self, position: usize, record: Record) -> Option<Record> {
+        let (problem, void) = (
+            &self.entries[position].problem,
+            &self.problems[position].void,
+        );
+        match void.is_empty() {
+            true => Some(record),
+            false => problem.rescore(&record, |id| void.iter().any(|it| it == id)),
+        }
+    }
+}
+
+impl Service {
+    /// The oldest first for each problem, which is given by its place in the assignment.
+    fn counting(&self, plan: &Plan, user: Option<&User>) -> Result<Vec<(usize, Stored)>> {
+        self.store.read(|db| {
+            let mut counting = Vec::new();
+            for (position, problem) in plan.saved.problems.iter().enumerate() {
+                let filter = Filter {
+                    user: user.map(|user| user.name.clone()),
+                    problem: Some(problem.clone()),
+                    verdict: None,
+                };
+                let all = submissions::matching(db, &filter)?.into_iter().rev();
+                let all = all.filter(|stored| plan.saved.counts(stored));
+                counting.extend(all.map(|stored| (position, stored)));
+            }
+            Ok(counting)
+        })
+    }
+
+    /// Of its standing result. `None` if it has none, or one that lacks a case.
+    fn outcome(&self, plan: &Plan, position: usize, stored: &Stored) -> Result<Option<Outcome>> {
+        let Some((judging, kept)) = stored.standing.zip(stored.outcome) else {
+            return Ok(None);
+        };
+        let void = &plan.problems[position].void;
+        if let Some(score) = kept.score.filter(|_| void.is_empty()) {
+            let (verdict, max) = (kept.verdict, kept.max_score);
+            return Ok(Some(Outcome::Scored {
+                verdict,
+                score,
+                max,
+            }));
+        }
+        let key = (judging, plan.entries[position].edition, void.clone());
+        if let Some(known) = lock(&self.rescored.0).get(&key) {
+            return Ok(known.clone());
+        }
+        let record = self.store.read(|db| judgings::record(db, judging))?;
+        let record = plan.with_void_cases(position, record);
+        let outcome = record.as_ref().map(Outcome::of);
+        lock(&self.rescored.0).insert(key, outcome.clone());
+        Ok(outcome)
+    }
+
+    /// Those that skipped a case which counts now that another is void, the newest first.
+    pub(super) fn lacking_cases(&self, plan: &Plan) -> Result<Vec<Stored>> {
+        let mut lacking = Vec::new();
+        for (position, stored) in self.counting(plan, None)?.into_iter().rev() {
+            if stored.is_done() && self.outcome(plan, position, &stored)?.is_none() {
+                lacking.push(stored);
+            }
+        }
+        Ok(lacking)
+    }
+
+    /// In the order of `students`.
+    pub(super) fn work(&self, plan: &Plan, students: &[User], unsure: Unsure) -> Result<Vec<Work>> {
+        let nothing_yet = |user| Work {
+            entry: grading::Entry {
+                student: as_student(user),
+                ..Default::default()
+            },
+            submissions: Vec::new(),
+            outdated: BTreeSet::new(),
+        };
+        let mut all = Vec::from_iter(students.iter().map(nothing_yet));
+        let places: HashMap<_, _> = students.iter().map(|it| it.id).zip(0..).collect();
+        let only = students.first().filter(|_| students.len() == 1);
+        let known = self.store.read(problems::list)?;
+        for (position, stored) in self.counting(plan, only)? {
+            let Some(work) = places.get(&stored.user).map(|at: &usize| &mut all[*at]) else {
+                continue;
+            };
+            let outcome = match (self.outcome(plan, position, &stored)?, unsure) {
+                (Some(scored @ Outcome::Scored { .. }), Unsure::IsLeftOut) => scored,
+                (_, Unsure::IsLeftOut) => continue,
+                _ if !stored.is_done() => Outcome::Unsettled("it is being judged".to_owned()),
+                (None, _) => Outcome::Unsettled(NEEDS_REJUDGE.to_owned()),
+                (Some(outcome), _) => outcome,
+            };
+            let change = known.get(&stored.problem).map_or(0, |it| it.changed_after);
+            if stored.latest <= change {
+                work.outdated.insert(position);
+            } else if plan.terms.counts == Counts::Latest {
+                work.outdated.remove(&position);
+            }
+            work.entry.attempts.push(Attempt {
+                problem: position,
+                source: format!("submission {}", stored.id),
+                // As it is shown, so that work at the very second of the deadline is on time.
+                submitted: Timestamp::from_second(stored.submitted.as_second()).ok(),
+                marked_late: None,
+                outcome,
+            });
+            work.submissions.push(stored);
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,219 @@
+//! Grades, by the same policy as `gavel grade`, and what is made of them.
+
+use super::{
+    Assignment, Error, Result, Service, User, accounts::read_roster, assignments::Plan,
+    attempts::Unsure, teachers_only,
+};
+use crate::{
+    authoring,
+    grading::{self, Doubt, Platform, export, similarity},
+    model::{self, GradedClass, GradedStudent, GradedWork, Verdict},
+    report::html::class::{self, Hosting},
+    server::store::{
+        judgings,
+        submissions::{self, Stored},
+    },
+};
+use serde::Serialize;
+use std::collections::{BTreeSet, HashMap};
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Gradebook {
+    pub assignment: Assignment,
+    pub rows: Vec<GradeRow>,
+    /// The problems that have changed since work that counts was judged. A rejudge settles that.
+    pub outdated: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct GradeRow {
+    pub user: String,
+    pub full_name: String,
+    /// In the assignment's order. Null where nothing was handed in.
+    pub problems: Vec<Option<Counted>>,
+    /// Before lateness and adjustment.
+    pub score: Option<f64>,
+    pub max: f64,
+    pub late_days: u32,
+    pub adjust: f64,
+    /// Null while a submission that may count is being judged, or is JE.
+    #[serde(rename = "final")]
+    pub final_score: Option<f64>,
+    /// The teacher's own. A teacher also gets what needs their eye.
+    pub note: String,
+}
+
+/// The submission to one problem that counts.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Counted {
+    pub submission: i64,
+    /// Null while it is being judged.
+    #[schema(value_type = Option<String>)]
+    pub verdict: Option<Verdict>,
+    pub score: Option<f64>,
+    pub late_days: u32,
+}
+
+pub(super) struct Graded {
+    pub plan: Plan,
+    pub class: GradedClass,
+    outdated: BTreeSet<String>,
+    /// By student: the submission behind each of their attempts.
+    submissions: HashMap<String, Vec<Stored>>,
+}
+
+impl Graded {
+    fn submission(&self, student: &GradedStudent, work: &GradedWork) -> Option<&Stored> {
+        self.submissions
+            .get(&student.student.id)?
+            .get(work.attempt?)
+    }
+
+    fn row(&self, reader: &User, graded: &GradedStudent) -> GradeRow {
+        let counted = |work: &GradedWork| {
+            Some(Counted {
+                submission: self.submission(graded, work)?.id,
+                verdict: match work.standing {
+                    model::Standing::Judged(verdict) => Some(verdict),
+                    _ => None,
+                },
+                score: work.score,
+                late_days: work.late_days,
+            })
+        };
+        let id = &graded.student.id;
+        // The cause of a JE may quote a hidden case.
+        let doubts = self.class.attention.iter().filter(|_| reader.is_teacher());
+        let doubts = doubts.filter(|doubt| doubt.student.as_ref() == Some(id));
+        let notes = graded.note.iter().chain(doubts.map(|it| &it.message));
+        GradeRow {
+            user: id.clone(),
+            full_name: graded.student.name.clone(),
+            problems: graded.work.iter().map(counted).collect(),
+            score: graded.score,
+            max: self.class.max,
+            late_days: graded.late_days,
+            adjust: graded.adjust,
+            final_score: graded.final_score,
+            note: Vec::from_iter(notes.cloned()).join("; "),
+        }
+    }
+}
+
+/// The cause may name a hidden case or another student.
+fn ungradable(reader: &User, cause: String) -> Error {
+    Error::Conflict(match reader.is_teacher() {
+        true => format!("The assignment must be mended: {cause}"),
+        false => "There are no grades until your teacher has mended the assignment.".to_owned(),
+    })
+}
+
+fn has_changed(problem: &str) -> String {
+    format!("{problem} has changed since it was judged; rejudge the assignment")
+}
+
+impl Service {
+    fn grade(&self, reader: &User, name: &str, who: &[User], unsure: Unsure) -> Result<Graded> {
+        let plan = Plan::of(self.saved(reader, name)?, &self.catalogue.shelf());
+        let mut plan = plan.map_err(|cause| ungradable(reader, cause))?;
+        match self.narrow(&mut plan.terms, who) {
+            Err(Error::Conflict(cause)) => return Err(ungradable(reader, cause)),
+            outcome => outcome?,
+        }
+        let (mut entries, mut submissions) = (Vec::new(), HashMap::new());
+        let mut outdated = BTreeSet::new();
+        for mut work in self.work(&plan, who, unsure)? {
+            for problem in work.outdated.iter().map(|at| &plan.saved.problems[*at]) {
+                work.entry.doubts.push(Doubt::passing(has_changed(problem)));
+                outdated.insert(problem.clone());
+            }
+            submissions.insert(work.entry.student.id.clone(), work.submissions);
+            entries.push(work.entry);
+        }
+        let class = grading::grade(&plan.terms, plan.problems.clone(), &entries);
+        Ok(Graded {
+            class: class.map_err(|cause| ungradable(reader, cause))?,
+            plan,
+            outdated,
+            submissions,
+        })
+    }
+
+    pub(super) fn grade_class(&self, reader: &User, name: &str, unsure: Unsure) -> Result<Graded> {
+        let mut students = self.students()?;
+        students.retain(|user| !user.disabled);
+        self.grade(reader, name, &students, unsure)
+    }
+
+    fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {
+        teachers_only(by)?;
+        self.grade_class(by, name, Unsure::HoldsTheGrade)
+    }
+
+    pub fn own_grade(&self, user: &User, name: &str) -> Result<GradeRow> {
+        let alone = std::slice::from_ref(user);
+        let graded = self.grade(user, name, alone, Unsure::HoldsTheGrade)?;
+        Ok(graded.row(user, &graded.class.students[0]))
+    }
+
+    pub fn gradebook(&self, by: &User, name: &str) -> Result<Gradebook> {
+        let graded = self.teachers_view(by, name)?;
+        let students = graded.class.students.iter();
+        Ok(Gradebook {
+            rows: students.map(|student| graded.row(by, student)).collect(),
+            assignment: self.describe(by, graded.plan.saved)?,
+            outdated: graded.outdated.into_iter().collect(),
+        })
+    }
+
+    pub fn grades_csv(&self, by: &User, name: &str) -> Result<Vec<u8>> {
+        Ok(export::grades_csv(&self.teachers_view(by, name)?.class).into())
+    }
+
+    /// `sheet` is Canvas's gradebook export or Moodle's grading worksheet, which is filled in.
+    pub fn lms_csv(&self, by: &User, name: &str, sheet: &[u8]) -> Result<export::Export> {
+        let (graded, roster) = (self.teachers_view(by, name)?, read_roster(sheet)?);
+        let filled = match roster.platform() {
+            Some(Platform::Canvas) => export::canvas(&graded.class, &roster, None),
+            Some(Platform::Moodle) => export::moodle(&graded.class, &roster),
+            None => Err("it is neither from Canvas nor from Moodle".to_owned()),
+        };
+        let unfit = |why| Error::Invalid(format!("The file cannot be filled in: {why}"));
+        let mut filled = filled.map_err(unfit)?;
+        filled
+            .warnings
+            .extend(graded.outdated.iter().map(|it| has_changed(it)));
+        Ok(filled)
+    }
+
+    /// The page that `gavel grade` writes as `index.html`.
+    pub fn class_report(&self, by: &User, name: &str, hosting: Hosting) -> Result<String> {
+        let (graded, judge) = (self.teachers_view(by, name)?, self.resident.judge());
+        let mut class = graded.class.clone();
+        for (position, entry) in graded.plan.entries.iter().enumerate() {
+            let mut sources = Vec::new();
+            for student in &mut class.students {
+                let Some(stored) = graded.submission(student, &student.work[position]) else {
+                    continue;
+                };
+                let (source, record) = self.store.read(|db| {
+                    let judging = stored.standing.filter(|_| stored.is_done());
+                    let record = judging.map(|id| judgings::record(db, id));
+                    Ok((submissions::source(db, stored.id)?, record.transpose()?))
+                })?;
+                let record = record.and_then(|it| graded.plan.with_void_cases(position, it));
+                student.work[position].record = record;
+                let saved = model::Saved::of_file(source.file_name, source.bytes);
+                sources.push((student.student.id.clone(), saved));
+            }
+            let (problem, languages) = (&entry.problem, judge.languages());
+            let starters = authoring::starters(&entry.package, problem, languages);
+            let starters = starters.map_err(Error::internal)?;
+            class.problems[position].similarity =
+                similarity::leads(problem, languages, &starters, &sources);
+        }
+        grading::flag_unpassed_cases(&mut class);
+        class::hosted(&class, hosting).map_err(Error::internal)
+    }
+}

@@ -1,0 +1,121 @@
+//! Everything that a user can do, with the rules on who may. The pages and the API only translate.
+
+pub mod accounts;
+mod assignments;
+mod attempts;
+mod grades;
+mod handed_in;
+mod problems;
+mod rejudges;
+mod scoreboard;
+mod submissions;
+mod tries;
+
+pub use super::{
+    dispatch::{QueueState, Ran, Status},
+    error::{Error, Result},
+    store::{
+        Page, Paging,
+        judgings::Judging,
+        rejudges::{Rejudge, Rejudged},
+        submissions::{Filter, Outcome},
+        users::{NewUser, Role, User},
+    },
+};
+pub use accounts::{Credentials, Enrolment, Session};
+pub use assignments::{Assignment, AssignmentDraft};
+pub use grades::{GradeRow, Gradebook};
+pub use handed_in::{NewSubmission, text_of};
+pub use problems::{LanguageInfo, ProblemDetail, ProblemSummary};
+pub use rejudges::{RejudgeDetail, Selection};
+pub use scoreboard::Scoreboard;
+pub use submissions::{Submission, SubmissionRow};
+pub use tries::{Try, TryResult};
+
+use super::{
+    Config,
+    catalogue::Catalogue,
+    dispatch::{Dispatch, local::Resident},
+    store::{self, Store, users},
+    throttle::Rate,
+};
+use crate::judge::Judge;
+use std::sync::Arc;
+
+/// Its methods block.
+pub struct Service {
+    pub(super) store: Arc<Store>,
+    pub(super) catalogue: Arc<Catalogue>,
+    pub(super) dispatch: Arc<Dispatch>,
+    pub(super) resident: Resident,
+    /// Whether the local judge is all that there will be, so that what it lacks is best refused.
+    judges_alone: bool,
+    submit_rate: Rate,
+    try_rate: Rate,
+    rescored: attempts::Rescored,
+    scoreboards: scoreboard::Scoreboards,
+}
+
+impl Service {
+    pub(super) fn new(store: Store, judge: &Judge, config: &Config) -> Result<Service> {
+        let (store, resident) = (Arc::new(store), Resident::new(judge));
+        let (problems, has_queue) = (config.problems.clone(), config.queue.is_some());
+        let catalogue = Arc::new(Catalogue::load(problems, has_queue, &resident.judge()));
+        let service = Service {
+            dispatch: Arc::new(Dispatch::resume(store.clone(), catalogue.clone())?),
+            store,
+            catalogue,
+            resident,
+            judges_alone: config.workers > 0 && !has_queue,
+            submit_rate: Rate::new("submissions", config.submit_rate),
+            try_rate: Rate::new("tries", config.submit_rate),
+            rescored: Default::default(),
+            scoreboards: Default::default(),
+        };
+        let has_begun = !service.store.read(store::assignments::list)?.is_empty();
+        service.note_problems(has_begun)?;
+        Ok(service)
+    }
+
+    pub fn health(&self) -> Result<()> {
+        self.store.read(users::any_teacher).map(drop)
+    }
+
+    pub fn queue(&self, by: &User) -> Result<QueueState> {
+        teachers_only(by)?;
+        Ok(self.dispatch.overview())
+    }
+}
+
+fn teachers_only(user: &User) -> Result<()> {
+    match user.role {
+        Role::Teacher => Ok(()),
+        Role::Student => Err(Error::Forbidden("Only a teacher may do this.".to_owned())),
+    }
+}
+
+/// The same words for what does not exist and for what is not this user's to see.
+fn no_such(kind: &str) -> Error {
+    Error::NotFound(format!("There is no such {kind}."))
+}
+
+/// For what stands in a URL or a file's name.
+fn check_name(name: &str) -> Result<()> {
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "._-@+".contains(letter);
+    let starts_well = name.starts_with(char::is_alphanumeric);
+    if starts_well && name.chars().all(is_allowed) && name.chars().count() <= 64 {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "{name:.80?} cannot be a name. A name has up to 64 letters, digits and any of . _ - @ +, \
+         and starts with a letter or a digit."
+    )))
+}
+
+fn check_line(what: &str, text: &str) -> Result<()> {
+    if text.chars().count() <= 200 && !text.contains(char::is_control) {
+        return Ok(());
+    }
+    let rule = format!("{what} must be one line of up to 200 characters.");
+    Err(Error::Invalid(rule))
+}

@@ -1,0 +1,248 @@
+//! Which problems a user sees, and what of them.
+
+use super::{
+    Error, Filter, Outcome, Result, Service, User, handed_in::text_of, no_such, teachers_only,
+};
+use crate::{
+    authoring,
+    judge::takes_language,
+    language::Language,
+    model::{Problem, SavedFile, Verdict},
+    server::{
+        catalogue::{Entry, Shelf, meant_by},
+        store::{
+            assignments::{self, Saved},
+            problems::{self, Known},
+            submissions::{self, Stored},
+        },
+    },
+};
+use jiff::Timestamp;
+use serde::Serialize;
+use std::{collections::HashMap, sync::Arc};
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct LanguageInfo {
+    pub name: String,
+    pub title: String,
+    pub extensions: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: String,
+    /// The user's own submissions.
+    pub attempts: u32,
+    pub best: Option<Outcome>,
+    /// A teacher's switch, for while it is in no assignment.
+    pub hidden: bool,
+    /// Whether students see it.
+    pub open: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProblemDetail {
+    pub summary: ProblemSummary,
+    /// In Markdown.
+    pub statement: Option<String>,
+    /// Files for `statement_file`.
+    pub attachments: Vec<String>,
+    /// Those that it can be solved in.
+    pub languages: Vec<LanguageInfo>,
+    /// Without its hidden cases.
+    pub problem: Arc<Problem>,
+}
+
+/// What decides whether students see a problem.
+struct Gate {
+    assignments: Vec<Saved>,
+    known: HashMap<String, Known>,
+    now: Timestamp,
+}
+
+impl LanguageInfo {
+    fn of(language: &Arc<Language>) -> LanguageInfo {
+        LanguageInfo {
+            name: language.name.clone(),
+            title: language.title.clone(),
+            extensions: language.extensions.clone(),
+        }
+    }
+}
+
+impl Gate {
+    /// Also in the moment between its being read and being noted.
+    fn is_hidden(&self, entry: &Entry) -> bool {
+        self.known.get(entry.name()).is_none_or(|it| it.is_hidden)
+    }
+
+    fn is_open(&self, entry: &Entry) -> bool {
+        let name = &entry.problem.name;
+        let holders = self.assignments.iter();
+        let mut holders = holders.filter(|it| it.problems.contains(name)).peekable();
+        match holders.peek() {
+            Some(_) => holders.any(|assignment| assignment.is_open_at(self.now)),
+            None => !self.is_hidden(entry),
+        }
+    }
+
+    fn seen_by(&self, user: &User, shelf: &Shelf) -> Vec<Arc<Entry>> {
+        let is_seen = |entry: &&Arc<Entry>| user.is_teacher() || self.is_open(entry);
+        shelf.entries.iter().filter(is_seen).cloned().collect()
+    }
+
+    fn summary(&self, entry: &Entry, submissions: &[Stored]) -> ProblemSummary {
+        let own = submissions.iter().filter(|it| it.problem == entry.name());
+        let rank = |it: &Outcome| (it.score, it.verdict == Verdict::Accepted);
+        let better = |a, b| if rank(&b) > rank(&a) { b } else { a };
+        ProblemSummary {
+            name: entry.problem.name.clone(),
+            title: entry.problem.title.clone(),
+            attempts: own.clone().count() as u32,
+            best: own.filter_map(|it| it.outcome).reduce(better),
+            hidden: self.is_hidden(entry),
+            open: self.is_open(entry),
+        }
+    }
+}
+
+impl Service {
+    fn gate(&self) -> Result<Gate> {
+        self.store.read(|db| {
+            Ok(Gate {
+                assignments: assignments::list(db)?,
+                known: problems::list(db)?,
+                now: Timestamp::now(),
+            })
+        })
+    }
+
+    /// By its name or number, among those that the user sees.
+    pub(super) fn entry(&self, user: &User, typed: &str) -> Result<Arc<Entry>> {
+        let seen = self.gate()?.seen_by(user, &self.catalogue.shelf());
+        match &meant_by(typed, &seen)[..] {
+            [] => Err(no_such("problem")),
+            [only] => Ok(Arc::clone(only)),
+            several => {
+                let names = Vec::from_iter(several.iter().map(|it| it.name())).join(", ");
+                let advice = format!("{typed} could mean any of {names}. Give the full name.");
+                Err(Error::Invalid(advice))
+            }
+        }
+    }
+
+    /// What is no problem's number stays as it is, since submissions outlast their problems.
+    pub(super) fn full_name(&self, user: &User, typed: &str) -> String {
+        let entry = self.entry(user, typed);
+        entry.map_or_else(|_| typed.to_owned(), |entry| entry.name().to_owned())
+    }
+
+    pub(super) fn submissions_of(&self, user: &User) -> Result<Vec<Stored>> {
+        let filter = Filter {
+            user: Some(user.name.clone()),
+            ..Filter::default()
+        };
+        self.store.read(|db| submissions::matching(db, &filter))
+    }
+
+    pub fn problems(&self, user: &User) -> Result<Vec<ProblemSummary>> {
+        let (gate, submissions) = (self.gate()?, self.submissions_of(user)?);
+        let seen = gate.seen_by(user, &self.catalogue.shelf()).into_iter();
+        Ok(seen.map(|it| gate.summary(&it, &submissions)).collect())
+    }
+
+    pub fn problem(&self, user: &User, name: &str) -> Result<ProblemDetail> {
+        let entry = self.entry(user, name)?;
+        let languages = self.languages_for(&entry);
+        Ok(ProblemDetail {
+            languages: languages.iter().map(LanguageInfo::of).collect(),
+            summary: self.gate()?.summary(&entry, &self.submissions_of(user)?),
+            statement: entry.statement.clone(),
+            attachments: entry.attachments.clone(),
+            problem: entry.public.clone(),
+        })
+    }
+
+    /// An image or an attachment of the statement.
+    pub fn statement_file(&self, user: &User, problem: &str, path: &str) -> Result<Vec<u8>> {
+        let entry = self.entry(user, problem)?;
+        entry.package.attachment(path).map_err(|_| no_such("file"))
+    }
+
+    /// Those that can be submitted in.
+    pub(super) fn usable_languages(&self) -> Vec<Arc<Language>> {
+        let (judge, workers) = (self.resident.judge(), self.dispatch.workers());
+        let is_usable = |language: &&Arc<Language>| {
+            let mut known = workers.iter().flat_map(|worker| &worker.languages);
+            !self.judges_alone || known.any(|name| *name == language.name)
+        };
+        let all = judge.languages().all().iter();
+        all.filter(is_usable).cloned().collect()
+    }
+
+    /// A package may allow only some.
+    pub(super) fn languages_for(&self, entry: &Entry) -> Vec<Arc<Language>> {
+        let mut languages = self.usable_languages();
+        languages.retain(|language| takes_language(&entry.problem, language));
+        languages
+    }
+
+    pub fn languages(&self) -> Vec<LanguageInfo> {
+        Vec::from_iter(self.usable_languages().iter().map(LanguageInfo::of))
+    }
+
+    pub fn starter(&self, user: &User, problem: &str, language: &str) -> Result<String> {
+        let entry = self.entry(user, problem)?;
+        let language = self.language(&entry, language, None)?;
+        let own = authoring::own_starters(&entry.package).map_err(Error::internal)?;
+        let is_in_language = |file: &SavedFile| {
+            let extension = file.path.extension().unwrap_or_default();
+            let mut known = language.extensions.iter();
+            known.any(|known| extension == known.trim_start_matches('.'))
+        };
+        let own = own.into_iter().find(is_in_language);
+        let file = own.unwrap_or_else(|| authoring::starter_file(&language, &entry.public));
+        Ok(text_of(&file.bytes).into_owned())
+    }
+
+    pub fn set_hidden(&self, by: &User, problem: &str, hidden: bool) -> Result<()> {
+        teachers_only(by)?;
+        let entry = self.entry(by, problem)?;
+        tracing::info!(
+            by = by.name,
+            problem = entry.name(),
+            hidden,
+            "set a problem"
+        );
+        self.store
+            .write(move |db| problems::set_hidden(db, entry.name(), hidden))
+    }
+
+    /// Reads the folder again, and says what is wrong in it.
+    pub fn reload_problems(&self, by: &User) -> Result<Vec<String>> {
+        teachers_only(by)?;
+        self.catalogue.reload(&self.resident.judge());
+        self.dispatch.look_again();
+        self.note_problems(true)?;
+        self.problem_faults(by)
+    }
+
+    /// After each reading of the folder. A new problem may be an exam that has no assignment yet.
+    pub(super) fn note_problems(&self, hides_new: bool) -> Result<()> {
+        let shelf = self.catalogue.shelf();
+        self.store.write(move |db| {
+            shelf.entries.iter().try_for_each(|entry| {
+                problems::note(db, entry.name(), &entry.fingerprint.to_string(), hides_new)
+            })
+        })?;
+        self.note_changes()
+    }
+
+    pub fn problem_faults(&self, by: &User) -> Result<Vec<String>> {
+        teachers_only(by)?;
+        let shelf = self.catalogue.shelf();
+        Ok(shelf.faults.iter().map(|it| it.message.clone()).collect())
+    }
+}

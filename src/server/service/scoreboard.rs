@@ -1,0 +1,97 @@
+//! The one place where students see something of each other, and only if a teacher wants it.
+
+use super::{Assignment, Result, Service, User, attempts::Unsure, no_such};
+use crate::{
+    grading::rounded,
+    model::{GradedStudent, GradedWork},
+    server::lock,
+};
+use serde::Serialize;
+use std::{collections::HashMap, sync::Mutex, time::Instant};
+use utoipa::ToSchema;
+
+/// A board is kept for this many times as long as it took to work out, so that a whole class
+/// looking at it costs a fixed share of one core.
+const KEEPING_FACTOR: u32 = 10;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Scoreboard {
+    pub assignment: Assignment,
+    pub rows: Vec<Standing>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Standing {
+    /// Equal totals share one.
+    pub rank: usize,
+    pub name: String,
+    pub is_you: bool,
+    /// After lateness, and without a teacher's adjustments. Null where nothing has been judged.
+    pub scores: Vec<Option<f64>>,
+    pub total: f64,
+}
+
+struct Kept {
+    until: Instant,
+    /// Each with its account's name.
+    rows: Vec<(String, Standing)>,
+}
+
+#[derive(Default)]
+pub struct Scoreboards(Mutex<HashMap<String, Kept>>);
+
+impl Scoreboards {
+    pub fn forget(&self) {
+        lock(&self.0).clear();
+    }
+}
+
+impl Service {
+    pub fn scoreboard(&self, user: &User, name: &str) -> Result<Scoreboard> {
+        let assignment = self.assignment(user, name)?;
+        if !assignment.scoreboard && !user.is_teacher() {
+            return Err(no_such("scoreboard"));
+        }
+        let (mut boards, started) = (lock(&self.scoreboards.0), Instant::now());
+        if boards.get(name).is_none_or(|kept| kept.until <= started) {
+            let rows = self.standings(user, name)?;
+            let until = Instant::now() + started.elapsed() * KEEPING_FACTOR;
+            boards.insert(name.to_owned(), Kept { until, rows });
+        }
+        let rows = boards[name].rows.iter().map(|(account, row)| Standing {
+            is_you: *account == user.name,
+            ..row.clone()
+        });
+        let rows = rows.collect();
+        Ok(Scoreboard { assignment, rows })
+    }
+
+    fn standings(&self, reader: &User, name: &str) -> Result<Vec<(String, Standing)>> {
+        let graded = self.grade_class(reader, name, Unsure::IsLeftOut)?;
+        let late = graded.plan.terms.late.unwrap_or_default();
+        let kept = |work: &GradedWork| {
+            let score = work.attempt.and(work.score)?;
+            Some(rounded(score * (1.0 - late.share_lost(work.late_days))))
+        };
+        let standing = |GradedStudent { student, work, .. }: &GradedStudent| {
+            let scores = Vec::from_iter(work.iter().map(kept));
+            let total = scores.iter().flatten().copied().reduce(|a, b| a + b)?;
+            let standing = Standing {
+                rank: 0,
+                name: student.name.clone(),
+                is_you: false,
+                scores,
+                total: rounded(total),
+            };
+            Some((student.id.clone(), standing))
+        };
+        let mut rows = Vec::from_iter(graded.class.students.iter().filter_map(standing));
+        rows.sort_by(|(_, a), (_, b)| b.total.total_cmp(&a.total).then(a.name.cmp(&b.name)));
+        let mut rank = 1;
+        for equals in rows.chunk_by_mut(|(_, a), (_, b)| a.total == b.total) {
+            equals.iter_mut().for_each(|(_, row)| row.rank = rank);
+            rank += equals.len();
+        }
+        Ok(rows)
+    }
+}

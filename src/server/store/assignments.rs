@@ -1,0 +1,60 @@
+//! Assignments, as their teachers wrote them.
+
+use super::{Json, Time, all, change, submissions::Stored, to_json};
+use crate::server::error::Result;
+use jiff::Timestamp;
+use rusqlite::Connection;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Saved {
+    pub name: String,
+    pub title: String,
+    pub file: String,
+    /// The full name of each problem in the file.
+    pub problems: Vec<String>,
+    pub opens: Option<Timestamp>,
+    pub scoreboard: bool,
+}
+
+impl Saved {
+    pub fn is_open_at(&self, time: Timestamp) -> bool {
+        self.opens.is_none_or(|opens| opens <= time)
+    }
+
+    pub fn counts(&self, submission: &Stored) -> bool {
+        self.problems.contains(&submission.problem) && self.is_open_at(submission.submitted)
+    }
+}
+
+/// In the order in which they were first saved.
+pub fn list(db: &Connection) -> Result<Vec<Saved>> {
+    let sql = "SELECT name, title, file, problems, opens, scoreboard FROM assignments ORDER BY id";
+    all(db, sql, [], |row| {
+        Ok(Saved {
+            name: row.get(0)?,
+            title: row.get(1)?,
+            file: row.get(2)?,
+            problems: row.get::<_, Json<_>>(3)?.0,
+            opens: row.get::<_, Option<Time>>(4)?.map(|time| time.0),
+            scoreboard: row.get(5)?,
+        })
+    })
+}
+
+pub fn save(db: &Connection, it: &Saved) -> Result<()> {
+    let sql = "INSERT INTO assignments (name, title, file, problems, opens, scoreboard)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (name) DO UPDATE
+               SET title = ?2, file = ?3, problems = ?4, opens = ?5, scoreboard = ?6";
+    let (list, opens) = (to_json(&it.problems)?, it.opens.map(Time));
+    let values = (&it.name, &it.title, &it.file, list, opens, it.scoreboard);
+    change(db, sql, values).map(drop)
+}
+
+pub fn set_scoreboard(db: &Connection, name: &str, is_on: bool) -> Result<()> {
+    let sql = "UPDATE assignments SET scoreboard = ? WHERE name = ?";
+    change(db, sql, (is_on, name)).map(drop)
+}
+
+pub fn remove(db: &Connection, name: &str) -> Result<()> {
+    change(db, "DELETE FROM assignments WHERE name = ?", [name]).map(drop)
+}

@@ -1,0 +1,182 @@
+//! The SQLite database. All SQL is in here, and no rule about who may see what.
+
+pub mod assignments;
+mod folder;
+pub mod judgings;
+pub mod problems;
+pub mod rejudges;
+mod schema;
+pub mod submissions;
+pub mod users;
+mod writer;
+
+pub use folder::{Opener, backup, existing_database};
+
+use super::{
+    error::{Error, Result},
+    lock,
+};
+use jiff::Timestamp;
+use rusqlite::{
+    Connection, OpenFlags, OptionalExtension, Params, Row, ToSql,
+    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::{
+    fs::File,
+    path::Path,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+use utoipa::{IntoParams, ToSchema};
+use writer::Writer;
+
+const READERS: usize = 8;
+
+pub struct Store {
+    readers: Vec<Mutex<Connection>>,
+    turn: AtomicUsize,
+    /// Closed after the readers, since the last connection tidies up.
+    writer: Writer,
+    _claim: Option<File>,
+}
+
+impl Store {
+    fn start(db: Connection, file: &Path, claim: Option<File>) -> anyhow::Result<Store> {
+        let reader = |_| folder::connect(file, OpenFlags::SQLITE_OPEN_READ_ONLY).map(Mutex::new);
+        Ok(Store {
+            readers: (0..READERS).map(reader).collect::<rusqlite::Result<_>>()?,
+            turn: AtomicUsize::default(),
+            writer: Writer::start(db)?,
+            _claim: claim,
+        })
+    }
+
+    /// `work` sees the database as it is at one moment, and must not call `read` again.
+    pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let idle = self.readers.iter().find_map(|db| db.try_lock().ok());
+        let next = || lock(&self.readers[self.turn.fetch_add(1, Ordering::Relaxed) % READERS]);
+        let mut db = idle.unwrap_or_else(next);
+        let snapshot = db.transaction()?;
+        work(&snapshot)
+    }
+
+    /// All of `work` is on the disk when this returns, or on an error none of it.
+    pub fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.writer.write(work)
+    }
+}
+
+/// Which part of a list, which has the newest first.
+#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// The `next` of the page before.
+    pub before: Option<i64>,
+    /// 50 unless given; more than 200 counts as 200.
+    pub limit: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// The `before` of the next page. Null on the last.
+    pub next: Option<i64>,
+}
+
+impl<T> Page<T> {
+    /// For a list that is short by its nature.
+    pub fn whole(items: Vec<T>) -> Page<T> {
+        Page { items, next: None }
+    }
+}
+
+impl Paging {
+    pub fn below(self) -> i64 {
+        self.before.unwrap_or(i64::MAX)
+    }
+
+    /// One more than a page holds, which shows whether another follows.
+    pub fn rows(self) -> u32 {
+        self.limit.unwrap_or(50).clamp(1, 200) + 1
+    }
+
+    pub fn page<T>(self, mut items: Vec<T>, id: impl Fn(&T) -> i64) -> Page<T> {
+        let has_more = items.len() >= self.rows() as usize;
+        items.truncate(self.rows() as usize - 1);
+        let next = items.last().filter(|_| has_more).map(id);
+        Page { items, next }
+    }
+}
+
+fn all<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
+    let mut statement = db.prepare_cached(sql)?;
+    let rows = statement.query_map(params, read)?;
+    Ok(rows.collect::<rusqlite::Result<_>>()?)
+}
+
+fn first<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+) -> Result<Option<T>> {
+    Ok(db.prepare_cached(sql)?.query_row(params, read).optional()?)
+}
+
+/// Whether any row changed.
+fn change(db: &Connection, sql: &str, params: impl Params) -> Result<bool> {
+    Ok(db.prepare_cached(sql)?.execute(params)? > 0)
+}
+
+fn insert(db: &Connection, sql: &str, params: impl Params) -> Result<i64> {
+    Ok(db.prepare_cached(sql)?.insert(params)?)
+}
+
+struct Time(Timestamp);
+
+impl ToSql for Time {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        Ok(self.0.as_millisecond().into())
+    }
+}
+
+impl FromSql for Time {
+    fn column_result(value: ValueRef) -> FromSqlResult<Time> {
+        let time = Timestamp::from_millisecond(value.as_i64()?);
+        time.map(Time).map_err(FromSqlError::other)
+    }
+}
+
+struct Json<T>(T);
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef) -> FromSqlResult<Json<T>> {
+        let parsed = serde_json::from_str(value.as_str()?);
+        parsed.map(Json).map_err(FromSqlError::other)
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(Error::internal)
+}
+
+/// An enum, by the name that it has in JSON.
+struct Named<T>(T);
+
+impl<T: DeserializeOwned> FromSql for Named<T> {
+    fn column_result(value: ValueRef) -> FromSqlResult<Named<T>> {
+        let name = serde::de::value::StrDeserializer::<serde_json::Error>::new(value.as_str()?);
+        T::deserialize(name).map(Named).map_err(FromSqlError::other)
+    }
+}

@@ -1,0 +1,12 @@
+//! `gavel serve` and the commands around it.
+
+pub mod harness;
+
+mod accounts;
+mod commands;
+mod course;
+mod durability;
+mod grades;
+mod judging;
+pub mod pages;
+mod roles;

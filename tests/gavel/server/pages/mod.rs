@@ -1,0 +1,9 @@
+//! The HTML pages: by plain requests, as a browser without scripts makes them, and in Chromium.
+
+mod access;
+mod browser;
+mod forms;
+mod hostile;
+mod student_path;
+mod teacher_path;
+pub mod visitor;

@@ -1,0 +1,131 @@
+//! A student's whole path in Chromium.
+
+use super::{browser::Browser, visitor::Visitor};
+use crate::server::harness::{RIGHT, Server, WRONG, eventually};
+use thirtyfour::Key;
+
+const FOCUSED: &str = "return document.activeElement.name";
+
+#[test]
+fn a_student_edits_tries_submits_and_leaves_no_draft_behind() {
+    needs!("python", "rust");
+    let server = Server::start();
+    let Some(browser) = Browser::start(&server) else {
+        return;
+    };
+    let [ann, bob] = ["ann", "bob"].map(|name| server.add_user(name, "student"));
+    let teacher = Visitor::signed_in(&server, &server.add_user("tea", "teacher"));
+    teacher.assign("week", "sum", "due = 2999-01-01T12:00:00");
+
+    browser.open("/problems/sum");
+    browser.sign_in("ann", &ann.password);
+    browser.shows("h1", "Sum");
+    let formula = "return document.querySelector('.statement math') instanceof MathMLElement";
+    assert_eq!(browser.ask(formula), true);
+    uses_the_editor(&browser);
+    tries_and_submits(&browser, &server);
+
+    browser.become_a_dark_phone();
+    browser.click("Submissions");
+    browser.click("#1");
+    browser.shows(".listing", "print(a - b)");
+    browser.click("Open in the editor");
+    browser.shows("h1", "Sum");
+    assert_eq!(browser.value("source"), WRONG);
+    browser.click("Course");
+    browser.shows(".tiles", "4 / 4 points");
+    browser.click("week");
+    browser.shows("#grade", "4 of 4");
+
+    teacher.assign(
+        "past",
+        "sum",
+        "due = 2020-01-01T12:00:00\nlate.max_days = 0",
+    );
+    browser.open("/problems/sum");
+    browser.click("Submit");
+    assert!(browser.decline().contains("loses 100% of its score"));
+    browser.click("Run the samples");
+    browser.shows("#outcome", "The samples pass");
+    assert!(!teacher.page("/submissions").contains(">#3<"));
+
+    // Her session ends without her signing out, and then the next user's does end that way.
+    let drafts = || {
+        browser
+            .ask("return JSON.stringify(localStorage)")
+            .to_string()
+    };
+    teacher.post("/teach/people/reset", &[("user", "ann")]);
+    browser.open("/problems/sum");
+    assert!(drafts().contains("a + b"));
+    browser.sign_in("bob", &bob.password);
+    browser.shows("h1", "Sum");
+    assert!(browser.value("source").contains("Your solution goes here"));
+    assert!(!drafts().contains("a + b"));
+    browser.fill("source", "mine");
+    assert!(drafts().contains("mine"));
+    browser.click("Sign out");
+    browser.shows("h1", "Sign in");
+    assert!(!drafts().contains("mine"));
+    browser.check();
+}
+
+fn uses_the_editor(browser: &Browser) {
+    let starter = browser.value("source");
+    browser.ask("document.querySelector('#own summary').focus()");
+    browser.press(Key::Shift + Key::Tab);
+    assert_eq!(browser.ask(FOCUSED), "source");
+    browser.press(Key::Tab);
+    assert_ne!(browser.ask(FOCUSED), "source", "tabbing through goes on");
+    assert_eq!(browser.value("source"), starter);
+
+    browser.fill("source", "if a:\nb\nc");
+    browser.press(Key::Shift + Key::Tab);
+    browser.press(Key::Enter + Key::Tab + "d");
+    let typed = "if a:\n    b\nc\n    d";
+    assert_eq!(browser.value("source"), typed);
+    assert_eq!(browser.text("#gutter"), "1 2 3 4");
+    browser.press(Key::Escape + Key::Tab);
+    assert_ne!(browser.ask(FOCUSED), "source");
+
+    browser.choose("language", "rust");
+    assert!(browser.value("source").contains("fn main()"));
+    browser.fill("source", "fn f() {\ng();\n}");
+    browser.reload();
+    assert_eq!(browser.value("source"), "fn f() {\n    g();\n}");
+    browser.choose("language", "python");
+    assert_eq!(browser.value("source"), typed);
+    browser.click("Starter code");
+    browser.agree();
+    assert_eq!(browser.value("source"), starter);
+    browser.press(Key::Control + "z");
+    assert_eq!(browser.value("source"), typed);
+}
+
+fn tries_and_submits(browser: &Browser, server: &Server) {
+    browser.fill("source", " ");
+    browser.click("Submit");
+    browser.shows("#outcome [role=alert]", "The source is empty");
+
+    browser.fill("source", WRONG);
+    browser.press(Key::Control + Key::Enter);
+    browser.shows("#outcome", "Add them.");
+    browser.click("Your own input");
+    browser.fill("input", "50 8");
+    browser.click("Run on this input");
+    browser.shows("#outcome", "42");
+    assert_eq!(browser.text("#history"), "");
+
+    browser.click("Submit");
+    browser.shows("#announcer", "Wrong answer, 1 of 4 points");
+    browser.shows("#outcome", "2 hidden cases failed");
+    browser.shows("#history", "#1 Wrong answer 1 / 4");
+
+    let file = server.scene.file("mine.py", RIGHT.replace('\n', "\r\n"));
+    browser.fill("upload", file.path("mine.py").to_str().unwrap());
+    eventually("the file", || {
+        (browser.value("source") == RIGHT).then_some(())
+    });
+    browser.click("Submit");
+    browser.shows("#best", "Accepted 4 / 4");
+}
