@@ -14,6 +14,9 @@ use std::collections::HashMap;
 
 const NO_HEADER: &str = "it has no header with the columns `id` and `name`. Canvas's gradebook \
     export also serves, and so does Moodle's grading worksheet in English or German";
+const CANVAS_MAXIMA: &str = "Points Possible";
+const CANVAS_REARRANGED: &str = "it has Canvas's row `Points Possible`, but not Canvas's columns, \
+    which begin with `Student` and `ID` and include `Section`. Export it again, and keep them as they are";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Platform {
@@ -52,19 +55,31 @@ impl Roster {
         if let Some(name) = columns.repeated(&header) {
             return Err(format!("two columns are called {}", quoted(name)));
         }
+        let is_canvas = columns.platform == Some(Platform::Canvas);
+        let has_id = |row: &Row| row.text(Some(columns.id)).is_some();
+        let is_maxima = |row: &Row| {
+            let is_label = |cell: &String| cell.trim().eq_ignore_ascii_case(CANVAS_MAXIMA);
+            !has_id(row) && row.cells.iter().any(is_label)
+        };
+        if !is_canvas && rows.iter().any(is_maxima) {
+            return Err(CANVAS_REARRANGED.to_owned());
+        }
         let (mut members, mut maxima, mut lines) = (Vec::new(), None, HashMap::new());
         for row in rows {
             let line = row.line;
-            if columns.platform == Some(Platform::Canvas) && row.text(Some(columns.id)).is_none() {
+            if is_maxima(&row) {
+                maxima = Some(row);
+                continue;
+            }
+            if is_canvas && !has_id(&row) {
                 // The other such row, with no name either, says how grades are posted.
-                match columns.name.iter().find_map(|at| row.text(Some(*at))) {
-                    None => continue,
-                    Some(name) if name.eq_ignore_ascii_case("Points Possible") => {
-                        maxima = Some(row);
-                        continue;
-                    }
-                    Some(_) => {}
-                }
+                let Some(name) = columns.name.iter().find_map(|at| row.text(Some(*at))) else {
+                    continue;
+                };
+                return Err(format!(
+                    "line {line}: {} has no ID. In Canvas's export, only the row `{CANVAS_MAXIMA}` has none",
+                    quoted(name)
+                ));
             }
             let member =
                 member(row, &columns, zone).map_err(|cause| format!("line {line}: {cause}"))?;

@@ -38,6 +38,14 @@ fn a_fault_is_named_with_its_line() {
         ),
         (b"id,name\n,Ada", "line 2: this row has no id"),
         (
+            b"ID,Student,Section,Quiz (1)\n,,,Manual Posting\n,  Points Possible,,10\n5,Ada,A,",
+            "not Canvas's columns",
+        ),
+        (
+            b"Student,ID,Section,Quiz (1)\nMaximum,,,10\nAda,5,A,",
+            "line 2: `Maximum` has no ID. In Canvas's export, only the row `Points Possible`",
+        ),
+        (
             b"id,name\n1,Ada\nTotal: 1",
             "line 3: `Total: 1` has no name",
         ),
