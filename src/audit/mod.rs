@@ -174,7 +174,7 @@ impl Auditor<'_> {
             .judge
             .inputs(problem)
             .map_err(|setback| of_setback(Topic::Generator, setback))?;
-        let cases = problem.groups.iter().flat_map(|group| &group.cases);
+        let cases = problem.cases();
         let specimen = |(case, input): (_, Arc<Input>)| Specimen {
             case,
             fingerprint: input.fingerprint(),

@@ -2,6 +2,7 @@
 
 mod blueprint;
 pub mod import;
+mod new_file;
 pub mod notation;
 pub mod scaffold;
 mod signature;
@@ -9,4 +10,5 @@ mod starter;
 mod written_type;
 
 pub use blueprint::Blueprint;
+pub use new_file::write_new;
 pub use starter::{own_starters, starter_file, starters};

@@ -42,9 +42,8 @@ pub fn own_starters(package: &Package) -> io::Result<Vec<SavedFile>> {
 
 /// Named after the problem.
 pub fn starter_file(language: &Language, problem: &Problem) -> SavedFile {
-    let extension = language.extensions.first().unwrap_or(&language.name);
     SavedFile {
-        path: format!("{}.{}", problem.name, extension.trim_start_matches('.')).into(),
+        path: language.file_name(&problem.name).into(),
         bytes: starter(language, problem).into_bytes(),
         executable: false,
     }

@@ -57,7 +57,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let order = Order {
         package: &package,
         problem: &problem,
-        languages: &setup::languages()?,
+        languages: bench.judge.languages(),
         programs,
     };
     let progress = Progress::start();

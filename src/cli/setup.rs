@@ -205,10 +205,14 @@ pub fn make_ready(judge: &Judge, problem: &mut Problem) -> Result<(), Stop> {
         let progress = Progress::start();
         judge.make_ready(problem, &|event| progress.hear(event))?;
     }
+    tell_time_note(problem);
+    Ok(())
+}
+
+pub fn tell_time_note(problem: &Problem) {
     if let Some(note) = problem.time_note() {
         tell(&format!("{}: {note}", problem.name));
     }
-    Ok(())
 }
 
 fn path_in(variable: &str) -> Option<PathBuf> {

@@ -3,8 +3,7 @@ use crate::{authoring, language::Languages, model::visible, problem, report::jso
 use clap::Args;
 use std::{
     ffi::{OsStr, OsString},
-    fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -30,18 +29,19 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         (None, Some(language)) => language.clone(),
         (None, None) => return Err(no_language(&languages)),
     };
-    let starter = authoring::starter_file(&language, &problem);
-    let file = arguments.out.unwrap_or(starter.path);
+    let mut starter = authoring::starter_file(&language, &problem);
+    starter.path = arguments.out.unwrap_or(starter.path);
+    let file = &starter.path;
     let mut next = format!(
         "gavel judge {} {}",
         shell_word(&arguments.problem),
         shell_word(file.as_os_str())
     );
-    if of_file(&file).is_none_or(|found| found.name != language.name) {
+    if of_file(file).is_none_or(|found| found.name != language.name) {
         next += &format!(" --lang {}", shell_word(language.name.as_ref()));
     }
     let shown = visible(file.as_os_str().as_encoded_bytes());
-    write_new(&file, &starter.bytes).map_err(|error| {
+    authoring::write_new(Path::new(""), &starter).map_err(|error| {
         Stop::refused(match error.kind() {
             io::ErrorKind::AlreadyExists => format!(
                 "{shown} is already there, and was left as it is.\n\
@@ -64,12 +64,6 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
 
 fn no_language(languages: &Languages) -> Stop {
     Stop::refused(format!("give --lang with one of: {}", languages.names()))
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let written = File::create_new(path)?.write_all(bytes);
-    written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 /// A path or name as it must be typed in a command that we suggest.

@@ -1,6 +1,5 @@
-use super::{Exit, Output, Stop, queue, serve::start_log, setup};
+use super::{Exit, Output, Stop, judge::language_named, queue, serve::start_log, setup};
 use crate::{
-    language::Languages,
     report::{json::FORMAT, terminal::counted},
     server::nats::{Worker, WorkerConfig},
 };
@@ -33,7 +32,7 @@ fn name(text: &str) -> Result<String, &'static str> {
 pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let languages = setup::languages()?;
     let wanted = arguments.languages.iter();
-    let wanted = wanted.map(|word| full_name(&languages, word));
+    let wanted = wanted.map(|word| language_named(&languages, word).map(|it| it.name.clone()));
     let wanted = wanted.collect::<Result<_, _>>()?;
     let access = arguments.queue.access()?;
     let access = access.ok_or_else(|| Stop::refused("a worker needs --queue"))?;
@@ -77,10 +76,4 @@ pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     // A signal is how a worker is meant to end.
     setup::forget_interrupt();
     Ok(Exit::AsExpected)
-}
-
-fn full_name(languages: &Languages, word: &str) -> Result<String, Stop> {
-    let known = languages.names();
-    let unknown = || Stop::refused(format!("there is no language {word:?}. There are: {known}"));
-    Ok(languages.named(word).ok_or_else(unknown)?.name.clone())
 }

@@ -1,7 +1,6 @@
 //! Where a handout goes: a new folder, an empty one, or an earlier handout that nobody has changed.
 
-use super::files::write_new;
-use crate::model::SavedFile;
+use crate::{authoring::write_new, model::SavedFile};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::{

@@ -65,8 +65,7 @@ pub fn needed_programs(problem: &Problem) -> Option<String> {
 
 pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout, Setback> {
     let Order { package, .. } = *order;
-    let mut visible = order.problem.clone();
-    visible.keep_cases(|group, _| !group.hidden);
+    let visible = order.problem.without_hidden_cases();
     let needed = needed_programs(&visible);
     let omitted = needed
         .as_deref()

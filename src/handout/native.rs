@@ -3,7 +3,7 @@
 use super::{Worked, files::Files, unreadable};
 use crate::{
     authoring::notation,
-    judge::{self, Layout, Setback},
+    judge::{self, Setback},
     model::{Answer, Checker, Group, Input, Problem, Scoring, Value},
     problem::{Package, decode_side_file},
     submission,
@@ -127,11 +127,7 @@ pub fn add_examples(files: &mut Files, problem: &Problem, cases: &[Worked]) {
 /// The input and the answer.
 pub fn as_text(problem: &Problem, worked: &Worked) -> [Vec<u8>; 2] {
     let signature = problem.signature.as_ref();
-    let answer = match (&worked.answer, signature) {
-        (Answer::Text(text), _) => text.clone(),
-        (Answer::Value(value), Some(it)) => Layout::of(it).answer(it.answer_type(), value),
-        (Answer::Value(value), None) => value.to_string().into_bytes(),
-    };
     let input = judge::text_for_programs(signature, &worked.input);
-    [input.into_owned(), answer]
+    let answer = judge::answer_for_programs(signature, &worked.answer);
+    [input.into_owned(), answer.into_owned()]
 }

@@ -1,11 +1,8 @@
 //! Shows that a handout judges its cases as the problem does, or refuses it.
 
-use super::{
-    Order, Worked,
-    files::{Files, write_new},
-    needed_programs,
-};
+use super::{Order, Worked, files::Files, needed_programs};
 use crate::{
+    authoring::write_new,
     judge::{Entrant, Judge, Layout, Listener, Setback},
     model::{CaseInput, Checker, Problem, Signature, Verdict},
     problem,

@@ -43,7 +43,7 @@ impl<'a> Inputs<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem) -> Result<Inputs<'a>, Setback> {
         let mut built: Vec<(&Arc<Location>, Arc<Generator>)> = Vec::new();
         let mut calls: Vec<Call> = Vec::new();
-        for case in problem.groups.iter().flat_map(|group| &group.cases) {
+        for case in problem.cases() {
             let CaseInput::Generated { program, args } = &case.input else {
                 continue;
             };

@@ -72,7 +72,7 @@ pub fn save(package: &Package, keepsakes: &[Keepsake]) -> Result<Kept, String> {
 }
 
 fn has_case(problem: &Problem, input: &Input) -> bool {
-    let mut cases = problem.groups.iter().flat_map(|group| &group.cases);
+    let mut cases = problem.cases();
     cases.any(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input))
 }
 

@@ -60,7 +60,7 @@ fn answer_of(
 
 /// One that has `expected`, if there are several.
 fn case_with<'p>(problem: &'p Problem, input: &Input) -> Option<&'p Case> {
-    let cases = problem.groups.iter().flat_map(|group| &group.cases);
+    let cases = problem.cases();
     let same = cases.filter(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input));
     same.min_by_key(|case| case.expected.is_none())
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     language::{BuildError, Language, Languages},
-    model::{Bytes, Location, Problem, Provisions, Saved, SavedFile},
+    model::{Bytes, Location, Problem, Saved, SavedFile},
     submission,
 };
 use std::sync::Arc;
@@ -109,7 +109,7 @@ impl Contestant {
             Err(Obstacle { language: None, .. }) => return alone,
             Err(obstacle) => obstacle.language.clone(),
         };
-        if let Some(message) = refusal(provisions, &saved, language.as_deref()) {
+        if let Some(message) = refusal(problem, &saved, language.as_deref()) {
             let notes = Vec::new();
             return Err(Obstacle {
                 cause: Cause::Build(BuildError::Rejected { message, notes }),
@@ -138,12 +138,12 @@ impl Contestant {
     }
 }
 
-fn refusal(provisions: &Provisions, saved: &Saved, language: Option<&Language>) -> Option<String> {
+fn refusal(problem: &Problem, saved: &Saved, language: Option<&Language>) -> Option<String> {
+    let provisions = problem.provisions.as_ref()?;
     let size = Bytes(saved.files.iter().map(|file| file.bytes.len() as u64).sum());
-    let is_among =
-        |codes: &[String]| language.is_some_and(|it| codes.iter().any(|code| code == code_of(it)));
+    let is_taken = language.is_some_and(|it| takes_language(problem, it));
     match (&provisions.languages, provisions.code_limit) {
-        (Some(codes), _) if !is_among(codes) => Some(format!(
+        (Some(codes), _) if !is_taken => Some(format!(
             "This problem takes solutions only in: {}.",
             codes.join(", ")
         )),

@@ -122,6 +122,15 @@ pub fn text_for_programs<'a>(signature: Option<&Signature>, input: &'a Input) ->
     }
 }
 
+/// As a program prints it.
+pub fn answer_for_programs<'a>(signature: Option<&Signature>, answer: &'a Answer) -> Cow<'a, [u8]> {
+    match (answer, signature) {
+        (Answer::Text(text), _) => text.into(),
+        (Answer::Value(value), Some(it)) => Layout::of(it).answer(it.answer_type(), value).into(),
+        (Answer::Value(value), None) => value.to_string().into_bytes().into(),
+    }
+}
+
 /// In report order.
 pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<'p>>, Setback> {
     let cases = problem
@@ -135,7 +144,7 @@ pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<
 pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setback> {
     let mut generator: Option<(&Arc<Location>, OwnProgram)> = None;
     let mut inputs = Vec::new();
-    for case in problem.groups.iter().flat_map(|group| &group.cases) {
+    for case in problem.cases() {
         inputs.push(match &case.input {
             CaseInput::Given(input) => input.clone(),
             CaseInput::Generated { program, args } => {

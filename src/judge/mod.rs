@@ -26,7 +26,7 @@ mod trial;
 mod validator;
 
 pub use admission::takes_language;
-pub use cases::text_for_programs;
+pub use cases::{answer_for_programs, text_for_programs};
 pub use checking::fingerprint as checker_fingerprint;
 pub use headers::is_header;
 pub use layout::Layout;

@@ -57,6 +57,12 @@ pub struct Language {
 }
 
 impl Language {
+    /// For a file that gavel names.
+    pub fn file_name(&self, stem: &str) -> String {
+        let extension = self.extensions.first().unwrap_or(&self.name);
+        format!("{stem}.{}", extension.trim_start_matches('.'))
+    }
+
     /// With room for what its way of building costs.
     pub fn stretch(&self, limits: Limits) -> Limits {
         let times = |factor: Option<NonZeroU8>| factor.map_or(1, NonZeroU8::get);
@@ -92,7 +98,7 @@ pub struct Library {
     pub install: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {

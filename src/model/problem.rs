@@ -42,7 +42,7 @@ impl Problem {
     /// The answer to every input, where an interactor judges alone and needs none.
     pub fn blank_answer(&self) -> Option<Answer> {
         let blank = Answer::Text(Vec::new());
-        let mut cases = self.groups.iter().flat_map(|group| &group.cases);
+        let mut cases = self.cases();
         (self.checking.has_only_an_interactor()
             && cases.all(|case| case.expected.as_ref() == Some(&blank)))
         .then_some(blank)
@@ -81,6 +81,12 @@ impl Problem {
             hidden: false,
             cases,
         }];
+    }
+
+    pub fn without_hidden_cases(&self) -> Problem {
+        let mut public = self.clone();
+        public.keep_cases(|group, _| !group.hidden);
+        public
     }
 
     /// Drops the other cases, and their share of each group's points.

@@ -65,7 +65,7 @@ impl Entry {
             statement: package.statement().map_err(unreadable)?,
             attachments: package.attachments(),
             fingerprint: fingerprint(&problem),
-            public: Arc::new(without_hidden_cases(&problem)),
+            public: Arc::new(problem.without_hidden_cases()),
             problem: Arc::new(problem),
             package,
             edition,
@@ -86,12 +86,6 @@ fn fingerprint(problem: &Problem) -> Key {
     let points = Vec::from_iter(groups.map(|group| (group.points, group.scoring)));
     let key = Key::of("scores").key(grading::problem_key(problem));
     key.setting(&(points, &problem.rubric)).finish()
-}
-
-pub fn without_hidden_cases(problem: &Problem) -> Problem {
-    let mut public = problem.clone();
-    public.keep_cases(|group, _| !group.hidden);
-    public
 }
 
 impl Shelf {

@@ -1,7 +1,7 @@
 //! What all requests pass through: limits, headers and the log.
 
 use super::{App, Client, api, error::Error, pages};
-use crate::model::Bytes;
+use crate::model::{Bytes, milliseconds};
 use axum::{
     Router,
     extract::{DefaultBodyLimit, Request, State},
@@ -54,7 +54,7 @@ async fn finish(State(app): State<App>, request: Request, next: Next) -> Respons
         header.or_insert(HeaderValue::from_static(value));
     }
     let status = response.status().as_u16();
-    let ms = started.elapsed().as_micros() as f64 / 1000.0;
+    let ms = milliseconds(started.elapsed());
     tracing::info!(%method, path, status, ms, %client, "request");
     response
 }

@@ -75,18 +75,24 @@ impl Inputs {
             .clone()
             .or(written)
             .or(arguments.gradebook.clone());
-        let gradebook = arguments.gradebook.clone().or(roster.clone());
-        let load = |path: &PathBuf| load_roster(path, &assignment);
-        paths.extend(roster.iter().chain(&gradebook).cloned());
+
+        paths.extend(roster.iter().chain(&arguments.gradebook).cloned());
         paths.extend(problems.iter().filter_map(|problem| problem.folder.clone()));
         paths.extend(
             packages
                 .iter()
                 .filter_map(|package| package.path().map(Path::to_owned)),
         );
+        let load = |path: PathBuf| load_roster(&path, &assignment).map(|it| (it, path));
+        let other = arguments
+            .gradebook
+            .clone()
+            .filter(|it| Some(it) != roster.as_ref());
+        let roster = roster.map(load).transpose()?;
+        let gradebook = other.map(load).transpose()?.or_else(|| roster.clone());
         Ok(Inputs {
-            roster: roster.as_ref().map(load).transpose()?,
-            gradebook: gradebook.as_ref().map(load).transpose()?.zip(gradebook),
+            roster: roster.map(|(roster, _)| roster),
+            gradebook,
             paths: paths.iter().flat_map(|path| path.canonicalize()).collect(),
             assignment,
             folder,

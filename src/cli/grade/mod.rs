@@ -11,7 +11,7 @@ use crate::{
     report::{
         class_json::JsonGrading,
         progress::Progress,
-        terminal::{self, tell, warn},
+        terminal::{self, warn},
     },
     submission,
 };
@@ -80,9 +80,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
 
     private.extend(arguments.class.iter().chain([&arguments.out]).cloned());
     private.extend(inputs.chosen_files());
-    let bench = arguments
-        .machine
-        .bench(setup::languages()?, true, private)?;
+    let bench = arguments.machine.bench(languages.clone(), true, private)?;
     let earlier = folder
         .results
         .as_ref()
@@ -180,9 +178,7 @@ fn judge(
         };
         let (results, count) = update.run(problem, &pieces)?;
         drop(progress);
-        if let Some(note) = problem.time_note() {
-            tell(&format!("{}: {note}", problem.name));
-        }
+        setup::tell_time_note(problem);
         all.push(results);
         judged += count;
     }

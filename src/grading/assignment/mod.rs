@@ -133,10 +133,7 @@ impl Assignment {
                     "{text} must start with one of the problems, as in \"{first}/GROUP/CASE\""
                 ))
             })?;
-            let cases = problems[position]
-                .groups
-                .iter()
-                .flat_map(|group| &group.cases);
+            let cases = problems[position].cases();
             let ids: Vec<_> = cases.map(|case| case.id.as_str()).collect();
             if !ids.contains(&id) {
                 let (name, advice) = (&listed[position].name, suggestion(id, &ids));

@@ -7,13 +7,12 @@ use super::{
     Judge, Setback,
     assess::Task,
     cases,
-    layout::Layout,
     own_program::{Ended, OwnProgram},
     runner,
 };
 use crate::{
     cache::Key,
-    model::{Answer, Checker, Problem, Protocol, Remarks, Verdict},
+    model::{Checker, Problem, Protocol, Remarks, Verdict},
     sandbox::{Dialogue, Party, Run, converse},
     submission,
 };
@@ -198,15 +197,12 @@ impl<'a> Referee<'a> {
 /// The input as a program reads it, and the answer as a program prints it.
 fn papers<'t>(problem: &Problem, task: Task<'t>) -> Papers<'t> {
     let signature = problem.signature.as_ref();
+    let answer = task
+        .expected
+        .map(|it| cases::answer_for_programs(signature, it));
     Papers {
         input: cases::text_for_programs(signature, task.input),
-        answer: match (task.expected, signature) {
-            (Some(Answer::Text(text)), _) => text.into(),
-            (Some(Answer::Value(value)), Some(signature)) => Layout::of(signature)
-                .answer(signature.answer_type(), value)
-                .into(),
-            _ => Vec::new().into(),
-        },
+        answer: answer.unwrap_or_default(),
         args: &task.options.checker_args,
     }
 }

@@ -141,7 +141,7 @@ fn tone_of_standing(standing: &Standing) -> &'static str {
     }
 }
 
-fn score_or_dash(score: &Option<f64>) -> String {
+pub fn score_or_dash(score: &Option<f64>) -> String {
     score.map_or(ABSENT.to_owned(), points)
 }
 
@@ -153,7 +153,7 @@ fn signed(change: f64) -> String {
     }
 }
 
-fn moment(time: &ZonedDateTime) -> String {
+pub fn moment(time: &ZonedDateTime) -> String {
     time.strftime("%a %-d %b %Y, %H:%M %Z").to_string()
 }
 

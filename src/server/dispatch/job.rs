@@ -4,7 +4,6 @@ use crate::{
     hunt,
     judge::{self, Entrant, Judge, Setback},
     model::{Cost, Event, Failure, Location, Problem, Record, Saved, Skip, Verdict},
-    server::catalogue::without_hidden_cases,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -103,7 +102,7 @@ impl Job {
                 self.judge(&judge, problem, watcher)
             }
             Task::Samples => self.judge(judge, &samples_of(problem), watcher),
-            Task::Input(text) => self.run(judge, &without_hidden_cases(problem), text),
+            Task::Input(text) => self.run(judge, &problem.without_hidden_cases(), text),
         };
         let bug = |_| Err("gavel has a bug; its log says where".to_owned());
         let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);

@@ -139,12 +139,7 @@ impl Desk {
     fn of(service: &Service, user: &User, name: &str, from: Option<i64>) -> service::Result<Desk> {
         let detail = service.problem(user, name)?;
         let name = &detail.summary.name;
-        let with_starter = |language: LanguageInfo| {
-            let starter = service.starter(user, name, &language.name)?;
-            Ok((language, starter))
-        };
-        let languages = detail.languages.iter().cloned().map(with_starter);
-        let languages = languages.collect::<service::Result<_>>()?;
+        let languages = service.starters(user, name)?;
         let mut assignments = service.assignments(user)?;
         assignments.retain(|it| it.problems.iter().any(|problem| problem.name == *name));
         let own = Filter {

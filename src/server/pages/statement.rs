@@ -7,8 +7,8 @@ use super::{
     words,
 };
 use crate::{
-    judge::Layout,
-    model::{Answer, Case, Input, Problem, Signature},
+    judge::{Layout, answer_for_programs, text_for_programs},
+    model::{Case, Input, Problem, Signature},
     report::statement::{self, Statement},
     server::service::ProblemDetail,
 };
@@ -84,18 +84,12 @@ impl<'a> Task<'a> {
 impl Sample {
     fn of(statement: &Statement, case: &Case, input: &Input) -> Sample {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let for_programs = match (&statement.problem.signature, input) {
-            (Some(signature), Input::Arguments(arguments)) => {
-                let layout = Layout::of(signature);
-                let answer = case.expected.as_ref().map(|answer| match answer {
-                    Answer::Value(value) => text(&layout.answer(signature.answer_type(), value)),
-                    Answer::Text(bytes) => text(bytes),
-                });
-                let input = text(&layout.input(signature, arguments));
-                Some(Exchange { input, answer })
-            }
-            _ => None,
-        };
+        let signature = statement.problem.signature.as_ref();
+        let answer = |answer| text(&answer_for_programs(signature, answer));
+        let for_programs = matches!(input, Input::Arguments(_)).then(|| Exchange {
+            input: text(&text_for_programs(signature, input)),
+            answer: case.expected.as_ref().map(answer),
+        });
         let (input, answer) = statement.sample_texts(case, input);
         Sample {
             name: (case.id.split_once('/').map_or(&*case.id, |it| it.1)).to_owned(),

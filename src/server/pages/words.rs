@@ -2,7 +2,10 @@
 
 use crate::{
     model::Verdict,
-    report::{html::tone_of, terminal},
+    report::{
+        html::{self, tone_of},
+        terminal,
+    },
     server::service::{Assignment, Outcome, Status},
 };
 use askama::filters::Safe;
@@ -40,7 +43,7 @@ pub fn points(points: &f64) -> String {
 
 /// A dash where there is no score, which must never look like a zero.
 pub fn score(score: &Option<f64>) -> String {
-    score.as_ref().map_or("–".to_owned(), points)
+    html::score_or_dash(score)
 }
 
 pub fn out_of(outcome: &Outcome) -> String {
@@ -95,8 +98,7 @@ pub fn moment(time: &Timestamp) -> Safe<String> {
 
 /// In the assignment's own time zone, as its teacher announced it.
 pub fn date(assignment: &Assignment, time: &Timestamp) -> String {
-    let local = time.to_zoned_datetime(assignment.timezone.clone());
-    local.strftime("%a %-d %b %Y, %H:%M %Z").to_string()
+    html::moment(&time.to_zoned_datetime(assignment.timezone.clone()))
 }
 
 /// Where an assignment stands in time.

@@ -75,10 +75,7 @@ impl Service {
             return Err(Error::Invalid("The source is empty.".to_owned()));
         }
         let language = self.language(entry, &new.language, new.file_name.as_deref())?;
-        let usual = || {
-            let extension = language.extensions.first().unwrap_or(&language.name);
-            format!("solution.{}", extension.trim_start_matches('.'))
-        };
+        let usual = || language.file_name("solution");
         let given = new.file_name.as_deref().and_then(plain_file_name);
         Ok(Source {
             file_name: given.map_or_else(usual, String::from),

@@ -49,8 +49,6 @@ pub struct ProblemDetail {
     pub statement: Option<String>,
     /// Files for `statement_file`.
     pub attachments: Vec<String>,
-    /// Those that it can be solved in.
-    pub languages: Vec<LanguageInfo>,
     /// Without its hidden cases.
     pub problem: Arc<Problem>,
 }
@@ -108,6 +106,18 @@ impl Gate {
     }
 }
 
+/// One of the problem's `own`, or else gavel's.
+fn starter_in(language: &Language, entry: &Entry, own: &[SavedFile]) -> String {
+    let is_in_language = |file: &&SavedFile| {
+        let extension = file.path.extension().unwrap_or_default();
+        let mut known = language.extensions.iter();
+        known.any(|known| extension == known.trim_start_matches('.'))
+    };
+    let own = own.iter().find(is_in_language).cloned();
+    let file = own.unwrap_or_else(|| authoring::starter_file(language, &entry.public));
+    text_of(&file.bytes).into_owned()
+}
+
 impl Service {
     fn gate(&self) -> Result<Gate> {
         self.store.read(|db| {
@@ -155,9 +165,7 @@ impl Service {
 
     pub fn problem(&self, user: &User, name: &str) -> Result<ProblemDetail> {
         let entry = self.entry(user, name)?;
-        let languages = self.languages_for(&entry);
         Ok(ProblemDetail {
-            languages: languages.iter().map(LanguageInfo::of).collect(),
             summary: self.gate()?.summary(&entry, &self.submissions_of(user)?),
             statement: entry.statement.clone(),
             attachments: entry.attachments.clone(),
@@ -197,14 +205,16 @@ impl Service {
         let entry = self.entry(user, problem)?;
         let language = self.language(&entry, language, None)?;
         let own = authoring::own_starters(&entry.package).map_err(Error::internal)?;
-        let is_in_language = |file: &SavedFile| {
-            let extension = file.path.extension().unwrap_or_default();
-            let mut known = language.extensions.iter();
-            known.any(|known| extension == known.trim_start_matches('.'))
-        };
-        let own = own.into_iter().find(is_in_language);
-        let file = own.unwrap_or_else(|| authoring::starter_file(&language, &entry.public));
-        Ok(text_of(&file.bytes).into_owned())
+        Ok(starter_in(&language, &entry, &own))
+    }
+
+    /// Each language that it can be solved in, with its starter code.
+    pub fn starters(&self, user: &User, problem: &str) -> Result<Vec<(LanguageInfo, String)>> {
+        let entry = self.entry(user, problem)?;
+        let own = authoring::own_starters(&entry.package).map_err(Error::internal)?;
+        let languages = self.languages_for(&entry);
+        let with_starter = |it| (LanguageInfo::of(it), starter_in(it, &entry, &own));
+        Ok(languages.iter().map(with_starter).collect())
     }
 
     pub fn set_hidden(&self, by: &User, problem: &str, hidden: bool) -> Result<()> {
