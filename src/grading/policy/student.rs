@@ -102,6 +102,9 @@ impl<'a> Terms<'a> {
                 Outcome::JudgeFailed(cause) => {
                     Some(Doubt::holding(format!("{about}the judge failed: {cause}")))
                 }
+                Outcome::Unsettled(cause) if self.unsettles_all(cause, attempts) => {
+                    Some(Doubt::holding(cause.clone()))
+                }
                 Outcome::Unsettled(cause) => Some(Doubt::holding(format!("{about}{cause}"))),
             });
             doubts.extend(self.disagreement(attempt, chosen).map(Doubt::passing));
@@ -117,6 +120,13 @@ impl<'a> Terms<'a> {
             )));
         }
         chosen.clone()
+    }
+
+    /// As a refused archive does.
+    fn unsettles_all(&self, cause: &str, attempts: &[Attempt]) -> bool {
+        let has_it = |it: &&Attempt| matches!(&it.outcome, Outcome::Unsettled(own) if own == cause);
+        let unsettled = attempts.iter().filter(has_it);
+        (0..self.problems.len()).all(|problem| unsettled.clone().any(|it| it.problem == problem))
     }
 
     fn choose<'w>(&self, own: &'w [GradedWork], max: f64) -> Option<&'w GradedWork> {

@@ -56,6 +56,16 @@ fn a_bad_archive_costs_only_its_own_student_and_never_a_zero() {
 }
 
 #[test]
+fn a_refused_archive_is_noted_once_however_many_problems_there_are() {
+    let scene = course("problems = ['double', 'negate']");
+    let whole = zip_of(&[("a.py", RIGHT.as_bytes())]);
+    scene.file("class/cut.zip", &whole[..40]).graded(&["class"]);
+    let row = scene.gradebook("id final note").concat();
+    assert!(row.starts_with("cut - "), "{row}");
+    assert_eq!(row.matches("damaged").count(), 1, "{row}");
+}
+
+#[test]
 fn a_link_in_a_folder_is_not_followed() {
     needs!("python");
     let scene = course("");
