@@ -45,7 +45,7 @@ use crate::{
     model::{Event, Input, Location, Problem, Report, Style, Terms, TimeSource, Verdict},
     sandbox::Workspace,
 };
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -146,6 +146,11 @@ impl Judge {
     /// Never taken twice by one thread, which could wait for ever behind one who wants it alone.
     fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
         self.machine.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// While it is held, this gavel runs nothing else.
+    fn take_machine(&self) -> RwLockWriteGuard<'_, ()> {
+        self.machine.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The same judge, with none of what it has set up for languages or failed to.

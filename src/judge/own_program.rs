@@ -87,16 +87,13 @@ impl OwnProgram {
     ) -> Result<Ended, Setback> {
         let (program, limits) = (self.program(judge)?, call.limits);
         let command = call.command(&program);
-        let mut budget = runner::budget(&program, limits);
+        let budget = runner::budget(&program, limits);
         let _sharing = judge.share_machine();
         // After a fault it is not put back.
         let open = || runner::open_sandbox(judge, &program);
         let mut sandbox = kept.take().map_or_else(open, Ok)?;
-        let mut run = sandbox.run(&command, call.stdin, budget)?;
-        if runner::is_starved(&run) {
-            budget.wall *= 10;
-            run = sandbox.run(&command, call.stdin, budget)?;
-        }
+        let was_killed = |run: &Run| run.ending.suggests_a_kill();
+        let run = sandbox.run_with_retry(&command, call.stdin, budget, was_killed)?;
         *kept = Some(sandbox);
         Ok(Ended {
             run,

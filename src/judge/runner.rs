@@ -9,11 +9,9 @@ use super::{
 use crate::{
     language::{Program, Warm},
     model::{Answer, Bytes, Limits, Style, Verdict},
-    sandbox::{
-        Access, Budget, Ending, Fault, ForkServer, Level, Party, Resident, Resource, Run, Sandbox,
-    },
+    sandbox::{Access, Budget, Ending, Fault, ForkServer, Level, Party, Resident, Run, Sandbox},
 };
-use std::{sync::PoisonError, time::Duration};
+use std::time::Duration;
 
 const SCRATCH: Bytes = Bytes::mib(64);
 /// Under a shorter limit, the time that a runtime takes to start could decide the verdict.
@@ -55,7 +53,7 @@ struct Fresh {
 
 impl Fresh {
     fn is_starved(&self) -> bool {
-        is_starved(&self.run) || self.interaction.as_ref().is_some_and(|it| it.was_starved)
+        self.run.ending.is_starved() || self.interaction.as_ref().is_some_and(|it| it.was_starved)
     }
 }
 
@@ -143,16 +141,18 @@ impl<'a> Runner<'a> {
         let sharing = judge.share_machine();
         let mut fresh = self.run_fresh(input, task, budget)?;
         drop(sharing);
+        if fresh.run.ending.suggests_a_kill() {
+            // Alone, since the cause may be that memory is short.
+            let _alone = judge.take_machine();
+            fresh = self.run_fresh(input, task, budget)?;
+        }
 
         let (was_starved, cpu) = (fresh.is_starved(), fresh.run.usage.cpu);
         let has_ended = !matches!(fresh.run.ending, Ending::Exceeded(_));
         if was_starved || has_ended && cpu >= assessor.limits.time.mul_f64(0.9) {
             // Other programs on the machine may be what took the cores.
             budget.wall *= if was_starved { 10 } else { 1 };
-            let _alone = judge
-                .machine
-                .write()
-                .unwrap_or_else(PoisonError::into_inner);
+            let _alone = judge.take_machine();
             let again = self.run_fresh(input, task, budget)?;
             if was_starved || again.run.usage.cpu < cpu && !again.is_starved() {
                 fresh = again;
@@ -277,8 +277,9 @@ impl<'a> Runner<'a> {
         let is_light =
             |share: u32| usage.cpu < time / share && usage.memory < self.half_the_memory();
         match (self.assessor.program.warm(), warm.run.ending) {
+            (_, ending) if ending.suggests_a_kill() || ending.is_starved() => false,
             // A fresh interpreter does all that a forked one does, and starts up as well.
-            (Warm::Fork, Ending::Exceeded(_)) => !is_starved(&warm.run),
+            (Warm::Fork, Ending::Exceeded(_)) => true,
             // There a forked process lacks two rights of the first: its `/proc/self`, and on older
             // kernels signals to itself.
             (Warm::Fork, _) if self.judge.workspace.level() == Level::Landlock => {
@@ -292,8 +293,4 @@ impl<'a> Runner<'a> {
             }
         }
     }
-}
-
-pub fn is_starved(run: &Run) -> bool {
-    run.ending == Ending::Exceeded(Resource::Wall { starved: true })
 }

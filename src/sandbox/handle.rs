@@ -102,6 +102,23 @@ impl Sandbox {
         Ok(run)
     }
 
+    /// Runs it once more if it was starved of a core, or if `was_killed` says so.
+    pub fn run_with_retry(
+        &mut self,
+        command: &Command,
+        input: &[u8],
+        mut budget: Budget,
+        was_killed: impl Fn(&Run) -> bool,
+    ) -> Result<Run, Fault> {
+        let run = self.run(command, input, budget)?;
+        if run.ending.is_starved() {
+            budget.wall *= 10;
+        } else if !was_killed(&run) {
+            return Ok(run);
+        }
+        self.run(command, input, budget)
+    }
+
     pub(super) fn request(&self, request: &Request, fds: &[BorrowedFd]) -> Result<(), Fault> {
         if self.cancel.is_cancelled() {
             return Err(Fault::Cancelled);

@@ -88,6 +88,24 @@ pub enum Ending {
     Exceeded(Resource),
 }
 
+impl Ending {
+    pub fn is_starved(self) -> bool {
+        self == Ending::Exceeded(Resource::Wall { starved: true })
+    }
+
+    /// As if an administrator, a service manager or earlyoom had ended it. A program can also do
+    /// that to itself, but then it does so each time.
+    pub fn suggests_a_kill(self) -> bool {
+        let signal = match self {
+            Ending::Signaled(signal) => signal,
+            // How a JVM or a shell passes a signal on.
+            Ending::Exited(code) => code - 128,
+            Ending::Exceeded(_) => return false,
+        };
+        [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM].contains(&signal)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Resource {
     Cpu,

@@ -173,7 +173,7 @@ impl<'a> Referee<'a> {
             interactor_left_first,
             transcript,
         } = converse(solution, interactor, lets_finish)?;
-        let was_starved = runner::is_starved(&run);
+        let was_starved = run.ending.is_starved();
         let ended = Ended {
             run,
             program,

@@ -106,12 +106,13 @@ pub fn run_once(
     time: Duration,
     folder: &Path,
 ) -> Result<Said, BuildError> {
-    let mut budget = budget(time);
-    let mut run = sandbox.run(command, &[], budget)?;
-    if run.ending == Ending::Exceeded(Resource::Wall { starved: true }) {
-        budget.wall *= 10;
-        run = sandbox.run(command, &[], budget)?;
-    }
+    // A driver outlives a part that was killed, and exits as for any error. Each says so in its own
+    // words, but all with this one.
+    let was_killed = |run: &Run| {
+        let has_failed = matches!(run.ending, Ending::Exited(1..));
+        run.ending.suggests_a_kill() || has_failed && said_by(run).contains("signal")
+    };
+    let run = sandbox.run_with_retry(command, &[], budget(time), was_killed)?;
     interpret(&run, time, folder)
 }
 
@@ -132,18 +133,24 @@ fn disk_ran_out(said: &str, folder: &Path) -> bool {
     said.contains("No space left on device") && rustix::fs::statvfs(folder).is_ok_and(is_short)
 }
 
-/// GCC's driver outlives a compiler that the machine killed, and exits as for any error.
+/// GCC's words for a compiler or linker that was killed, unless it is quoting the source.
 fn lost_a_part(said: &str) -> bool {
     let mut reports = said
         .lines()
         .filter_map(|line| line.split_once(": fatal error: "));
     reports.any(|(speaker, what)| {
-        !speaker.contains([':', ' ']) && what.starts_with("Killed signal terminated program")
+        !speaker.contains([':', ' '])
+            && (what.contains(" signal terminated program ")
+                || what.starts_with("ld terminated with signal "))
     })
 }
 
+fn said_by(run: &Run) -> String {
+    String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).into_owned()
+}
+
 fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildError> {
-    let said = String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).into_owned();
+    let said = said_by(run);
     let over = |limit: String| format!("The compiler was stopped: it passed its limit of {limit}.");
     let rejected = |message| BuildError::Rejected {
         message,
@@ -154,7 +161,7 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildErro
         Ending::Exited(_) if disk_ran_out(&said, folder) => {
             BuildError::Judge(format!("the disk filled up while compiling:\n{said}"))
         }
-        Ending::Exited(_) if lost_a_part(&said) => {
+        Ending::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
             BuildError::Judge(format!("the compiler was killed from outside:\n{said}"))
         }
         Ending::Exited(_) => return Ok(Err(said)),

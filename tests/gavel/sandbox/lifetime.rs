@@ -33,7 +33,7 @@ fn process_named(name: &str) -> Option<Pid> {
     })
 }
 
-fn comes_true(seconds: u64, condition: impl Fn() -> bool) -> bool {
+pub fn comes_true(seconds: u64, mut condition: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + Duration::from_secs(seconds);
     while Instant::now() < deadline {
         if condition() {

@@ -23,6 +23,7 @@ macro_rules! for_each_user {
 
 mod building;
 mod isolation;
+mod kills;
 mod levels;
 mod lifetime;
 mod limits;

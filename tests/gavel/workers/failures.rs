@@ -115,12 +115,12 @@ fn sigterm_finishes_the_jobs_in_hand_and_sigint_gives_them_back() {
 }
 
 #[test]
-fn a_sigterm_that_also_hits_the_solution_is_not_its_crash() {
+fn a_sigterm_that_also_hits_the_sandbox_costs_no_result() {
     needs_a_broker!();
     let broker = Broker::with("");
     let cluster = Cluster::start(&broker, &[]);
     let gate = cluster.gate("hit");
-    let is_hit = "    if open('starts').read() == '.': os.kill(os.getpid(), 15)\n";
+    let is_hit = "    if open('starts').read() == '.': os.kill(os.getppid(), 15)\n";
     let id = cluster.submit(&(gate.solution() + is_hit));
     let worker = cluster.worker("a", &["--sandbox=none", "--fresh"]);
     gate.wait_for_starts(1);

@@ -1,18 +1,15 @@
 //! Takes one job at a time from the work queue, and sees it through.
 
 use super::Worker;
-use crate::{
-    model::Verdict,
-    server::{
-        dispatch::{Answer, Job, Progress, TRIES_OF_A_SUSPECT, Task},
-        lock,
-        nats::{
-            Result,
-            broker::{Broker, Bucket, PATIENCE, PAUSE, download},
-            letter::{self, Letter},
-            protocol::{BEATS, News, Order, Reply, Report, Stub},
-            shipment::Label,
-        },
+use crate::server::{
+    dispatch::{Answer, Job, Progress, TRIES_OF_A_SUSPECT},
+    lock,
+    nats::{
+        Result,
+        broker::{Broker, Bucket, PATIENCE, PAUSE, download},
+        letter::{self, Letter},
+        protocol::{BEATS, News, Order, Reply, Report, Stub},
+        shipment::Label,
     },
 };
 use async_nats::jetstream::{AckKind, Message};
@@ -109,7 +106,7 @@ impl Worker<'_> {
             return Ok(None);
         }
         let body = self.broker.attempt(order.take_body(&self.broker));
-        let mut job: Job = postcard::from_bytes(&self.runtime.block_on(body)?)?;
+        let job: Job = postcard::from_bytes(&self.runtime.block_on(body)?)?;
         let label = &order.head.problem;
         let loaded = self.stock.get(label, |zip| self.fetch(stub, label, zip));
         let loaded = loaded.map_err(|why| format!("the problem could not be had: {why}"))?;
@@ -124,11 +121,9 @@ impl Worker<'_> {
         };
         let was_leaving = self.presence.is_leaving();
         let mut answer = self.resident.perform(&job, &loaded.problem, &watcher);
-        // A service manager may have sent the same SIGTERM to the compiler and the solution.
-        if self.presence.is_leaving() != was_leaving && answer.as_ref().is_some_and(is_crash) {
-            if let Task::Judge { is_rejudge, .. } = &mut job.task {
-                *is_rejudge = true;
-            }
+        // A service manager may have sent the same SIGTERM to the sandbox, which gives JE.
+        let has_failed = answer.as_ref().is_some_and(Answer::is_judge_error);
+        if has_failed && self.presence.is_leaving() != was_leaving {
             answer = self.resident.perform(&job, &loaded.problem, &watcher);
         }
         let Some(answer) = answer else {
@@ -234,18 +229,5 @@ struct AbortOnDrop(tokio::task::JoinHandle<()>);
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
         self.0.abort();
-    }
-}
-
-/// Whether a signal from outside could be its cause.
-fn is_crash(answer: &Answer) -> bool {
-    use Verdict::{CompileError, JudgeError, RuntimeError};
-    let is_crash = |verdict| matches!(verdict, CompileError | JudgeError | RuntimeError);
-    match answer {
-        Answer::Judged(record) => {
-            is_crash(record.verdict) || record.cases.iter().any(|case| is_crash(case.verdict))
-        }
-        Answer::Ran(ran) => is_crash(ran.verdict),
-        Answer::Failed(_) => true,
     }
 }
