@@ -6,6 +6,7 @@ a function's dotted path and the position of the parameter that holds the answer
 
 from __future__ import annotations
 
+import atexit
 import marshal
 import os
 import sys
@@ -28,7 +29,6 @@ PRELOADABLE = set(
 def serve(needs: dict[str, Any]) -> None:
     """Returns only in a child, which by then has its case's descriptors."""
     import _socket
-    import atexit  # noqa: F401
     import gc
 
     for module in (*needs["modules"], *(module for module, _ in needs["names"].values())):
@@ -112,16 +112,21 @@ def call(needs: dict[str, Any], path: str, dotted: str, changed: int) -> None:
     leave(0)
 
 
-def leave_if_nothing_is_pending() -> None:
+def leave_if_nothing_is_pending(earlier_callbacks: int) -> None:
     """Skips the interpreter's clean-up, which in a forked copy costs more than most cases do."""
-    import atexit
     import gc
 
+    has_threads = "threading" in sys.modules and sys.modules["threading"].active_count() > 1
+    if has_threads or atexit._ncallbacks() != earlier_callbacks:
+        return
+    try:
+        # Installed packages register these at every start, from their .pth files.
+        atexit._run_exitfuncs()
+    except BaseException:  # Before 3.10 it passes on an error, which an exit would only print.
+        return
     kinds = set(map(type, gc.get_objects()))
     if (
         id(sys.stdout) == id(sys.__stdout__)
-        and ("threading" not in sys.modules or sys.modules["threading"].active_count() == 1)
-        and not atexit._ncallbacks()
         and not any(hasattr(kind, "__del__") for kind in kinds)
         and not sys.stdout.closed
     ):
@@ -153,9 +158,10 @@ def main() -> None:
         if style == "function":
             call(needs, path, entry[0], int(entry[1]))
         else:
+            earlier_callbacks = atexit._ncallbacks()
             load(needs, "__main__", path)
             if mode == "serve":
-                leave_if_nothing_is_pending()
+                leave_if_nothing_is_pending(earlier_callbacks)
     except Exception as error:
         report(error)
         sys.exit(1)

@@ -1,6 +1,7 @@
 use super::doubling;
-use crate::support::{assert_verdict, cases};
+use crate::support::{Outcome, Scene, assert_verdict, cases};
 use serde_json::Value;
+use std::{env, fs, process::Command};
 
 /// With one worker, so that a single runtime meets all the cases. Also checks that a fresh
 /// runtime for each case gives the same verdicts.
@@ -76,6 +77,30 @@ fn a_forked_python_program_ends_as_any_does() {
     for submission in judged(&programs) {
         assert_verdict(&submission, "AC");
     }
+}
+
+#[test]
+fn what_an_installed_package_does_at_exit_is_still_done() {
+    needs!("python");
+    let (scene, tools) = (doubling(2), Scene::new());
+    let mut venv = Command::new("python3");
+    venv.args(["-m", "venv", "--without-pip"]);
+    assert!(venv.arg(tools.path("env")).status().unwrap().success());
+    let library = fs::read_dir(tools.path("env/lib")).unwrap().next().unwrap();
+    // Importing it registers the callback that empties its buffers.
+    let hook = library.unwrap().path().join("site-packages/hook.pth");
+    fs::write(hook, "import logging\n").unwrap();
+    let program = "import sys\nassert 'logging' in sys.modules\n\
+        from logging import StreamHandler, getLogger, handlers\n\
+        getLogger().addHandler(handlers.MemoryHandler(9, target=StreamHandler(sys.stdout)))\n\
+        getLogger().warning(2 * int(input()))\n";
+    scene.file("a.py", program);
+    let path = env::var("PATH").unwrap();
+    let path = format!("{}:{path}", tools.path("env/bin").display());
+    let mut gavel = scene.command(&["judge", "p", "a.py", "--json", "--no-cache"]);
+    let submission = &Outcome::of(gavel.env("PATH", path)).submissions()[0];
+    assert_verdict(submission, "AC");
+    assert_eq!(column(submission, "warm"), [true; 2]);
 }
 
 #[test]
