@@ -85,23 +85,27 @@ def one_edit(bench: Bench, rounds: int) -> None:
 
 
 def one_case(bench: Bench, rounds: int) -> None:
-    problem, empty, spawn = (bench.scratch / name for name in ("nothing", "empty", "spawn"))
+    names = ("nothing", "empty", "spawn", "least_judge")
+    problem, empty, spawn, least_judge = (bench.scratch / name for name in names)
     workload.write_empty_problem(problem, EMPTY_CASES)
     empty.with_suffix(".c").write_text("int main(void) { return 0; }\n")
     output_of("gcc", "-O2", "-static", "-o", str(empty), f"{empty}.c")
-    output_of("gcc", "-O2", "-o", str(spawn), str(workload.PARTS / "spawn.c"))
+    for loop in (spawn, least_judge):
+        output_of("gcc", "-O2", "-o", str(loop), str(workload.PARTS / f"{loop.name}.c"))
 
     def milliseconds(*command: object) -> float:
         started = time.perf_counter()
         bench.run(*command).check_returncode()
         return 1000 * (time.perf_counter() - started) / EMPTY_CASES
 
-    ours, bare = [], []
+    ours, floor, bare = [], [], []
     for _ in range(3 * rounds):
         ours.append(milliseconds(bench.gavel, "judge", "--jobs=1", "--no-cache", problem, empty))
+        floor.append(milliseconds(least_judge, empty, EMPTY_CASES))
         bare.append(milliseconds(spawn, empty, EMPTY_CASES))
-    ratios = spread([own / floor for own, floor in zip(ours, bare)], "× the cost")
-    row("A case, empty binary", ours, f"bare spawn {spread(bare, ' ms')}", ratios, " ms")
+    for measure, costs in (("A case, empty binary", ours), ("Its floor", floor)):
+        ratios = spread([cost / least for cost, least in zip(costs, bare)], "× the cost")
+        row(measure, costs, f"bare spawn {spread(bare, ' ms')}", ratios, " ms")
 
 
 def ten_classes(bench: Bench, rounds: int) -> None:
