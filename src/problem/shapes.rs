@@ -181,7 +181,7 @@ pub struct CaseFile {
     #[schemars(range(min = 0))]
     points: Option<f64>,
     scoring: Option<Scoring>,
-    /// Not for students' eyes.
+    /// Not for students' eyes. Default: true if the file's name starts with `secret`, `hidden` or `private`.
     hidden: Option<bool>,
     case: Option<Vec<Case>>,
 }
