@@ -28,5 +28,6 @@ mod levels;
 mod lifetime;
 mod limits;
 mod measuring;
+mod mounts;
 mod stage;
 mod surroundings;

@@ -1,6 +1,7 @@
 //! The two levels that confine.
 
 mod landlock;
+mod mount_points;
 mod mounts;
 mod namespaces;
 mod seccomp;

@@ -1,10 +1,10 @@
 //! Builds the file system that a sandbox of the first level sees.
 
-use super::DEVICES;
+use super::{DEVICES, mount_points};
 use crate::sandbox::{MOST_FILES, channel::Setup, init::scratch::Scratch};
 use anyhow::{Context, Result};
 use rustix::{
-    fs::StatVfsMountFlags,
+    io::Errno,
     mount::{
         MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
         mount_remount, unmount,
@@ -14,6 +14,7 @@ use std::{
     collections::BTreeSet,
     ffi::CString,
     fs::{self, File, Permissions},
+    ops::Bound,
     os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
 };
@@ -26,6 +27,7 @@ const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 pub fn build_root(setup: &Setup) -> Result<Scratch> {
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount_change("/", private).context("making mounts private")?;
+    let mount_points = mount_points::list()?;
     let root = Root(PathBuf::from(&setup.home));
     root.tmpfs(Path::new("/"), "mode=755")?;
     root.add_scratch(setup.disk)?;
@@ -40,6 +42,11 @@ pub fn build_root(setup: &Setup) -> Result<Scratch> {
     for path in readable {
         root.bind(path, path)?;
         root.make_read_only(path)?;
+        // A bind brings along the mounts beneath it, but a remount changes only one mount.
+        let later = mount_points.range::<Path, _>((Bound::Excluded(path), Bound::Unbounded));
+        for beneath in later.take_while(|point| point.starts_with(path)) {
+            root.make_read_only_if_reachable(beneath)?;
+        }
     }
     for path in workdir.into_iter().chain(DEVICES.map(Path::new)) {
         root.bind(path, path)?;
@@ -66,6 +73,15 @@ fn shields<'a>(bound: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
     let leading = bound.flat_map(|path| path.ancestors().skip(1));
     let topmost = leading.filter(|folder| folder.parent().is_some_and(is_writable));
     topmost.map(Path::to_owned).collect()
+}
+
+fn remount_read_only(path: &Path) -> rustix::io::Result<()> {
+    let flags = MountFlags::BIND | MountFlags::RDONLY | INERT;
+    match mount_remount(path, flags, "") {
+        // The kernel refuses a remount that would lift a `noexec` which was set outside.
+        Err(Errno::PERM) => mount_remount(path, flags | MountFlags::NOEXEC, ""),
+        outcome => outcome,
+    }
 }
 
 struct Root(PathBuf);
@@ -107,15 +123,16 @@ impl Root {
     }
 
     fn make_read_only(&self, inside: &Path) -> Result<()> {
-        let path = self.outside(inside);
-        let mut flags = MountFlags::BIND | MountFlags::RDONLY | INERT;
-        // The kernel refuses a remount that would lift a restriction made outside.
-        let outside = rustix::fs::statvfs(&path)?.f_flag;
-        flags.set(
-            MountFlags::NOEXEC,
-            outside.contains(StatVfsMountFlags::NOEXEC),
-        );
-        mount_remount(&path, flags, "").with_context(|| format!("protecting {inside:?}"))
+        remount_read_only(&self.outside(inside)).with_context(|| format!("protecting {inside:?}"))
+    }
+
+    /// A later mount may cover this one, so that its path is gone or is no mount point. Or it may
+    /// lie in a folder that we cannot enter. No program in the sandbox can reach it then.
+    fn make_read_only_if_reachable(&self, inside: &Path) -> Result<()> {
+        match remount_read_only(&self.outside(inside)) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::INVAL | Errno::ACCESS) => Ok(()),
+            outcome => outcome.with_context(|| format!("protecting {inside:?}")),
+        }
     }
 
     /// All writable folders lie on one tmpfs, and so share one cap.
