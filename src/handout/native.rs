@@ -60,6 +60,9 @@ fn add_group(files: &mut Files, problem: &Problem, group: &Group, cases: &[Worke
     if group.scoring == Scoring::All {
         text += "scoring = \"all\"\n";
     }
+    if Group::is_hidden_by_default(&group.name) {
+        text += "hidden = false\n";
+    }
     text += "\n";
     for (worked, number) in cases.iter().zip(1..) {
         let stem = format!("data/{}-{number}", group.name);

@@ -1,8 +1,8 @@
 //! What a student may see of a result. All that students get is built from this type.
 
-use super::{CaseRecord, Diff, FailureRecord, Record, Verdict};
+use super::{CaseRecord, Diff, FailureRecord, Group, Problem, Record, Verdict};
 use serde::{Deserialize, Serialize};
-use std::ops::Deref;
+use std::{collections::HashSet, ops::Deref};
 
 /// The true cause may quote a hidden case, or what the solution printed on one.
 const JUDGE_ERROR: &str =
@@ -31,9 +31,28 @@ pub enum Sight {
     },
 }
 
+impl Group {
+    /// Whether a group of this name is hidden where its file does not set `hidden`.
+    pub fn is_hidden_by_default(name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
+        let prefixes = ["secret", "hidden", "private"];
+        prefixes.iter().any(|prefix| name.starts_with(prefix))
+    }
+}
+
 impl StudentView {
     pub fn of(record: &Record) -> StudentView {
         StudentView::showing(record, |case| !case.hidden)
+    }
+
+    /// For a stored result. It also hides the groups that `problem` hides now and did not then.
+    pub fn of_stored(record: &Record, problem: &Problem) -> StudentView {
+        let hidden = problem.groups.iter().filter(|group| group.hidden);
+        let hidden: HashSet<_> = hidden.map(|group| &group.name).collect();
+        let groups = record.groups_with_cases();
+        let groups = groups.filter(|(group, _)| hidden.contains(&group.name));
+        let ids: HashSet<_> = groups.flat_map(|it| it.1).map(|case| &case.id).collect();
+        StudentView::showing(record, |case| !case.hidden && !ids.contains(&case.id))
     }
 
     /// With the hidden cases too, for when the teacher has chosen to show them.

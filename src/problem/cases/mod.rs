@@ -58,7 +58,7 @@ pub fn read_groups(folder: &Place, manifest: &Manifest, findings: &mut Findings)
             continue;
         };
         match read_toml(file, findings, |root| read_group(root, name, &context)).flatten() {
-            Some(group) if group.cases.is_empty() => {
+            Some((group, _)) if group.cases.is_empty() => {
                 findings
                     .warnings
                     .push(format!("{file} is left out: it has no [[case]]"));
@@ -73,12 +73,14 @@ pub fn read_groups(folder: &Place, manifest: &Manifest, findings: &mut Findings)
         findings
             .add_fault(|| format!("there are no cases: no .toml file in {tests} has a [[case]]"));
     }
-    groups.sort_by_key(|group| (group.hidden, group.name != "samples"));
-    groups
+    // Stored fingerprints depend on this order, so a group that is hidden by name keeps its place.
+    groups.sort_by_key(|(group, says_hidden)| (*says_hidden, group.name != "samples"));
+    groups.into_iter().map(|(group, _)| group).collect()
 }
 
-/// `None` where faults leave no case standing, which is not the same as having none.
-fn read_group(root: Item, name: &str, context: &Context) -> Option<Group> {
+/// The group, and whether its file says `hidden = true`. `None` where faults leave no case
+/// standing, which is not the same as having none.
+fn read_group(root: Item, name: &str, context: &Context) -> Option<(Group, bool)> {
     let table = root.table(&["points", "scoring", "hidden", "case"])?;
     let points = table.get("points").and_then(read_points);
     let scoring = table.get("scoring").and_then(|item| item.word(&SCORINGS));
@@ -90,13 +92,14 @@ fn read_group(root: Item, name: &str, context: &Context) -> Option<Group> {
     };
     let entries = items.iter().filter_map(|item| entry::read(*item, context));
     let cases = naming::into_cases(name, entries.collect());
-    (items.is_empty() || !cases.is_empty()).then(|| Group {
+    let group = (items.is_empty() || !cases.is_empty()).then(|| Group {
         name: name.to_owned(),
         points: points.unwrap_or(cases.len() as f64),
         scoring: scoring.unwrap_or(Scoring::Each),
-        hidden: hidden.unwrap_or(false),
+        hidden: hidden.unwrap_or_else(|| Group::is_hidden_by_default(name)),
         cases,
-    })
+    })?;
+    Some((group, hidden == Some(true)))
 }
 
 fn read_points(item: Item) -> Option<f64> {

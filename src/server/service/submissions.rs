@@ -80,11 +80,16 @@ impl Service {
             let stored = seen_by(db, user, id)?;
             let source = submissions::source(db, id)?;
             let record = stored.standing.map(|it| judgings::record(db, it));
+            let entry = self.catalogue.shelf().get(&stored.problem).cloned();
+            let view = |record| match &entry {
+                Some(entry) => StudentView::of_stored(&record, &entry.problem),
+                None => StudentView::of(&record),
+            };
             Ok(Submission {
                 row: self.row(db, stored)?,
                 file_name: source.file_name,
                 source: text_of(&source.bytes).into_owned(),
-                result: record.transpose()?.as_ref().map(StudentView::of),
+                result: record.transpose()?.map(view),
             })
         })
     }

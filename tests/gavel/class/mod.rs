@@ -2,6 +2,7 @@
 
 mod feedback;
 mod handout;
+mod hidden;
 mod report;
 
 use crate::support::Scene;
