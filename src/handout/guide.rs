@@ -3,7 +3,7 @@
 use super::{Worked, native};
 use crate::{
     judge::Layout,
-    model::{Problem, Signature, Type, visible},
+    model::{Problem, Signature, Type, readable},
     report::statement::in_words,
 };
 
@@ -18,7 +18,7 @@ pub fn text(
     starter: Option<&str>,
     omitted: Option<&str>,
 ) -> String {
-    let mut parts = vec![format!("# {}", visible(problem.title.as_bytes()))];
+    let mut parts = vec![format!("# {}", readable(&problem.title))];
     parts.extend(statement.map(|path| format!("The problem is in [{path}]({path}).")));
     parts.push(match omitted {
         Some(omitted) => format!(

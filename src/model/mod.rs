@@ -55,4 +55,4 @@ pub use terms::{Demand, DemandKind, Terms};
 pub use timing::{Derivation, Pacer, TimeSource};
 pub use value::{Type, Value};
 pub use verdict::Verdict;
-pub use visible::visible;
+pub use visible::{readable, visible};

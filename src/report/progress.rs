@@ -1,7 +1,7 @@
 //! The bar on standard error. It draws nothing unless that is a terminal.
 
 use super::terminal;
-use crate::model::{Event, visible};
+use crate::model::{Event, readable};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::{
     sync::{Mutex, PoisonError},
@@ -36,7 +36,7 @@ impl Progress {
     }
 
     pub fn say(&self, doing: &str) {
-        self.bar.set_message(visible(doing.as_bytes()));
+        self.bar.set_message(readable(doing));
     }
 
     pub fn hear(&self, event: Event) {

@@ -1,12 +1,12 @@
 //! One failing case in full.
 
-use super::block;
+use super::{block, prose};
 use crate::{
     model::{
         CaseRecord, CaseResult, Failure, FailureRecord, NamedInput, Report, Side, Style,
         SubmissionResult,
     },
-    report::terminal::{self, safe},
+    report::terminal::{self, spelled_out},
 };
 use askama::Template;
 use serde_json::Value;
@@ -57,7 +57,9 @@ fn input(failure: &FailureRecord) -> String {
     let lines: Vec<_> = match &failure.input {
         Some(NamedInput::Arguments(values)) => values.iter().map(argument).collect(),
         Some(NamedInput::Text(text)) if text.is_empty() => return "(nothing)".to_owned(),
-        Some(NamedInput::Text(text)) => text.trim_ascii_end().split('\n').map(safe).collect(),
+        Some(NamedInput::Text(text)) => {
+            text.trim_ascii_end().split('\n').map(spelled_out).collect()
+        }
         None if failure.dialogue.is_some() => return "(only the interactor reads it)".to_owned(),
         None => {
             let size = failure.input_size;
@@ -68,12 +70,12 @@ fn input(failure: &FailureRecord) -> String {
 }
 
 fn argument((name, value): (&String, &Value)) -> String {
-    let whole = safe(&value.to_string());
+    let whole = spelled_out(&value.to_string());
     let rows = value.as_array().map_or(&[][..], Vec::as_slice);
     if !rows.first().is_some_and(Value::is_array) || whole.len() <= LONGEST_INLINE_GRID {
         return format!("{name} = {whole}");
     }
-    let rows = rows.iter().map(|row| safe(&row.to_string()));
+    let rows = rows.iter().map(|row| spelled_out(&row.to_string()));
     format!("{name} = [\n  {}\n]", Vec::from_iter(rows).join(",\n  "))
 }
 

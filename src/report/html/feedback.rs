@@ -1,7 +1,7 @@
 //! The page that one student is given. Nothing reaches it but a [`Feedback`].
 
 use super::{
-    BASE_STYLE, RESULT_STYLE, StudentResult, block, moment, score_or_dash, signed, tone_of_standing,
+    BASE_STYLE, RESULT_STYLE, StudentResult, moment, prose, score_or_dash, signed, tone_of_standing,
 };
 use crate::{
     model::{Feedback, ProblemFeedback, Standing},

@@ -11,7 +11,7 @@ pub use student::StudentResult;
 
 use super::{
     Batch, Fault, changes, matrix,
-    terminal::{counted, points, safe, safe_lines},
+    terminal::{counted, points, safe, safe_lines, spelled_out_lines},
 };
 use crate::model::{Report, Standing, Verdict};
 use askama::Template;
@@ -157,7 +157,12 @@ pub fn moment(time: &ZonedDateTime) -> String {
     time.strftime("%a %-d %b %Y, %H:%M %Z").to_string()
 }
 
-/// With what a browser would hide or obey spelled out, as in the terminal.
+/// A program's output, with what a browser would hide or obey spelled out, as in the terminal.
 pub fn block(text: &str) -> String {
+    spelled_out_lines(text.trim_start_matches('\n').trim_end()).join("\n")
+}
+
+/// What a teacher wrote for people to read.
+fn prose(text: &str) -> String {
     safe_lines(text.trim_start_matches('\n').trim_end()).join("\n")
 }

@@ -1,7 +1,8 @@
 //! One failing case in full.
 
 use super::words::{
-    self, BAD, FAINT, GOOD, STRONG, WIDTH, counted, cut, paint, safe, safe_lines, wrap,
+    self, BAD, FAINT, GOOD, STRONG, WIDTH, counted, cut, paint, spelled_out, spelled_out_lines,
+    wrap,
 };
 use crate::model::{
     Bytes, CaseResult, Credit, DiffLine, Failure, Input, Remarks, Report, Side, Style,
@@ -66,7 +67,7 @@ pub fn details(
         failure
             .reason
             .iter()
-            .flat_map(|reason| labelled("cause", prose(reason))),
+            .flat_map(|reason| labelled("cause", quoting_prose(reason))),
     );
     lines.extend(remarks(said));
     // A program's output is its answer, which the diff has shown.
@@ -87,6 +88,11 @@ pub fn details(
 fn prose(text: &str) -> Vec<String> {
     let lines = wrap(text, LABEL).into_iter();
     lines.map(|line| line.trim_start().to_owned()).collect()
+}
+
+/// For sentences that may quote a program's output.
+fn quoting_prose(text: &str) -> Vec<String> {
+    prose(&spelled_out_lines(text).join("\n"))
 }
 
 fn dialogue(failure: &Failure) -> Vec<String> {
@@ -116,7 +122,7 @@ fn remarks(remarks: &Remarks) -> Vec<String> {
         .into_iter()
         .filter_map(|(label, text)| Some((label, text.as_ref()?)));
     parts
-        .flat_map(|(label, text)| labelled(label, shortened(prose(text))))
+        .flat_map(|(label, text)| labelled(label, shortened(quoting_prose(text))))
         .collect()
 }
 
@@ -144,8 +150,11 @@ pub fn message(text: &str) -> Vec<String> {
     let lines = text
         .lines()
         .flat_map(|line| match is_sentence(line) && !line.starts_with(' ') {
-            true => wrap(line, 2),
-            false => vec![format!("  {}", cut(&safe_lines(line).concat(), 3 * WIDTH))],
+            true => wrap(&spelled_out_lines(line).concat(), 2),
+            false => vec![format!(
+                "  {}",
+                cut(&spelled_out_lines(line).concat(), 3 * WIDTH)
+            )],
         });
     let mut lines: Vec<_> = lines.take(MOST_MESSAGE_LINES + 1).collect();
     if let Some(last) = lines.get_mut(MOST_MESSAGE_LINES) {
@@ -179,7 +188,7 @@ fn diff_line(line: &DiffLine) -> String {
 }
 
 pub fn printed(text: &str) -> Vec<String> {
-    let lines = safe_lines(text.trim_start_matches('\n').trim_end()).into_iter();
+    let lines = spelled_out_lines(text.trim_start_matches('\n').trim_end()).into_iter();
     shortened(lines.map(|line| cut(&line, ROOM)).collect())
 }
 
@@ -225,7 +234,8 @@ pub fn input(names: &[String], input: &Input) -> Vec<String> {
 
 /// On one line if it fits; a grid otherwise with a line for each row.
 fn argument(name: &str, value: &Value) -> Vec<String> {
-    let start = |value: &Value| safe(&value.to_string().chars().take(4 * ROOM).collect::<String>());
+    let start =
+        |value: &Value| spelled_out(&value.to_string().chars().take(4 * ROOM).collect::<String>());
     let line = format!("{name} = {}", start(value));
     let rows = value.items();
     if words::cut(&line, ROOM) == line {

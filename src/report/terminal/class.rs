@@ -1,6 +1,6 @@
 //! What `gavel grade` has done, for the teacher.
 
-use super::words::{BAD, DOUBTFUL, FAINT, STRONG, WIDTH, counted, cut, paint, points, safe, wrap};
+use super::words::{BAD, DOUBTFUL, FAINT, STRONG, counted, paint, points, safe, wrap};
 use crate::model::{GradedClass, Grading, Move};
 use std::collections::{BTreeMap, HashMap};
 
@@ -21,8 +21,8 @@ pub fn render(grading: &Grading) -> String {
 fn summary(grading: &Grading) -> Vec<String> {
     let class = &grading.class;
     let students = counted(class.students.len(), "student");
-    let title = cut(&safe(&class.title), WIDTH - students.len() - 2);
-    let mut lines = vec![format!("{}: {students}", paint(STRONG, &title))];
+    let title = paint(STRONG, &safe(&class.title));
+    let mut lines = vec![format!("{title}: {students}")];
     let mut tally: BTreeMap<_, usize> = BTreeMap::new();
     for graded in &class.students {
         *tally.entry(graded.standing.code()).or_default() += 1;

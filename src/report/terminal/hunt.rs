@@ -114,7 +114,10 @@ fn of_survivor(subject: &Subject, survivor: &Survivor, names_file: bool) -> Vec<
     };
     let (line, column, from, to) = (mutation.line, mutation.column, &mutation.from, &mutation.to);
     let title = format!("Survivor at {file}line {line}, column {column}: `{from}` became `{to}`");
-    let code = cut(&format!("  {}", safe(&mutation.changed_line)), WIDTH);
+    let code = cut(
+        &format!("  {}", words::spelled_out(&mutation.changed_line)),
+        WIDTH,
+    );
     let mut lines = vec![
         paint(STRONG, &cut(&safe(&title), WIDTH)),
         paint(FAINT, &code),

@@ -13,7 +13,8 @@ mod words;
 
 pub use case::{plain_case, plain_input};
 pub use words::{
-    BAD, FAINT, GOOD, STRONG, counted, fit, paint, points, safe, safe_lines, time, wrap,
+    BAD, FAINT, GOOD, STRONG, counted, fit, paint, points, safe, safe_lines, spelled_out,
+    spelled_out_lines, time, wrap,
 };
 
 use crate::model::Report;
@@ -34,17 +35,14 @@ pub fn tell(text: &str) {
 }
 
 pub fn warn(text: &str) {
-    complain(&paint(words::DOUBTFUL, "warning:"), text);
+    complain(&paint(words::DOUBTFUL, "warning:"), &safe_lines(text));
 }
 
+/// An error quotes faulty input, whose fault may be a character that cannot be seen.
 pub fn error(text: &str) {
-    complain(&paint(BAD, "error:"), text);
+    complain(&paint(BAD, "error:"), &spelled_out_lines(text));
 }
 
-fn complain(label: &str, text: &str) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{label} {}",
-        safe_lines(text).join("\n")
-    );
+fn complain(label: &str, lines: &[String]) {
+    let _ = writeln!(anstream::stderr(), "{label} {}", lines.join("\n"));
 }

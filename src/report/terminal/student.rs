@@ -80,7 +80,7 @@ fn failing_case(view: &StudentView, case: &CaseRecord, failure: &FailureRecord) 
         .diff
         .extend(failure.diff.0.iter().map(|line| DiffLine {
             side: line.side,
-            text: words::safe(&line.text),
+            text: words::spelled_out(&line.text),
         }));
     let said = Remarks {
         team_message: case.team_message.clone(),

@@ -1,6 +1,6 @@
 //! Colours, units and fitting text to the screen.
 
-use crate::model::{Verdict, visible};
+use crate::model::{Verdict, readable, visible};
 use anstyle::{AnsiColor, Style};
 use std::time::Duration;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -25,14 +25,28 @@ pub fn style_of(verdict: Verdict) -> Style {
     }
 }
 
+/// For names and sentences. A program's code, input or output goes through [`spelled_out`].
 pub fn safe(text: &str) -> String {
+    readable(text)
+}
+
+pub fn safe_lines(text: &str) -> Vec<String> {
+    lines_without_tabs(text, safe)
+}
+
+/// With every character that cannot be seen written as an escape.
+pub fn spelled_out(text: &str) -> String {
     visible(text.as_bytes())
 }
 
-/// Tabs become spaces here, since compilers line their marks up with them.
-pub fn safe_lines(text: &str) -> Vec<String> {
+pub fn spelled_out_lines(text: &str) -> Vec<String> {
+    lines_without_tabs(text, spelled_out)
+}
+
+/// Tabs become spaces, since compilers line their marks up with them.
+fn lines_without_tabs(text: &str, escape: fn(&str) -> String) -> Vec<String> {
     text.lines()
-        .map(|line| safe(&line.replace('\t', "    ")))
+        .map(|line| escape(&line.replace('\t', "    ")))
         .collect()
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     model::Verdict,
-    report::terminal::safe_lines,
+    report::terminal::spelled_out_lines,
     server::service::{self, Error, Filter, Page, ProblemSummary, SubmissionRow},
 };
 use askama::Template;

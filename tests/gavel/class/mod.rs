@@ -3,6 +3,8 @@
 mod feedback;
 mod handout;
 mod hidden;
+mod names;
+mod printing;
 mod report;
 
 use crate::support::Scene;

@@ -1,10 +1,10 @@
-//! Loads a page in headless Chromium and asks it questions.
+//! Loads a page in headless Chromium, to ask it questions or to print it.
 
 use crate::support::{Scene, skip};
 use serde_json::Value;
 use std::process::Command;
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 8] = [
     "--headless",
     "--disable-gpu",
     "--disable-quic",
@@ -13,18 +13,49 @@ const FLAGS: [&str; 9] = [
     "--disable-component-update",
     "--disable-sync",
     "--allow-file-access-from-files",
-    "--dump-dom",
 ];
 
-/// What the JavaScript expression `question` makes of `page.html`, with all its sections open, on a
-/// light desktop and on a dark phone. It sees `page`, `texts(selector)` and `all(selector)`.
-/// `None`, with the test skipped, where there is no browser.
-pub fn ask(scene: &Scene, question: &str) -> Option<[Value; 2]> {
+/// `None`, with the test skipped, where there is none.
+fn chromium(scene: &Scene) -> Option<Command> {
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let Some(browser) = names.iter().find_map(|name| which::which(name).ok()) else {
         skip("there is no chromium on the PATH");
         return None;
     };
+    let mut command = Command::new(browser);
+    let as_root = rustix::process::geteuid().is_root();
+    command.args(FLAGS).args(as_root.then_some("--no-sandbox"));
+    let profile = scene.path("profile");
+    command.arg(format!("--user-data-dir={}", profile.display()));
+    Some(command)
+}
+
+/// The text on paper when the file `page` is printed, without any white space, since a line may
+/// break anywhere. `None`, with the test skipped, where a tool is missing.
+pub fn print(scene: &Scene, page: &str) -> Option<String> {
+    let Ok(pdftotext) = which::which("pdftotext") else {
+        skip("there is no pdftotext on the PATH; it is in poppler-utils");
+        return None;
+    };
+    let (mut command, pdf) = (chromium(scene)?, scene.path(&format!("{page}.pdf")));
+    command.arg(format!("--print-to-pdf={}", pdf.display()));
+    command.arg("--no-pdf-header-footer").arg(scene.path(page));
+    let printed = command.output().unwrap();
+    assert!(pdf.is_file(), "{printed:?}");
+    let text = Command::new(pdftotext)
+        .arg("-raw")
+        .arg(pdf)
+        .arg("-")
+        .output();
+    let text = String::from_utf8(text.unwrap().stdout).unwrap();
+    Some(text.split_whitespace().collect())
+}
+
+/// What the JavaScript expression `question` makes of `page.html`, with all its sections open, on a
+/// light desktop and on a dark phone. It sees `page`, `texts(selector)` and `all(selector)`.
+/// `None`, with the test skipped, where there is no browser.
+pub fn ask(scene: &Scene, question: &str) -> Option<[Value; 2]> {
+    let mut command = chromium(scene)?;
     // The page allows no script, so the one that asks lives in a frame around it.
     let frames = format!(
         "<iframe src='page.html' style='width: 1200px; color-scheme: light'></iframe>
@@ -42,17 +73,7 @@ pub fn ask(scene: &Scene, question: &str) -> Option<[Value; 2]> {
         }}</script>"
     );
     scene.file("frames.html", frames);
-    let mut command = Command::new(browser);
-    command.args(FLAGS);
-    command.args(
-        rustix::process::geteuid()
-            .is_root()
-            .then_some("--no-sandbox"),
-    );
-    command.arg(format!(
-        "--user-data-dir={}",
-        scene.path("profile").display()
-    ));
+    command.arg("--dump-dom");
     let output = command.arg(scene.path("frames.html")).output().unwrap();
     let dom = String::from_utf8_lossy(&output.stdout);
     let body = dom

@@ -2,7 +2,7 @@
 
 use crate::{
     model::MarkedFile,
-    report::terminal::{counted, safe},
+    report::terminal::{counted, safe, spelled_out},
 };
 use askama::Template;
 use std::ops::Range;
@@ -73,7 +73,7 @@ fn stretches(file: &MarkedFile, line: &Range<usize>) -> Vec<(bool, String)> {
     let cuts = Vec::from_iter([line.start].into_iter().chain(cuts).chain([line.end]));
     let stretch = |(at, ends): (usize, &[usize])| {
         let text = file.text.get(ends[0]..ends[1])?.replace('\t', "    ");
-        (!text.is_empty()).then(|| (at % 2 == 1, safe(&text)))
+        (!text.is_empty()).then(|| (at % 2 == 1, spelled_out(&text)))
     };
     cuts.windows(2).enumerate().filter_map(stretch).collect()
 }
