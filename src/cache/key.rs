@@ -23,12 +23,13 @@ pub struct KeyBuilder(blake3::Hasher);
 impl KeyBuilder {
     pub fn bytes(mut self, part: impl AsRef<[u8]>) -> Self {
         // With its length, no two lists of parts run together into the same bytes.
-        self.0.update(&part.as_ref().len().to_le_bytes());
+        self.0.update(&(part.as_ref().len() as u64).to_le_bytes());
         self.0.update(part.as_ref());
         self
     }
 
-    /// For small settings, whose `Debug` form names every field, those added later too.
+    /// For small settings, whose `Debug` form names every field, those added later too. That form
+    /// changes with a rename, so this is only for the cache, never for a key that is stored.
     pub fn setting(self, part: &impl fmt::Debug) -> Self {
         self.bytes(format!("{part:?}"))
     }

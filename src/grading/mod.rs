@@ -22,7 +22,7 @@ pub use gather::{Course, Dossier, Gathered};
 pub use moment::Moment;
 pub use moves::Snapshot;
 pub use policy::{Attempt, Doubt, Entry, Outcome, grade};
-pub use results::{Piece, Results, Update, problem_key};
+pub use results::{Piece, Results, Update, scoring_key};
 pub use review::flag_unpassed_cases;
 pub use roster::{Platform, Roster};
 

@@ -17,6 +17,9 @@ pub type Template = Vec<String>;
 pub struct Language {
     #[serde(skip)]
     pub name: String,
+    /// Its table as JSON, for stored fingerprints.
+    #[serde(skip)]
+    pub definition: String,
     pub title: String,
     pub extensions: Vec<String>,
     pub aliases: Vec<String>,
@@ -179,7 +182,9 @@ fn define(name: &str, tables: &BTreeMap<String, Table>) -> Result<Arc<Language>>
 }
 
 fn complete(name: &str, table: Table) -> Result<Language> {
+    let definition = serde_json::to_string(&BTreeMap::from_iter(&table))?;
     let mut language: Language = table.try_into()?;
+    language.definition = definition;
     ensure!(
         !language.tool.is_empty(),
         "it needs `tool`, the program to find on PATH"

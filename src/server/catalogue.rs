@@ -64,7 +64,7 @@ impl Entry {
         Ok(Entry {
             statement: package.statement().map_err(unreadable)?,
             attachments: package.attachments(),
-            fingerprint: fingerprint(&problem),
+            fingerprint: grading::scoring_key(&problem),
             public: Arc::new(problem.without_hidden_cases()),
             problem: Arc::new(problem),
             package,
@@ -79,13 +79,6 @@ impl Entry {
         self.shipment = Some(packed.map_err(unfit)?);
         Ok(self)
     }
-}
-
-fn fingerprint(problem: &Problem) -> Key {
-    let groups = problem.groups.iter();
-    let points = Vec::from_iter(groups.map(|group| (group.points, group.scoring)));
-    let key = Key::of("scores").key(grading::problem_key(problem));
-    key.setting(&(points, &problem.rubric)).finish()
 }
 
 impl Shelf {

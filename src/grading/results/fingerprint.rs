@@ -1,11 +1,13 @@
 //! Keys of all that decides a verdict. Neither the processor nor gavel's version is in them, so that
-//! neither moves a grade.
+//! neither moves a grade. They are stored, so settings enter them only through [`Encode`].
 
+use super::encoding::{Encode, Encoded, tuple};
 use crate::{
     cache::{Key, KeyBuilder},
     judge::{Judge, with_headers},
     model::{
-        Answer, Case, CaseInput, Checker, Input, Location, Problem, Saved, SavedFile, TimeSource,
+        Answer, Case, CaseInput, Checker, Group, Input, Location, Problem, Saved, SavedFile,
+        TimeSource,
     },
 };
 
@@ -18,7 +20,7 @@ pub fn of_work(saved: &Saved) -> Key {
 pub fn of_toolchain(judge: &Judge, language: Option<&str>) -> Option<Key> {
     let language = judge.languages().named(language?)?;
     let key = Key::of("toolchain").bytes(judge.toolchain(language)?);
-    Some(key.setting(language).finish())
+    Some(key.bytes(&language.definition).finish())
 }
 
 /// Of what else goes into a result: the shared headers that `saved` includes, and the explanations.
@@ -34,9 +36,9 @@ pub fn of_problem(problem: &Problem) -> Key {
     let add = |key, program| with_program(key, problem, program);
     let mut key = problem.reference.iter().fold(Key::of("problem"), add);
     if let TimeSource::Pending(derivation) = &problem.time_source {
-        key = key.setting(&(derivation.factor, derivation.resolution));
+        key = key.bytes(tuple(&[&derivation.factor, &derivation.resolution]));
         for pacer in &derivation.pacers {
-            key = add(key, &pacer.solution.location).setting(&(&pacer.cases, pacer.may_fail));
+            key = add(key, &pacer.solution.location).bytes(tuple(&[&pacer.cases, &pacer.may_fail]));
         }
     }
     let pins = problem.pins.iter().flat_map(|pins| pins.values());
@@ -49,15 +51,23 @@ pub fn of_problem(problem: &Problem) -> Key {
         .finish()
 }
 
+/// Of the problem with its points: it changes with whatever can change a score.
+pub fn of_scoring(problem: &Problem) -> Key {
+    let points = |group: &Group| Encoded(tuple(&[&group.points, &group.scoring]));
+    let points = Vec::from_iter(problem.groups.iter().map(points));
+    let key = Key::of("scores").key(of_problem(problem));
+    key.bytes(tuple(&[&points, &problem.rubric])).finish()
+}
+
 /// In report order. `answers` are those of all cases, or none.
 pub fn of_cases(problem: &Problem, answers: &[Answer]) -> Vec<Key> {
     let rules = of_rules(problem);
     let key = |(position, case): (usize, &Case)| {
-        let key = Key::of("case").key(rules).setting(&case.options);
+        let key = Key::of("case").key(rules).bytes(case.options.encode());
         let key = match &case.input {
             CaseInput::Given(input) => key.bytes(input.fingerprint()),
             CaseInput::Generated { program, args } => {
-                with_program(key, problem, program).setting(args)
+                with_program(key, problem, program).bytes(args.encode())
             }
         };
         let answer = case.expected.as_ref().or(answers.get(position));
@@ -89,18 +99,24 @@ fn of_rules(problem: &Problem) -> Key {
         warnings: _,
     } = problem;
     let function = signature.as_ref().map(|it| {
-        let types: Vec<_> = it.params.iter().map(|param| &param.ty).collect();
-        (&it.name, types, &it.returns, it.has_jagged_answer)
+        let types = Vec::from_iter(it.params.iter().map(|param| param.ty.clone()));
+        Encoded(tuple(&[
+            &it.name,
+            &types,
+            &it.returns,
+            &it.has_jagged_answer,
+        ]))
     });
-    let mut key = Key::of("rules").setting(&(function, limits, language_limits, compare));
+    let mut key = Key::of("rules").bytes(tuple(&[&function, limits, language_limits, compare]));
     if let Some(package) = provisions {
-        key = key.setting(&(&package.languages, package.code_limit));
+        key = key.bytes(tuple(&[&package.languages, &package.code_limit]));
         for (language, files) in &package.included {
             key = files.iter().fold(key.bytes(language), with_file);
         }
     }
     let with_checker = |key: KeyBuilder, checker: &Checker| {
-        with_program(key, problem, &checker.location).setting(&(checker.protocol, checker.limits))
+        with_program(key, problem, &checker.location)
+            .bytes(tuple(&[&checker.protocol, &checker.limits]))
     };
     let key = checking
         .interactor

@@ -1,9 +1,12 @@
 //! `results.json`: verdicts without policy, kept so that nothing that is unchanged runs again.
 
+mod encoding;
 mod fingerprint;
+#[cfg(test)]
+mod golden;
 mod update;
 
-pub use fingerprint::{of_problem as problem_key, of_work as work_key};
+pub use fingerprint::{of_scoring as scoring_key, of_work as work_key};
 pub use update::{Piece, Update};
 
 use crate::{cache::Key, model::Record};

@@ -1,0 +1,3 @@
+max_score: 30
+args: ["é \"x\""]
+output_validator_args: [y]

@@ -1,0 +1,3 @@
+max_score: 70
+score_aggregation: min
+require_pass: secret/a
