@@ -1,7 +1,7 @@
 //! Whose grade has moved since the last run, and why.
 
 use super::{
-    gather::Dossier,
+    gather::{Dossier, KnownTimes},
     results::{Results, work_key},
 };
 use crate::{
@@ -16,6 +16,8 @@ use std::collections::{BTreeMap, HashMap};
 pub struct Snapshot {
     format: u32,
     students: Vec<Row>,
+    #[serde(default)]
+    pub times: KnownTimes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +44,12 @@ struct Part {
 }
 
 impl Snapshot {
-    pub fn of(class: &GradedClass, dossiers: &[Dossier], results: &Results) -> Snapshot {
+    pub fn of(
+        class: &GradedClass,
+        dossiers: &[Dossier],
+        results: &Results,
+        times: KnownTimes,
+    ) -> Snapshot {
         let kept = results.problems.iter().flat_map(|it| &it.submissions);
         let toolchains: HashMap<_, _> = kept.map(|it| (it.key, it.toolchain_key)).collect();
         let row = |(graded, dossier): (&GradedStudent, &Dossier)| {
@@ -78,6 +85,7 @@ impl Snapshot {
         };
         Snapshot {
             format: 1,
+            times,
             students: class.students.iter().zip(dossiers).map(row).collect(),
         }
     }

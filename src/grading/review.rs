@@ -7,6 +7,7 @@ use super::{
     results::Results,
 };
 use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
+use jiff::Timestamp;
 use std::collections::BTreeMap;
 
 /// Of the time limit. Above it, another machine could well give another verdict.
@@ -20,6 +21,7 @@ impl Dossier {
         Entry {
             student: self.student.clone(),
             attempts: Vec::new(),
+            extension: self.extension(),
             doubts: self.doubts.clone(),
         }
     }
@@ -43,11 +45,15 @@ impl Course<'_> {
                     .ok()
                     .and_then(|_| kept[work.problem].next());
                 let record = raw.and_then(|raw| self.voided(work.problem, &raw.record));
+                let hand_in = &dossier.hand_ins[work.hand_in];
+                let (marked_late, not_after) = dossier.bounds_of(work.hand_in);
                 entry.attempts.push(Attempt {
                     problem: work.problem,
                     source: work.source.clone(),
-                    submitted: work.submitted,
-                    marked_late: work.marked_late,
+                    submitted: hand_in.submitted,
+                    not_after,
+                    key: hand_in.names[0].clone(),
+                    marked_late,
                     outcome: match (&record, &work.content) {
                         (Some(record), _) => Outcome::of(record),
                         (None, Err(why)) => Outcome::Unsettled(why.clone()),
@@ -59,7 +65,12 @@ impl Course<'_> {
             entries.push(entry);
             records.push(own);
         }
-        let mut class = grade(self.assignment, self.listed.to_vec(), &entries)?;
+        let mut class = grade(
+            self.assignment,
+            self.listed.to_vec(),
+            &entries,
+            Timestamp::now(),
+        )?;
         for (at, results) in results.problems.iter().enumerate() {
             let known = results
                 .known
@@ -126,12 +137,6 @@ impl Course<'_> {
                 continue;
             };
             let (work, source) = (&dossier.works[at], &counted.source);
-            if work.is_from_earlier && counted.submitted.is_none() && self.assignment.late.is_some()
-            {
-                remarks.push(format!(
-                    "{source} is from an earlier download, whose time is not known, so it has no penalty"
-                ));
-            }
             if let Some(others) = work
                 .passed_over
                 .as_ref()

@@ -10,6 +10,8 @@ use std::{fmt, path::PathBuf};
 pub struct GradedClass {
     pub title: String,
     pub due: Option<ZonedDateTime>,
+    /// Which attempt counts and what lateness costs, in sentences.
+    pub rules: String,
     pub max: f64,
     pub problems: Vec<ClassProblem>,
     /// In the roster's order, and then those who are not on it.
@@ -96,6 +98,8 @@ pub struct GradedStudent {
     /// One for each of the class's problems, in their order.
     pub work: Vec<GradedWork>,
     pub standing: Standing,
+    /// With any extension.
+    pub due: Option<ZonedDateTime>,
     /// Before lateness and adjustment. `None` is never to be read as zero.
     pub score: Option<f64>,
     /// Of the latest of the attempts that count.

@@ -44,6 +44,7 @@ impl Inputs {
             Err(_) => {
                 let assignment = Assignment::parse(&path.to_string_lossy(), read(path)?);
                 let assignment = assignment.map_err(Stop::refused)?;
+                assignment.check_extensions().map_err(Stop::refused)?;
                 folder.extend(path.parent());
                 paths.push(path.to_owned());
                 let found = assignment.tasks.iter().map(|task| {
@@ -132,11 +133,8 @@ impl Inputs {
                 last.strftime("%F %R %Z")
             )));
         }
-        if self
-            .assignment
-            .closes(last)
-            .is_some_and(|closes| now < closes)
-        {
+        let closes = self.assignment.late.and_then(|late| late.closes(last));
+        if closes.is_some_and(|closes| now < closes) {
             warn("--reveal shows hidden cases while late work still scores");
         }
         Ok(())

@@ -17,6 +17,7 @@ use crate::{
 };
 use clap::{Args, ValueEnum};
 use inputs::Inputs;
+use jiff::Timestamp;
 use std::{collections::HashSet, ffi::OsString, path::PathBuf};
 
 #[derive(Args)]
@@ -63,20 +64,30 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let mut private = inputs.paths.clone();
     private.extend(arguments.out.canonicalize());
     let gather = |course: &Course| course.gather(&arguments.class, &private);
-    let gathered = inputs
+    let mut gathered = inputs
         .with_course(&languages, gather)
         .map_err(Stop::refused)?;
 
     // What would be refused at the end is refused before anything runs.
     let entries: Vec<_> = gathered.dossiers.iter().map(Dossier::entry).collect();
-    let blank =
-        grade(&inputs.assignment, inputs.listed.clone(), &entries).map_err(Stop::refused)?;
+    let blank = grade(
+        &inputs.assignment,
+        inputs.listed.clone(),
+        &entries,
+        Timestamp::now(),
+    )
+    .map_err(Stop::refused)?;
     outputs::export(&arguments, &inputs, &blank)?;
     if arguments.reveal {
         inputs.check_reveal()?;
     }
     arguments.machine.check_for_others()?;
     let folder = open_folder(&arguments, &inputs)?;
+    let known = folder.snapshot.as_ref().map(|it| it.times.clone());
+    let date = |course: &Course| course.date(&mut gathered, known.unwrap_or_default());
+    let times = inputs
+        .with_course(&languages, date)
+        .map_err(Stop::refused)?;
 
     private.extend(arguments.class.iter().chain([&arguments.out]).cloned());
     private.extend(inputs.chosen_files());
@@ -95,7 +106,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         class.problems[at].similarity = similarity::leads(problem, &languages, &starters, &works);
     }
 
-    let snapshot = Snapshot::of(&class, &gathered.dossiers, &results);
+    let snapshot = Snapshot::of(&class, &gathered.dossiers, &results, times);
     let (files, warnings) = outputs::render(&arguments, &inputs, &class, &gathered, &results)?;
     if !arguments.dry_run {
         let out = arguments.out.display();

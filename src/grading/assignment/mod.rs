@@ -1,14 +1,18 @@
 //! An assignment: its problems, and the policy by which work on them becomes a grade.
 
+mod lateness;
 mod read;
 pub mod shape;
+
+pub use lateness::LatePolicy;
 
 use super::{directory::Directory, rounded};
 use crate::{
     model::{ClassProblem, Problem, Student},
     problem::{answers_to, closest, quoted, reader::read_toml_bytes},
 };
-use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime, tz::TimeZone};
+use encoding_rs::Encoding;
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assignment {
@@ -23,6 +27,13 @@ pub struct Assignment {
     /// Each is `PROBLEM/CASE-ID`.
     pub void: Vec<Written>,
     pub allows_binaries: bool,
+    pub repairs: Repairs,
+    /// Empty where all that the problems take are allowed.
+    pub languages: Vec<Written>,
+    /// Of source files that are not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// Whether the server shows the reference's answer to a student's own input.
+    pub shows_reference_answers: bool,
     pub late: Option<LatePolicy>,
     pub overrides: Vec<Override>,
 }
@@ -50,11 +61,14 @@ pub enum Counts {
     Best,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LatePolicy {
-    pub grace: SignedDuration,
-    pub percent_per_day: f64,
-    pub max_days: Option<u32>,
+/// What becomes of work that scores more once it is repaired, as by supplying an import.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Repairs {
+    /// Its grade stays empty until the teacher decides.
+    #[default]
+    Review,
+    Accept,
+    Refuse,
 }
 
 /// What the teacher has decided for one student.
@@ -63,11 +77,23 @@ pub struct Override {
     /// An id or an email.
     pub student: Written,
     pub due: Option<ZonedDateTime>,
-    pub submitted: Option<ZonedDateTime>,
+    pub submitted: Vec<AttemptTime>,
+    pub repairs: Option<Repairs>,
+    pub encoding: Option<&'static Encoding>,
     pub adjust: f64,
     pub score: Option<f64>,
     pub files: Vec<ChosenFile>,
     pub note: Option<String>,
+}
+
+/// When one attempt was handed in.
+#[derive(Clone, Debug)]
+pub struct AttemptTime {
+    /// A file's id in Canvas, a download, or a submission's number. `None` for the newest attempt.
+    pub attempt: Option<String>,
+    pub time: Timestamp,
+    /// `file:line`
+    pub origin: String,
 }
 
 #[derive(Clone, Debug)]
@@ -196,63 +222,70 @@ impl Assignment {
             .retain(|it| !directory.find(&it.student.text).is_empty());
     }
 
-    /// With the student's extension, if there is one.
-    pub fn due_for(&self, student: &Student) -> Option<&ZonedDateTime> {
+    fn override_for(&self, student: &Student) -> Option<&Override> {
         let directory = Directory::of([student]);
         let mut overrides = self.overrides.iter();
-        let own = overrides.find(|it| !directory.find(&it.student.text).is_empty());
-        own.and_then(|it| it.due.as_ref()).or(self.due.as_ref())
+        overrides.find(|it| !directory.find(&it.student.text).is_empty())
     }
 
-    /// After this, work that was `due` then scores 0. `None` where lateness never costs everything.
-    pub fn closes(&self, due: &ZonedDateTime) -> Option<Timestamp> {
-        let late = self.late?;
-        let to_nothing = (late.percent_per_day > 0.0)
-            .then(|| ((100.0 / late.percent_per_day).ceil() - 1.0) as u32);
-        let days = late.max_days.into_iter().chain(to_nothing).min()?;
-        Some(end_of_day(due, days).max(late.forgives_until(due)))
-    }
-}
-
-impl LatePolicy {
-    fn forgives_until(&self, due: &ZonedDateTime) -> Timestamp {
-        let until = due.timestamp().checked_add(self.grace);
-        until.unwrap_or(Timestamp::MAX)
+    /// With the student's extension, if there is one.
+    pub fn due_for(&self, student: &Student) -> Option<&ZonedDateTime> {
+        let own = self.override_for(student).and_then(|it| it.due.as_ref());
+        own.or(self.due.as_ref())
     }
 
-    /// The day in which `submitted` falls, from 1; 0 if it is on time.
-    pub fn days(&self, due: &ZonedDateTime, submitted: Timestamp) -> u32 {
-        if submitted <= self.forgives_until(due) {
-            return 0;
+    pub fn repairs_for(&self, student: &Student) -> Repairs {
+        let own = self.override_for(student).and_then(|it| it.repairs);
+        own.unwrap_or(self.repairs)
+    }
+
+    pub fn encoding_for(&self, student: &Student) -> Option<&'static Encoding> {
+        let own = self.override_for(student).and_then(|it| it.encoding);
+        own.or(self.encoding)
+    }
+
+    /// Refuses an extension that shortens a student's time, which is most likely a slip.
+    pub fn check_extensions(&self) -> Result<(), String> {
+        for decided in &self.overrides {
+            if let Some((own, usual)) = decided.due.as_ref().zip(self.due.as_ref())
+                && own.timestamp() < usual.timestamp()
+            {
+                return Err(decided.student.fault(format!(
+                    "the extension to {} is before the deadline, {}; correct it or remove it",
+                    own.strftime("%F %R"),
+                    usual.strftime("%F %R")
+                )));
+            }
         }
-        // A day is rarely 24 hours exactly across a change of the clocks, so this starts below.
-        let whole = submitted.duration_since(due.timestamp()).as_hours() / 24;
-        let mut days = u32::try_from(whole - 1).unwrap_or(0).max(1);
-        while submitted > end_of_day(due, days) {
-            days += 1;
+        Ok(())
+    }
+
+    /// The time zone in which its times are shown.
+    pub fn clock(&self) -> Option<&TimeZone> {
+        let time = self.due.as_ref().or(self.opens.as_ref());
+        self.zone.as_ref().or(time.map(ZonedDateTime::time_zone))
+    }
+
+    pub fn on_the_clock(&self, time: Timestamp) -> ZonedDateTime {
+        ZonedDateTime::new(time, self.clock().cloned().unwrap_or(TimeZone::UTC))
+    }
+
+    /// Which attempt counts and what lateness costs, in sentences for students.
+    pub fn rules(&self) -> String {
+        let counts = match (self.counts, &self.due) {
+            (Counts::Best, _) => "The best submission to each problem counts.",
+            (Counts::Latest, None) => "The latest submission to each problem counts.",
+            (Counts::Latest, Some(_)) => {
+                "For each problem, the latest submission before the deadline counts. \
+                 A later one counts only if it earns more."
+            }
+        };
+        let mut sentences = vec![counts.to_owned()];
+        if self.due.is_some() {
+            sentences.extend(self.late.unwrap_or_default().in_words());
         }
-        days
+        sentences.join(" ")
     }
-
-    pub fn is_past_last_day(&self, days: u32) -> bool {
-        self.max_days.is_some_and(|most| days > most)
-    }
-
-    /// From 0 to 1.
-    pub fn share_lost(&self, days: u32) -> f64 {
-        match self.is_past_last_day(days) {
-            true => 1.0,
-            false => (self.percent_per_day * f64::from(days) / 100.0).min(1.0),
-        }
-    }
-}
-
-/// At the clock time of `due`.
-fn end_of_day(due: &ZonedDateTime, day: u32) -> Timestamp {
-    let end = Span::new()
-        .try_days(day)
-        .and_then(|days| due.checked_add(days));
-    end.map_or(Timestamp::MAX, |end| end.timestamp())
 }
 
 fn suggestion(typed: &str, words: &[&str]) -> String {

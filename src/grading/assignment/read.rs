@@ -1,6 +1,8 @@
 //! Reads an assignment's file.
 
-use super::{Assignment, ChosenFile, Counts, LatePolicy, Override, Task, Written};
+use super::{
+    Assignment, AttemptTime, ChosenFile, Counts, LatePolicy, Override, Repairs, Task, Written,
+};
 use crate::{
     grading::moment::Moment,
     problem::{
@@ -8,10 +10,11 @@ use crate::{
         reader::{Item, Table},
     },
 };
+use encoding_rs::Encoding;
 use jiff::{SignedDuration, ZonedDateTime, tz::TimeZone};
 use toml::de::DeValue;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 16] = [
     "format",
     "title",
     "problems",
@@ -22,11 +25,24 @@ const KEYS: [&str; 12] = [
     "attempt",
     "void",
     "allow_binaries",
+    "repairs",
+    "languages",
+    "encoding",
+    "reference_answers",
     "late",
     "students",
 ];
 const LATE_KEYS: [&str; 3] = ["grace", "percent_per_day", "max_days"];
-const OVERRIDE_KEYS: [&str; 6] = ["due", "submitted", "adjust", "score", "file", "note"];
+const OVERRIDE_KEYS: [&str; 8] = [
+    "due",
+    "submitted",
+    "adjust",
+    "score",
+    "file",
+    "repairs",
+    "encoding",
+    "note",
+];
 const MOST_POINTS: f64 = 1e6;
 
 pub fn assignment(root: Item) -> Option<Assignment> {
@@ -64,6 +80,14 @@ pub fn assignment(root: Item) -> Option<Assignment> {
             .unwrap_or_default(),
         void: void.into_iter().filter_map(written).collect(),
         allows_binaries: table.get("allow_binaries").and_then(Item::boolean) == Some(true),
+        repairs: table.get("repairs").and_then(repairs).unwrap_or_default(),
+        languages: table
+            .get("languages")
+            .and_then(languages)
+            .unwrap_or_default(),
+        encoding: table.get("encoding").and_then(encoding),
+        shows_reference_answers: table.get("reference_answers").and_then(Item::boolean)
+            == Some(true),
         late: table.get("late").and_then(late),
         overrides: students.filter_map(|item| decision(item, clock)).collect(),
         zone,
@@ -104,6 +128,31 @@ fn tasks(list: Item) -> Option<Vec<Task>> {
         items if items.is_empty() => list.reject("`problems` must name at least one"),
         items => Some(items.into_iter().filter_map(task).collect()),
     }
+}
+
+fn repairs(item: Item) -> Option<Repairs> {
+    item.word(&[
+        ("review", Repairs::Review),
+        ("accept", Repairs::Accept),
+        ("refuse", Repairs::Refuse),
+    ])
+}
+
+fn languages(list: Item) -> Option<Vec<Written>> {
+    match list.array()? {
+        items if items.is_empty() => list.reject("`languages` must name at least one"),
+        items => Some(items.into_iter().filter_map(written).collect()),
+    }
+}
+
+fn encoding(item: Item) -> Option<&'static Encoding> {
+    let label = item.string()?;
+    Encoding::for_label_no_replacement(label.as_bytes()).or_else(|| {
+        item.reject(format!(
+            "unknown encoding {}; name one such as \"windows-1252\", \"gbk\" or \"shift_jis\"",
+            quoted(label)
+        ))
+    })
 }
 
 fn points(item: Item) -> Option<f64> {
@@ -191,12 +240,35 @@ fn decision(item: Item, zone: Option<&TimeZone>) -> Option<Override> {
             origin: item.origin(),
         },
         due: table.get("due").and_then(|item| time(item, zone)),
-        submitted: table.get("submitted").and_then(|item| time(item, zone)),
+        submitted: table
+            .get("submitted")
+            .and_then(|item| attempt_times(item, zone))
+            .unwrap_or_default(),
+        repairs: table.get("repairs").and_then(repairs),
+        encoding: table.get("encoding").and_then(encoding),
         adjust: table.get("adjust").and_then(signed_points).unwrap_or(0.0),
         score: table.get("score").and_then(points),
         files: table.get("file").and_then(files).unwrap_or_default(),
         note: table.get("note").and_then(Item::string).map(String::from),
     })
+}
+
+/// A time, or a table of them by attempt.
+fn attempt_times(item: Item, zone: Option<&TimeZone>) -> Option<Vec<AttemptTime>> {
+    let dated = |attempt, item: Item| {
+        Some(AttemptTime {
+            attempt,
+            time: time(item, zone)?.timestamp(),
+            origin: item.origin(),
+        })
+    };
+    if !item.raw().is_table() {
+        return Some(vec![dated(None, item)?]);
+    }
+    let entries = item.open_table()?.items();
+    entries
+        .map(|entry| dated(Some(entry.key().to_owned()), entry))
+        .collect()
 }
 
 /// A path, or a table of them by problem.

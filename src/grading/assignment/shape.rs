@@ -27,6 +27,14 @@ pub struct AssignmentFile {
     void: Option<Vec<String>>,
     /// Whether an executable is graded. Default: false.
     allow_binaries: Option<bool>,
+    repairs: Option<Repairs>,
+    /// The only languages that work may be in, such as ["python"]. Default: all that the problems take.
+    #[schemars(length(min = 1))]
+    languages: Option<Vec<String>>,
+    /// Of source files that are not UTF-8, such as "windows-1252".
+    encoding: Option<String>,
+    /// Whether the server shows the reference's answer to a student's own input. Default: false.
+    reference_answers: Option<bool>,
     late: Option<Late>,
     /// By id or email.
     students: Option<BTreeMap<String, Override>>,
@@ -52,7 +60,18 @@ enum Name {
     Number(u64),
 }
 
-/// Which attempt at each problem counts: the latest (the default), or the best after lateness.
+/// What becomes of work that scores more once it is repaired, as by supplying an import. Under
+/// review (the default), its grade stays empty until you decide.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+enum Repairs {
+    Review,
+    Accept,
+    Refuse,
+}
+
+/// Which attempt at each problem counts. Under latest (the default), it is the latest that is on
+/// time, or a later one that earns more. Under best, it is the best after lateness.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "lowercase")]
 enum Attempt {
@@ -78,16 +97,27 @@ struct Late {
 struct Override {
     /// An extension.
     due: Option<String>,
-    /// When the work was handed in.
-    submitted: Option<String>,
+    submitted: Option<Submitted>,
     /// Points that are added last.
     adjust: Option<f64>,
     /// Replaces the final score.
     #[schemars(range(min = 0))]
     score: Option<f64>,
     file: Option<File>,
+    repairs: Option<Repairs>,
+    /// Of their source files that are not UTF-8.
+    encoding: Option<String>,
     /// For the gradebook, and for the student to read.
     note: Option<String>,
+}
+
+/// When the newest attempt was handed in. It can be a table by Canvas's file id, by download, or
+/// on the server by a submission's number.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+enum Submitted {
+    Time(String),
+    ByAttempt(BTreeMap<String, String>),
 }
 
 /// What to grade: a file or folder of the download, or one beside this file. It can be a table

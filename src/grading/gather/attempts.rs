@@ -1,7 +1,8 @@
 //! One student's attempts: at most one at each problem from each download.
 
-use super::{Course, Dossier, Work};
+use super::{Course, Dossier, HandIn, Work};
 use crate::{
+    cache::Key,
     grading::{
         Doubt,
         assignment::ChosenFile,
@@ -10,7 +11,7 @@ use crate::{
     },
     problem::quoted,
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 /// What one download, or one file beside the assignment, has of the student.
 #[derive(Default)]
@@ -18,6 +19,8 @@ struct Round {
     bundle: Bundle,
     marked_late: Option<bool>,
     latest_upload: Option<u64>,
+    /// As it was given. `None` for a file beside the assignment.
+    download: Option<String>,
     /// The teacher's choices that lie in it, each with the files that it names.
     chosen: Vec<(ChosenFile, Vec<usize>)>,
 }
@@ -26,6 +29,36 @@ impl Round {
     fn contents(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
         let files = self.bundle.files.iter();
         files.map(|file| (&file.shown, &file.saved.bytes))
+    }
+
+    fn hand_in(&self) -> HandIn {
+        let contents = self.contents();
+        let hash = contents.fold(Key::of("hand-in"), |key, (name, bytes)| {
+            key.bytes(name).bytes(bytes)
+        });
+        let uploads = self
+            .bundle
+            .files
+            .iter()
+            .filter_map(|file| Some(file.upload.as_ref()?.id));
+        let file_ids = self
+            .latest_upload
+            .into_iter()
+            .chain(uploads)
+            .map(|id| id.to_string());
+        let path = self.download.as_deref().unwrap_or("file");
+        let short = Path::new(path).file_name().and_then(|name| name.to_str());
+        HandIn {
+            id: self
+                .latest_upload
+                .map_or_else(|| hash.finish().to_string(), |id| id.to_string()),
+            is_from_canvas: self.latest_upload.is_some(),
+            names: file_ids
+                .chain(short.into_iter().chain([path]).map(String::from))
+                .collect(),
+            marked_late: self.marked_late,
+            ..HandIn::default()
+        }
     }
 }
 
@@ -51,7 +84,6 @@ impl Course<'_> {
         chosen: &[ChosenFile],
     ) -> Result<(), String> {
         let mut rounds = unpack(&dossier.deliveries, downloads);
-        let newest = rounds.len().saturating_sub(1);
         for file in chosen {
             self.place(file, &mut rounds)?;
         }
@@ -59,8 +91,13 @@ impl Course<'_> {
         for (position, round) in rounds.iter().enumerate() {
             // Otherwise the student handed in again, and what stayed the same was there earlier.
             let is_repeat = position > 0 && round.contents().eq(rounds[position - 1].contents());
+            match dossier.hand_ins.last_mut() {
+                Some(last) if is_repeat => last.names.extend(round.hand_in().names),
+                // The teacher's file stands in for the newest work, and has its time.
+                Some(_) if round.download.is_none() => {}
+                _ => dossier.hand_ins.push(round.hand_in()),
+            }
             for (mut work, is_chosen) in self.works_of(round, dossier)? {
-                self.date(&mut work, dossier, position < newest);
                 let is_same =
                     |old: &Work| old.problem == work.problem && old.content == work.content;
                 if is_chosen {
@@ -181,9 +218,7 @@ impl Course<'_> {
                     .map(|at| files[*at].shown.clone())
                     .unwrap_or_default(),
                 content,
-                submitted: None,
-                marked_late: round.marked_late,
-                is_from_earlier: false,
+                hand_in: dossier.hand_ins.len() - 1,
                 paths: used.iter().map(|at| files[*at].listed.clone()).collect(),
                 passed_over: (!code.is_empty() && !is_chosen).then(|| matcher.named(&code)),
             };
@@ -227,22 +262,6 @@ impl Course<'_> {
         }
         Ok(chosen)
     }
-
-    /// The roster's time is that of the newest download. What came before is on time if that is.
-    fn date(&self, work: &mut Work, dossier: &Dossier, is_earlier: bool) {
-        let Some((member, time)) = dossier.member.as_ref().map(|it| (it, it.submitted)) else {
-            return;
-        };
-        let due = self
-            .assignment
-            .due_for(&member.student)
-            .map(|due| due.timestamp());
-        work.is_from_earlier = is_earlier && time.zip(due).is_some_and(|(time, due)| time > due);
-        work.submitted = time.filter(|_| !work.is_from_earlier);
-        work.marked_late = work
-            .marked_late
-            .or(member.marked_late.filter(|_| !is_earlier));
-    }
 }
 
 /// In the order of the downloads, unless Canvas's file ids tell better.
@@ -250,6 +269,7 @@ fn unpack(deliveries: &[(usize, usize)], downloads: &mut [Download]) -> Vec<Roun
     let mut rounds: BTreeMap<_, Round> = BTreeMap::new();
     for &(at, within) in deliveries {
         let round = rounds.entry(at).or_default();
+        round.download = Some(downloads[at].name.clone());
         downloads[at].unpack(within, &mut round.bundle);
         let delivery = &downloads[at].deliveries[within];
         round.marked_late = round.marked_late.max(delivery.marked_late());

@@ -2,6 +2,9 @@
 
 mod attempts;
 mod identity;
+mod times;
+
+pub use times::KnownTimes;
 
 use super::{
     Assignment, Doubt, Roster,
@@ -15,11 +18,11 @@ use crate::{
     problem::quoted,
 };
 use identity::{Identity, Register};
-use jiff::Timestamp;
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
 };
+use times::HandIn;
 
 /// All that decides whose work is which.
 pub struct Course<'a> {
@@ -45,6 +48,8 @@ pub struct Dossier {
     pub student: Student,
     /// The oldest first.
     pub works: Vec<Work>,
+    /// The oldest first.
+    pub hand_ins: Vec<HandIn>,
     pub doubts: Vec<Doubt>,
     /// Every file, and why it is not graded if no work has it.
     pub files: Vec<(String, String)>,
@@ -59,14 +64,25 @@ pub struct Work {
     pub source: String,
     /// Or why there is nothing to judge.
     pub content: Result<Saved, String>,
-    pub submitted: Option<Timestamp>,
-    pub marked_late: Option<bool>,
-    /// Whether the roster's time is that of a later download.
-    pub is_from_earlier: bool,
+    /// Its place among the student's hand-ins.
+    pub hand_in: usize,
     /// Its files, as the downloads list them.
     pub paths: Vec<String>,
     /// Code that lies beside it and is not graded.
     pub passed_over: Option<String>,
+}
+
+impl Work {
+    fn unclear(problem: usize, hand_in: usize, cause: String) -> Work {
+        Work {
+            problem,
+            source: String::new(),
+            content: Err(cause),
+            hand_in,
+            paths: Vec::new(),
+            passed_over: None,
+        }
+    }
 }
 
 impl Course<'_> {
@@ -262,6 +278,11 @@ fn sort_by_student(
 }
 
 impl Dossier {
+    /// The deadline that the LMS has granted.
+    pub fn extension(&self) -> Option<jiff::Timestamp> {
+        self.member.as_ref()?.extension
+    }
+
     fn check_against_roster(&mut self, has_roster: bool) {
         let doubt = match &self.member {
             None if has_roster => Doubt::passing(

@@ -1,14 +1,12 @@
 //! From verdicts and times to grades. It reads no file and runs nothing.
 
+mod counting;
 mod student;
 #[cfg(test)]
 mod tests;
 
 use super::{Assignment, rounded};
-use crate::{
-    model::{Attention, ClassProblem, GradedClass, Record, Student, Verdict},
-    problem::counted,
-};
+use crate::model::{Attention, ClassProblem, GradedClass, Record, Student, Verdict};
 use jiff::Timestamp;
 use std::collections::HashSet;
 use student::Terms;
@@ -21,6 +19,8 @@ pub struct Entry {
     pub student: Student,
     /// The oldest first.
     pub attempts: Vec<Attempt>,
+    /// A deadline that the LMS has granted. The assignment's own `due` for the student replaces it.
+    pub extension: Option<Timestamp>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -31,6 +31,10 @@ pub struct Attempt {
     /// A file's name or a submission's id, for people to read.
     pub source: String,
     pub submitted: Option<Timestamp>,
+    /// The time of a later attempt, for one that has none itself.
+    pub not_after: Option<Timestamp>,
+    /// How a table `submitted` names it.
+    pub key: String,
     /// What the LMS says of it.
     pub marked_late: Option<bool>,
     pub outcome: Outcome,
@@ -93,18 +97,16 @@ pub fn grade(
     assignment: &Assignment,
     problems: Vec<ClassProblem>,
     entries: &[Entry],
+    now: Timestamp,
 ) -> Result<GradedClass, String> {
     let everyone: Vec<_> = entries.iter().map(|entry| &entry.student).collect();
     let overrides = assignment.overrides_for(&everyone)?;
     let (mut students, mut attention) = (Vec::new(), Vec::new());
-    let (mut file_names, mut untimed) = (HashSet::new(), 0);
+    let mut file_names = HashSet::new();
     for (entry, decided) in entries.iter().zip(overrides) {
-        let terms = Terms::new(assignment, &problems, decided);
-        let (mut graded, doubts) = terms.grade(entry);
+        let terms = Terms::new(assignment, &problems, decided, entry, now);
+        let (mut graded, doubts) = terms.grade();
         graded.feedback_file = file_name(&entry.student.id, &mut file_names);
-        let mut counting = graded.work.iter().filter(|work| work.attempt.is_some());
-        untimed +=
-            usize::from(!graded.is_overridden && counting.any(|work| work.submitted.is_none()));
         attention.extend(doubts.into_iter().map(|doubt| Attention {
             student: Some(entry.student.id.clone()),
             holds_grade: doubt.holds_grade,
@@ -112,22 +114,12 @@ pub fn grade(
         }));
         students.push(graded);
     }
-    if assignment.late.is_some() && untimed > 0 {
-        attention.push(Attention {
-            student: None,
-            holds_grade: false,
-            message: format!(
-                "the work of {} has no known time, and is graded as on time. Times come from the \
-                 roster's `submitted` column or Moodle's grading worksheet",
-                counted(untimed, "student")
-            ),
-        });
-    }
     attention.sort_by_key(Attention::rank);
     let titles = || Vec::from_iter(problems.iter().map(|it| it.title.as_str())).join(", ");
     Ok(GradedClass {
         title: assignment.title.clone().unwrap_or_else(titles),
         due: assignment.due.clone(),
+        rules: assignment.rules(),
         max: rounded(problems.iter().map(|problem| problem.max).sum()),
         problems,
         students,

@@ -1,22 +1,28 @@
 //! One student's grade.
 
-use super::{Attempt, Doubt, Entry, Outcome};
+use super::{
+    Attempt, Doubt, Entry, Outcome,
+    counting::{Candidate, Choice, Timing, choose},
+};
 use crate::{
     grading::{
-        assignment::{Assignment, Counts, LatePolicy, Override},
+        assignment::{Assignment, LatePolicy, Override},
         rounded,
     },
     model::{ClassProblem, GradedStudent, GradedWork, Standing, Verdict},
     problem::counted,
 };
-use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 /// The assignment as it holds for one student.
 pub struct Terms<'a> {
     assignment: &'a Assignment,
     problems: &'a [ClassProblem],
     decided: Override,
+    entry: &'a Entry,
+    due: Option<ZonedDateTime>,
     late: LatePolicy,
+    now: Timestamp,
 }
 
 impl<'a> Terms<'a> {
@@ -24,23 +30,45 @@ impl<'a> Terms<'a> {
         assignment: &'a Assignment,
         problems: &'a [ClassProblem],
         decided: Option<&Override>,
+        entry: &'a Entry,
+        now: Timestamp,
     ) -> Self {
+        let decided = decided.cloned().unwrap_or_default();
+        let in_the_lms = assignment.due.as_ref().map(|due| {
+            let later = entry.extension.filter(|time| *time > due.timestamp());
+            later.map_or(due.clone(), |time| assignment.on_the_clock(time))
+        });
         Terms {
             assignment,
             problems,
-            decided: decided.cloned().unwrap_or_default(),
+            due: decided.due.clone().or(in_the_lms),
+            decided,
+            entry,
             late: assignment.late.unwrap_or_default(),
+            now,
         }
     }
 
-    pub fn grade(&self, entry: &Entry) -> (GradedStudent, Vec<Doubt>) {
+    pub fn grade(&self) -> (GradedStudent, Vec<Doubt>) {
+        let entry = self.entry;
         let mut doubts = entry.doubts.clone();
         let work: Vec<_> = (0..self.problems.len())
-            .map(|problem| self.work(problem, &entry.attempts, &mut doubts))
+            .map(|problem| self.work(problem, &mut doubts))
             .collect();
+        if let Some(due) = self.due.as_ref().filter(|_| entry.attempts.is_empty())
+            && self.now <= self.late.forgives_until(due)
+        {
+            doubts.push(Doubt::holding(format!(
+                "nothing is handed in yet, and their deadline is {}. Grade again after it",
+                due.strftime("%F %R %Z")
+            )));
+        }
         let score = work.iter().map(|work| work.score).sum::<Option<f64>>();
         let score = score.map(rounded);
-        let penalty = rounded(work.iter().map(|work| self.penalty(work)).sum());
+        let penalty = match self.decided.score {
+            Some(_) => 0.0,
+            None => rounded(work.iter().map(|work| self.penalty(work)).sum()),
+        };
         let adjust = rounded(self.decided.adjust);
         let earned = score.map(|score| (score - penalty + adjust).max(0.0));
         let is_held = doubts.iter().any(|doubt| doubt.holds_grade);
@@ -62,6 +90,7 @@ impl<'a> Terms<'a> {
         let graded = GradedStudent {
             student: entry.student.clone(),
             standing: overall(&work),
+            due: self.due.clone(),
             score,
             late_days: work.iter().map(|work| work.late_days).max().unwrap_or(0),
             penalty,
@@ -75,13 +104,19 @@ impl<'a> Terms<'a> {
         (graded, said)
     }
 
-    fn work(&self, problem: usize, attempts: &[Attempt], doubts: &mut Vec<Doubt>) -> GradedWork {
-        let own = attempts
+    fn work(&self, problem: usize, doubts: &mut Vec<Doubt>) -> GradedWork {
+        let attempts = &self.entry.attempts;
+        let positions =
+            Vec::from_iter((0..attempts.len()).filter(|at| attempts[*at].problem == problem));
+        let own = Vec::from_iter(positions.iter().map(|at| &attempts[*at]));
+        let times = self.possible_times(&own);
+        let candidates = own
             .iter()
-            .enumerate()
-            .filter(|(_, it)| it.problem == problem);
-        let own: Vec<_> = own.map(|(at, attempt)| self.weigh(at, attempt)).collect();
-        let Some(chosen) = self.choose(&own, self.problems[problem].max) else {
+            .zip(&times)
+            .map(|(it, times)| self.candidate(it, *times));
+        let Some(Choice { counts, lacks_time }) =
+            choose(self.assignment.counts, &Vec::from_iter(candidates))
+        else {
             return GradedWork {
                 standing: Standing::Missing,
                 attempt: None,
@@ -96,30 +131,41 @@ impl<'a> Terms<'a> {
             [_] => String::new(),
             several => format!("{}: ", several[problem].name),
         };
-        if let Some(attempt) = chosen.attempt.map(|at| &attempts[at]) {
-            doubts.extend(match &attempt.outcome {
-                Outcome::Scored { .. } => None,
-                Outcome::JudgeFailed(cause) => {
-                    Some(Doubt::holding(format!("{about}the judge failed: {cause}")))
-                }
-                Outcome::Unsettled(cause) if self.unsettles_all(cause, attempts) => {
-                    Some(Doubt::holding(cause.clone()))
-                }
-                Outcome::Unsettled(cause) => Some(Doubt::holding(format!("{about}{cause}"))),
-            });
-            doubts.extend(self.disagreement(attempt, chosen).map(Doubt::passing));
-        }
-        let is_in_time = |work: &GradedWork| !self.late.is_past_last_day(work.late_days);
-        if !is_in_time(chosen)
-            && own
-                .iter()
-                .any(|work| is_in_time(work) && self.kept(work) > 0.0)
-        {
-            doubts.push(Doubt::passing(format!(
-                "{about}the latest attempt is too late to score, and an earlier one would"
-            )));
-        }
-        chosen.clone()
+        let attempt = own[counts];
+        let standing = match &attempt.outcome {
+            Outcome::Scored { verdict, .. } => Standing::Judged(*verdict),
+            Outcome::JudgeFailed(cause) => {
+                doubts.push(Doubt::holding(format!("{about}the judge failed: {cause}")));
+                Standing::Judged(Verdict::JudgeError)
+            }
+            Outcome::Unsettled(cause) => {
+                let about = if self.unsettles_all(cause, attempts) {
+                    ""
+                } else {
+                    &about
+                };
+                doubts.push(Doubt::holding(format!("{about}{cause}")));
+                Standing::Unsettled
+            }
+        };
+        doubts.extend(lacks_time.map(|at| Doubt::holding(self.ask_for_time(own[at]))));
+        let days = self.days(times[counts].0);
+        // Without a time, the days are only a lower bound, which is stated where it settles a penalty.
+        let is_known =
+            attempt.submitted.is_some() || lacks_time.is_none() && self.late.share_lost(days) > 0.0;
+        let work = GradedWork {
+            standing,
+            attempt: Some(positions[counts]),
+            source: attempt.source.clone(),
+            submitted: attempt
+                .submitted
+                .map(|time| self.assignment.on_the_clock(time)),
+            late_days: if is_known { days } else { 0 },
+            score: self.points(attempt),
+            record: None,
+        };
+        doubts.extend(self.disagreement(attempt, &work));
+        work
     }
 
     /// As a refused archive does.
@@ -129,94 +175,98 @@ impl<'a> Terms<'a> {
         (0..self.problems.len()).all(|problem| unsettled.clone().any(|it| it.problem == problem))
     }
 
-    fn choose<'w>(&self, own: &'w [GradedWork], max: f64) -> Option<&'w GradedWork> {
-        if self.assignment.counts == Counts::Latest {
-            return own.last();
+    /// The earliest and the latest time at which each of these attempts can have been handed in.
+    /// One without a time lies between its neighbours, and on the side of the deadline that the LMS says.
+    fn possible_times(&self, attempts: &[&Attempt]) -> Vec<(Timestamp, Timestamp)> {
+        let due = self.due.as_ref().map(ZonedDateTime::timestamp);
+        let mut times: Vec<(Timestamp, Timestamp)> = Vec::new();
+        for attempt in attempts {
+            let mut earliest = times.last().map_or(Timestamp::MIN, |before| before.0);
+            let mut latest = attempt.not_after.unwrap_or(self.now);
+            match (attempt.submitted, attempt.marked_late, due) {
+                (Some(time), ..) => (earliest, latest) = (time, time),
+                (None, Some(false), Some(due)) => latest = latest.min(due),
+                // The LMS does not know of an extension in the assignment's file.
+                (None, Some(true), Some(due)) if self.decided.due.is_none() => {
+                    let just_late = due.checked_add(SignedDuration::from_secs(1)).unwrap_or(due);
+                    (earliest, latest) = (earliest.max(just_late), latest.max(just_late));
+                }
+                _ => {}
+            }
+            times.push((earliest.min(latest), latest));
         }
-        let scored = own.iter().filter(|work| work.score.is_some());
-        // Of equals the least late, and then the last.
-        let best = scored.max_by(|a, b| {
-            self.kept(a)
-                .total_cmp(&self.kept(b))
-                .then(b.late_days.cmp(&a.late_days))
-        });
-        let could_beat_it = |work: &&GradedWork| {
-            let at_most = rounded(max * (1.0 - self.late.share_lost(work.late_days)));
-            work.score.is_none() && best.is_none_or(|best| at_most > self.kept(best))
-        };
-        own.iter().rfind(could_beat_it).or(best)
+        times
     }
 
-    fn weigh(&self, position: usize, attempt: &Attempt) -> GradedWork {
-        let (standing, score) = match attempt.outcome {
-            Outcome::Scored {
-                verdict,
-                score,
-                max,
-            } => {
-                let share = if max > 0.0 { score / max } else { 0.0 };
-                let points = rounded(share * self.problems[attempt.problem].max);
-                (Standing::Judged(verdict), Some(points))
-            }
-            Outcome::JudgeFailed(_) => (Standing::Judged(Verdict::JudgeError), None),
-            Outcome::Unsettled(_) => (Standing::Unsettled, None),
-        };
-        let due = self.decided.due.as_ref().or(self.assignment.due.as_ref());
-        let decided = self
-            .decided
-            .submitted
-            .as_ref()
-            .map(ZonedDateTime::timestamp);
-        let submitted = decided.or(attempt.submitted);
-        let zone = self
-            .assignment
-            .zone
-            .as_ref()
-            .or(due.map(ZonedDateTime::time_zone));
-        let on_the_clock =
-            |time: Timestamp| ZonedDateTime::new(time, zone.cloned().unwrap_or(TimeZone::UTC));
-        GradedWork {
-            standing,
-            attempt: Some(position),
-            source: attempt.source.clone(),
-            submitted: submitted.map(on_the_clock),
-            late_days: due
-                .zip(submitted)
-                .map_or(0, |(due, at)| self.late.days(due, at)),
-            score,
-            record: None,
+    fn candidate(
+        &self,
+        attempt: &Attempt,
+        (earliest, latest): (Timestamp, Timestamp),
+    ) -> Candidate {
+        let points = self.points(attempt);
+        let kept =
+            |points: f64, time| rounded(points * (1.0 - self.late.share_lost(self.days(time))));
+        Candidate {
+            timing: match self.due.as_ref().map(ZonedDateTime::timestamp) {
+                Some(due) if earliest > due => Timing::AfterDeadline,
+                Some(due) if latest > due => Timing::Unknown,
+                _ => Timing::OnTime,
+            },
+            late_days: self.days(earliest),
+            is_scored: points.is_some(),
+            least: kept(points.unwrap_or(0.0), latest),
+            most: kept(
+                points.unwrap_or(self.problems[attempt.problem].max),
+                earliest,
+            ),
         }
+    }
+
+    fn days(&self, time: Timestamp) -> u32 {
+        self.due.as_ref().map_or(0, |due| self.late.days(due, time))
+    }
+
+    /// In the assignment's points, before lateness.
+    fn points(&self, attempt: &Attempt) -> Option<f64> {
+        let Outcome::Scored { score, max, .. } = attempt.outcome else {
+            return None;
+        };
+        let share = if max > 0.0 { score / max } else { 0.0 };
+        Some(rounded(share * self.problems[attempt.problem].max))
     }
 
     fn penalty(&self, work: &GradedWork) -> f64 {
         work.score.unwrap_or(0.0) * self.late.share_lost(work.late_days)
     }
 
-    fn kept(&self, work: &GradedWork) -> f64 {
-        rounded(work.score.unwrap_or(0.0) - self.penalty(work))
+    fn ask_for_time(&self, attempt: &Attempt) -> String {
+        let key = &attempt.key;
+        let is_only = self.entry.attempts.iter().all(|other| other.key == *key);
+        let cause = match attempt.marked_late {
+            Some(true) => "the LMS marks the work late, and its time is not known",
+            _ => "the time of the work is not known, and the grade depends on it",
+        };
+        match is_only {
+            true => format!("{cause}. Set `submitted`, or give the roster that column"),
+            false => format!("{cause}. Set `submitted = {{ {key:?} = TIME }}` for that attempt"),
+        }
     }
 
     /// Where we and the LMS differ, a time zone or an extension is likely to be wrong.
-    fn disagreement(&self, attempt: &Attempt, work: &GradedWork) -> Option<String> {
-        if self.assignment.late.is_none() || self.decided.submitted.is_some() {
+    fn disagreement(&self, attempt: &Attempt, work: &GradedWork) -> Option<Doubt> {
+        if self.assignment.late.is_none() || self.decided.due.is_some() {
             return None;
         }
-        let is_before_due = work.submitted < self.assignment.due && self.decided.due.is_none();
-        match (attempt.marked_late?, &work.submitted) {
-            (true, None) => Some(
-                "the LMS marks the work late, and its time is not known, so it has no penalty. \
-                 Set `submitted`"
-                    .to_owned(),
-            ),
-            (true, Some(_)) if is_before_due => Some(
+        match (attempt.marked_late?, attempt.submitted?) {
+            (true, time) if time < self.due.as_ref()?.timestamp() => Some(Doubt::passing(
                 "the LMS marks the work late, and by its time it is not. Check `due` and `timezone`"
                     .to_owned(),
-            ),
-            (false, _) if work.late_days > 0 => Some(format!(
-                "the work is {} late by its time, and the LMS does not mark it late. If it has an \
-                 extension there, set `due`",
-                counted(work.late_days as usize, "day")
             )),
+            (false, _) if self.penalty(work) > 0.0 => Some(Doubt::holding(format!(
+                "the work is {} late by its time, and the LMS does not mark it late. Set this \
+                 student's `due` to their deadline",
+                counted(work.late_days as usize, "day")
+            ))),
             _ => None,
         }
     }

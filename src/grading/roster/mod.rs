@@ -38,6 +38,8 @@ pub struct Roster {
 pub struct Member {
     pub student: Student,
     pub submitted: Option<Timestamp>,
+    /// The deadline that the LMS has granted them.
+    pub extension: Option<Timestamp>,
     /// What Moodle says; `None` on any other roster.
     pub marked_late: Option<bool>,
     /// Moodle has files that the student has not submitted for grading.
@@ -161,6 +163,7 @@ fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member
     };
     Ok(Member {
         submitted: submitted.map(|time| time.timestamp()),
+        extension: None,
         marked_late: says(&["late", "spät", "später", "verspätet"]),
         is_draft: says(&["draft", "entwurf"]) == Some(true),
         team: row.text(columns.team).map(String::from),

@@ -113,34 +113,14 @@ pub(super) fn as_student(user: &User) -> Student {
     }
 }
 
-fn zone_of(terms: &grading::Assignment) -> Option<&TimeZone> {
-    let time = terms.due.as_ref().or(terms.opens.as_ref());
-    terms.zone.as_ref().or(time.map(ZonedDateTime::time_zone))
-}
-
 fn policy_in_words(terms: &grading::Assignment) -> String {
-    let mut sentences = vec![match terms.counts {
-        Counts::Latest => "The latest submission to each problem counts.".to_owned(),
-        Counts::Best => "The best submission to each problem counts.".to_owned(),
-    }];
-    if let Some(late) = terms.late {
-        if !late.grace.is_zero() {
-            sentences.push(format!("Up to {:#} late is forgiven.", late.grace));
+    match terms.void.len() {
+        0 => terms.rules(),
+        count => {
+            let (rules, cases) = (terms.rules(), counted(count, "void case"));
+            format!("{rules} The grade counts {cases} as passed.")
         }
-        if late.percent_per_day > 0.0 {
-            let percent = late.percent_per_day;
-            sentences.push(format!("Each day late costs {percent}% of the score."));
-        }
-        sentences.extend(late.max_days.map(|days| match days as usize {
-            0 => "Late work scores 0.".to_owned(),
-            days => format!("Work over {} late scores 0.", counted(days, "day")),
-        }));
     }
-    if !terms.void.is_empty() {
-        let cases = counted(terms.void.len(), "void case");
-        sentences.push(format!("The grade counts {cases} as passed."));
-    }
-    sentences.join(" ")
 }
 
 /// The file may name a problem by its path, of which only the end means something here.
@@ -162,7 +142,7 @@ fn opening(typed: Option<&str>, terms: &grading::Assignment) -> Result<Option<Ti
         return Ok(in_file);
     };
     let refused = |why| Error::Invalid(format!("The opening time {typed:.40?} {why}."));
-    let time = Moment::parse(typed).and_then(|moment| moment.in_zone(zone_of(terms)));
+    let time = Moment::parse(typed).and_then(|moment| moment.in_zone(terms.clock()));
     match time.map_err(refused)?.timestamp() {
         time if in_file.is_some_and(|in_file| in_file != time) => {
             Err(refused("is not the file's `opens`; leave one of them out"))
@@ -247,7 +227,7 @@ impl Service {
             },
             late_percent: grading::rounded(100.0 * lost),
             problems: problems.collect(),
-            timezone: zone_of(&terms).cloned().unwrap_or(TimeZone::UTC),
+            timezone: terms.clock().cloned().unwrap_or(TimeZone::UTC),
             open: saved.is_open_at(now),
             due: due.map(ZonedDateTime::timestamp),
             policy: policy_in_words(&terms),

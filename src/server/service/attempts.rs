@@ -156,6 +156,8 @@ impl Service {
                 source: format!("submission {}", stored.id),
                 // As it is shown, so that work at the very second of the deadline is on time.
                 submitted: Timestamp::from_second(stored.submitted.as_second()).ok(),
+                not_after: None,
+                key: stored.id.to_string(),
                 marked_late: None,
                 outcome,
             });

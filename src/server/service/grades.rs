@@ -14,6 +14,7 @@ use crate::{
         submissions::{self, Stored},
     },
 };
+use jiff::Timestamp;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashMap};
 use utoipa::ToSchema;
@@ -131,7 +132,12 @@ impl Service {
             submissions.insert(work.entry.student.id.clone(), work.submissions);
             entries.push(work.entry);
         }
-        let class = grading::grade(&plan.terms, plan.problems.clone(), &entries);
+        let class = grading::grade(
+            &plan.terms,
+            plan.problems.clone(),
+            &entries,
+            Timestamp::now(),
+        );
         Ok(Graded {
             class: class.map_err(|cause| ungradable(reader, cause))?,
             plan,

@@ -36,7 +36,8 @@ fn a_change_of_policy_runs_nothing_even_without_a_cache_or_a_toolchain() {
     let results = scene.text("out/results.json");
 
     scene.assign(&format!(
-        "void = ['double/open/bad']\n{LATE_POLICY}students.bo.submitted = 2020-01-16T10:00:00"
+        "void = ['double/open/bad']\n{LATE_POLICY}students.bo.submitted = 2020-01-16T10:00:00\n\
+         students.ada.submitted = 2020-01-15T10:00:00"
     ));
     let again = |flags: &[&str]| {
         let mut command = scene.command(

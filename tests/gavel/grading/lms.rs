@@ -42,7 +42,7 @@ fn canvas_gets_its_own_export_back_with_one_column_filled_in() {
         "Student,ID,SIS User ID,SIS Login ID,Section,Homework 3 (12)
     Points Possible,,,,,10.00
 \"Quill, Ada\",1042,S1,ada@example.edu,A,10
-\"Quill, Ada\",1043,S2,ada2@example.edu,A,5
+\"Quill, Ada\",1043,S2,ada2@example.edu,A,
 \"Lund, Bo\",1044,S3,bo@example.edu,A,EX
 \"Moss, Lena\",1045,S4,lena@example.edu,A,3.00
 \"Arden, Gus\",1046,S5,gus@example.edu,A,0

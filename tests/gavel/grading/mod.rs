@@ -7,6 +7,7 @@ mod files;
 mod lms;
 mod refusals;
 mod students;
+mod times;
 
 use crate::support::{Outcome, Scene};
 use serde_json::Value;

@@ -17,21 +17,21 @@ fn files_find_their_students_and_everyone_gets_a_row() {
         .file("class/vane_zoe/a.py", HALF)
         .file("class/bo.py", RIGHT)
         .file("class/visitor.py", RIGHT);
-    let outcome = scene.grade(&["class"]);
+    scene.graded(&["class"]);
     assert_eq!(
         scene.gradebook("id name verdict late_days final"),
         [
             "0071 Ada Quill AC 2 8",
-            "0072 Zoë Vane WA 0 5",
-            "0073 '=Bo AC 0 10",
+            "0072 Zoë Vane WA 0 -",
+            "0073 '=Bo AC 0 -",
             "0074 Gus Arden MISSING 0 0",
             "0075 Lena Moss MISSING 0 -",
-            "visitor visitor AC 0 10",
+            "visitor visitor AC 0 -",
         ]
     );
     scene.assert_noted("0075", "no download has the work");
     scene.assert_noted("visitor", "not on the roster");
-    assert!(outcome.stderr.contains("3 students has no known time"));
+    scene.assert_noted("0072", "the time of the work is not known");
 }
 
 #[test]

@@ -1,0 +1,197 @@
+//! When each attempt was handed in.
+//!
+//! A roster has one time for a student, which is that of the newest attempt. So each run stores the
+//! times that it knew, and the next run still has them for what are by then the earlier attempts.
+
+use super::{Course, Dossier, Gathered, Work};
+use crate::{
+    grading::{Doubt, Platform, assignment::Override},
+    problem::quoted,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// All that a student handed in at one time.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct HandIn {
+    /// The highest of Canvas's file ids, or else a hash of its files.
+    pub(super) id: String,
+    pub(super) is_from_canvas: bool,
+    /// The keys by which a table `submitted` may name it, the shortest way first.
+    pub names: Vec<String>,
+    pub submitted: Option<Timestamp>,
+    pub marked_late: Option<bool>,
+    /// The names of the problems that it has work for.
+    pub(super) problems: Vec<String>,
+}
+
+/// What one run knew. Every later release must read it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct KnownTimes {
+    /// Times that were read in another zone are not to be trusted.
+    timezone: Option<String>,
+    students: BTreeMap<String, Vec<HandIn>>,
+}
+
+impl Course<'_> {
+    /// Gives each hand-in its time, and returns all that the next run should know.
+    pub fn date(&self, gathered: &mut Gathered, earlier: KnownTimes) -> Result<KnownTimes, String> {
+        let zone = self.assignment.zone.as_ref();
+        let timezone = zone.and_then(|zone| zone.iana_name()).map(String::from);
+        let mut students = earlier.students;
+        if earlier.timezone != timezone {
+            students.clear();
+        }
+        let everyone = Vec::from_iter(gathered.dossiers.iter().map(|it| &it.student));
+        let overrides = self.assignment.overrides_for(&everyone)?;
+        for (dossier, decided) in gathered.dossiers.iter_mut().zip(overrides) {
+            let decided = decided.cloned().unwrap_or_default();
+            let known = students.entry(dossier.student.id.clone()).or_default();
+            for work in &dossier.works {
+                let name = self.listed[work.problem].name.clone();
+                dossier.hand_ins[work.hand_in].problems.push(name);
+            }
+            if dossier.hand_ins.is_empty() {
+                continue;
+            }
+            self.date_newest(dossier, &decided, known);
+            let mut absent = recall(&mut dossier.hand_ins, known);
+            date_by_name(dossier, &decided, &mut absent)?;
+            *known = [&absent[..], &dossier.hand_ins].concat();
+            if decided.files.is_empty() && self.assignment.due.is_some() {
+                self.add_absent(dossier, absent);
+            }
+        }
+        students.retain(|_, known| !known.is_empty());
+        Ok(KnownTimes { timezone, students })
+    }
+
+    /// By a single `submitted`, or else by the roster.
+    fn date_newest(&self, dossier: &mut Dossier, decided: &Override, known: &[HandIn]) {
+        let Some((newest, older)) = dossier.hand_ins.split_last_mut() else {
+            return;
+        };
+        let as_known = known.iter().find(|it| it.id == newest.id);
+        let usual_due = self.assignment.due.as_ref().map(|due| due.timestamp());
+        let is_of_older_work = |time: Timestamp| {
+            let is_older = |it: &&HandIn| {
+                it.id != newest.id && (it.is_from_canvas || older.iter().any(|old| old.id == it.id))
+            };
+            let dated_it = known
+                .iter()
+                .filter(is_older)
+                .any(|it| it.submitted == Some(time));
+            let is_too_early = newest.marked_late == Some(true) && Some(time) <= usual_due;
+            dated_it || is_too_early && !older.is_empty()
+        };
+        let single = decided.submitted.iter().find(|it| it.attempt.is_none());
+        let member = dossier.member.as_ref();
+        let (single, listed) = (single.map(|it| it.time), member.and_then(|it| it.submitted));
+        let is_current = |time: &Timestamp| !is_of_older_work(*time);
+        let (own, of_roster) = (single.filter(is_current), listed.filter(is_current));
+        if single.is_some() && own.is_none() {
+            dossier.doubts.push(Doubt::passing(format!(
+                "`submitted` is the time of earlier work, so it does not date {}",
+                quoted(&newest.names[0])
+            )));
+        }
+        let is_moodle = self.roster.and_then(|it| it.platform()) == Some(Platform::Moodle);
+        // Moodle renews the time when the same files are saved again.
+        let first =
+            as_known.filter(|it| is_moodle && it.submitted.is_some() && it.submitted < of_roster);
+        (newest.submitted, newest.marked_late) = match (own, first) {
+            (Some(time), _) => (Some(time), None),
+            (None, Some(first)) if first.marked_late.is_some() => {
+                (first.submitted, first.marked_late)
+            }
+            _ if of_roster != listed => (None, newest.marked_late),
+            _ => (
+                of_roster,
+                newest.marked_late.or(member.and_then(|it| it.marked_late)),
+            ),
+        };
+    }
+
+    /// Work that was graded before, and that later work may not replace, stays an attempt.
+    fn add_absent(&self, dossier: &mut Dossier, absent: Vec<HandIn>) {
+        let count = absent.len();
+        dossier
+            .works
+            .iter_mut()
+            .for_each(|work| work.hand_in += count);
+        let mut works = Vec::new();
+        for (position, hand_in) in absent.iter().enumerate() {
+            let cause = format!(
+                "their earlier work, {}, is in none of these downloads and may earn more. Name \
+                 its download too, or choose the work with `file`",
+                quoted(&hand_in.names[0])
+            );
+            let problems = 0..self.listed.len();
+            let problems = problems.filter(|at| hand_in.problems.contains(&self.listed[*at].name));
+            works.extend(problems.map(|problem| Work::unclear(problem, position, cause.clone())));
+        }
+        dossier.works.splice(..0, works);
+        dossier.hand_ins.splice(..0, absent);
+    }
+}
+
+/// Gives the earlier hand-ins their known times, and returns the known ones that are gone.
+fn recall(hand_ins: &mut [HandIn], known: &[HandIn]) -> Vec<HandIn> {
+    let Some((newest, older)) = hand_ins.split_last_mut() else {
+        return Vec::new();
+    };
+    let mut absent = Vec::new();
+    for known in known.iter().filter(|it| it.id != newest.id) {
+        if let Some(old) = older.iter_mut().find(|old| old.id == known.id) {
+            (old.submitted, old.marked_late) = (known.submitted, known.marked_late);
+            continue;
+        }
+        // Other files under the same time are the teacher's correction, not a new attempt.
+        let is_corrected = !known.is_from_canvas && known.submitted == newest.submitted;
+        let is_dated = known.submitted.is_some() || known.marked_late.is_some();
+        if is_dated && !is_corrected {
+            absent.push(known.clone());
+        }
+    }
+    absent
+}
+
+/// By a table `submitted`.
+fn date_by_name(
+    dossier: &mut Dossier,
+    decided: &Override,
+    absent: &mut [HandIn],
+) -> Result<(), String> {
+    for dated in &decided.submitted {
+        let Some(name) = &dated.attempt else {
+            continue;
+        };
+        let name = name.trim_end_matches('/').to_owned();
+        let mut all = absent.iter_mut().chain(&mut dossier.hand_ins);
+        let Some(hand_in) = all.rfind(|it| it.names.contains(&name)) else {
+            let names = Vec::from_iter(dossier.hand_ins.iter().map(|it| quoted(&it.names[0])));
+            return Err(format!(
+                "{}: {} is none of this student's attempts, which are {}",
+                dated.origin,
+                quoted(&name),
+                names.join(", ")
+            ));
+        };
+        (hand_in.submitted, hand_in.marked_late) = (Some(dated.time), None);
+    }
+    Ok(())
+}
+
+impl Dossier {
+    /// What is known of the time of a hand-in: the LMS's mark, and the time of the next one that has any.
+    pub fn bounds_of(&self, hand_in: usize) -> (Option<bool>, Option<Timestamp>) {
+        let (own, later) = (&self.hand_ins[hand_in], &self.hand_ins[hand_in + 1..]);
+        let precedes_timely_work = later.iter().any(|it| it.marked_late == Some(false));
+        let implied = (own.submitted.is_none() && precedes_timely_work).then_some(false);
+        (
+            own.marked_late.or(implied),
+            later.iter().find_map(|it| it.submitted),
+        )
+    }
+}
