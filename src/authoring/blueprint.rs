@@ -2,7 +2,7 @@
 
 use super::notation;
 use crate::{
-    model::{Compare, Depth, Limits, Mode, Returns, Signature},
+    model::{Compare, Depth, Environment, Limits, Mode, Returns, Signature},
     problem,
 };
 use anyhow::{Context, Result, anyhow, ensure};
@@ -22,6 +22,7 @@ pub struct Blueprint {
     pub name: String,
     pub title: String,
     pub signature: Option<Signature>,
+    pub environment: Environment,
     pub limits: Limits,
     pub compare: Compare,
     /// What was guessed or left out, for its author to look at.
@@ -122,6 +123,9 @@ impl Blueprint {
 
     fn manifest(&self) -> String {
         let mut text = format!("format = 1\ntitle = {}\n", notation::string(&self.title));
+        if self.environment == Environment::LeetCode {
+            text += "environment = \"leetcode\"\n";
+        }
         if let Some(reference) = &self.reference {
             text += &format!("reference = {}\n", notation::string(reference));
         }

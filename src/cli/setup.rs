@@ -188,6 +188,7 @@ impl Machine {
             reuses_results: !self.no_cache,
             fresh: self.fresh,
             runs_all,
+            repairs: true,
         };
         let cache = Arc::new(cache);
         Ok(Bench {

@@ -12,7 +12,15 @@ use toml::Table;
 
 const MANIFEST: &str = "problem.toml";
 /// Of the manifest. Its comments are dropped with all other keys.
-const KEYS_KEPT: [&str; 5] = ["format", "title", "limits", "compare", "function"];
+const KEYS_KEPT: [&str; 7] = [
+    "format",
+    "title",
+    "environment",
+    "languages",
+    "limits",
+    "compare",
+    "function",
+];
 /// A larger list is written as JSON in a string, which loads many times faster.
 const LARGEST_TOML_LIST: usize = 200;
 

@@ -92,6 +92,8 @@ fn difference(problem: &Problem, cases: &[Worked], copy: &Problem) -> Option<Str
             "its limits",
             problem.language_limits == copy.language_limits,
         ),
+        ("its environment", problem.environment == copy.environment),
+        ("its languages", problem.languages == copy.languages),
         ("how it compares", problem.compare == copy.compare),
         ("its checker", programs(problem) == programs(copy)),
         ("its number of cases", cases.len() == copy.cases().count()),

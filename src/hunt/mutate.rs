@@ -115,7 +115,10 @@ fn mutants_of(reference: &Solution, saved: &Saved) -> Vec<Mutant> {
             let mutation = describe(file.path.display().to_string(), site, &file.bytes, bytes);
             let Mutation { line, from, to, .. } = &mutation;
             let id = format!("line {line}: {from} becomes {to}");
-            let entrant = Entrant::new(id, Location::Memory(changed));
+            let entrant = Entrant {
+                is_own: true,
+                ..Entrant::new(id, Location::Memory(changed))
+            };
             mutants.push(Mutant { mutation, entrant });
         }
     }

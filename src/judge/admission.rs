@@ -1,4 +1,4 @@
-//! What a package does to a submission before it is built: it names its language, adds files to
+//! What a problem does to a submission before it is built: it names its language, adds files to
 //! it, and may refuse it.
 
 use super::{
@@ -8,6 +8,7 @@ use super::{
 use crate::{
     language::{BuildError, Language, Languages},
     model::{Bytes, Location, Problem, Saved, SavedFile},
+    problem::quoted,
     submission,
 };
 use std::sync::Arc;
@@ -22,11 +23,35 @@ fn code_of(language: &Language) -> &str {
 
 /// Whether the problem takes solutions in it.
 pub fn takes_language(problem: &Problem, language: &Language) -> bool {
-    let codes = problem
-        .provisions
-        .as_ref()
-        .and_then(|it| it.languages.as_ref());
-    codes.is_none_or(|codes| codes.iter().any(|code| code == code_of(language)))
+    let words = &problem.languages;
+    words.is_empty() || words.iter().any(|word| names_language(word, language))
+}
+
+/// Whether a word in a list of `languages` stands for it. Python 2 is a language of its own there,
+/// which gavel lacks.
+pub fn names_language(word: &str, language: &Language) -> bool {
+    let others = language.aliases.iter().chain(&language.extensions);
+    let mut words = others.chain([&language.name]);
+    words.any(|own| own != "python2" && own.eq_ignore_ascii_case(word))
+}
+
+/// The error says that `word` names none of `languages`.
+pub fn check_language(languages: &Languages, word: &str) -> Result<(), String> {
+    match languages.all().iter().any(|it| names_language(word, it)) {
+        true => Ok(()),
+        false => Err(format!(
+            "`languages` has {}, which names no language. There are: {}",
+            quoted(word),
+            languages.names()
+        )),
+    }
+}
+
+/// A Kattis package may list languages that gavel lacks; any other problem may not.
+pub(super) fn check_languages(languages: &Languages, problem: &Problem) -> Result<(), String> {
+    let mut words = (problem.languages.iter()).filter(|_| problem.provisions.is_none());
+    let checked = words.try_for_each(|word| check_language(languages, word));
+    checked.map_err(|fault| format!("{}: {fault}", problem.name))
 }
 
 fn extension(file: &SavedFile) -> String {
@@ -84,9 +109,12 @@ impl Contestant {
     pub fn admitted(judge: &Judge, problem: &Problem, entrant: &Entrant) -> Result<Self, Obstacle> {
         let read =
             |it: &Entrant| Contestant::new(judge, problem.signature.as_ref(), &problem.include, it);
-        let Some(provisions) = &problem.provisions else {
+        // A package's example submissions must keep to its list, as its format demands.
+        let is_exempt = entrant.is_own || entrant.is_known && entrant.terms.is_none();
+        let is_restricted = !problem.languages.is_empty() && !is_exempt;
+        if problem.provisions.is_none() && !is_restricted {
             return read(entrant);
-        };
+        }
         let Ok(mut saved) = submission::read(&entrant.location) else {
             return read(entrant);
         };
@@ -103,13 +131,17 @@ impl Contestant {
                 style: None,
             })?;
         }
+        if is_restricted && entrant.language.is_none() && saved.files.len() > 1 {
+            entrant.language = only_taken_language(judge, problem, &saved);
+        }
         let alone = read(&entrant);
         let language = match &alone {
             Ok(contestant) => contestant.language().cloned(),
             Err(Obstacle { language: None, .. }) => return alone,
             Err(obstacle) => obstacle.language.clone(),
         };
-        if let Some(message) = refusal(problem, &saved, language.as_deref()) {
+        let refusal = wrong_language(problem, language.as_deref()).filter(|_| is_restricted);
+        if let Some(message) = refusal.or_else(|| too_long(problem, &saved)) {
             let notes = Vec::new();
             return Err(Obstacle {
                 cause: Cause::Build(BuildError::Rejected { message, notes }),
@@ -118,10 +150,9 @@ impl Contestant {
             });
         }
         let included = language.as_deref().and_then(|language| {
+            let included = &problem.provisions.as_ref()?.included;
             let folders = [code_of(language), "default"];
-            folders
-                .iter()
-                .find_map(|name| provisions.included.get(*name))
+            folders.iter().find_map(|name| included.get(*name))
         });
         let Some(included) = included else {
             return alone;
@@ -138,18 +169,31 @@ impl Contestant {
     }
 }
 
-fn refusal(problem: &Problem, saved: &Saved, language: Option<&Language>) -> Option<String> {
-    let provisions = problem.provisions.as_ref()?;
+/// In a folder of several languages, the one that the problem takes is the solution's.
+fn only_taken_language(judge: &Judge, problem: &Problem, saved: &Saved) -> Option<Arc<Language>> {
+    let files = saved.files.iter();
+    let languages = files.filter_map(|file| judge.languages.with_extension(&extension(file)));
+    let mut taken = languages.filter(|language| takes_language(problem, language));
+    let first = taken.next()?;
+    taken.all(|it| it.name == first.name).then(|| first.clone())
+}
+
+/// An executable has no language, and so is in none of those that the problem takes.
+fn wrong_language(problem: &Problem, language: Option<&Language>) -> Option<String> {
+    let what = match language {
+        Some(language) if takes_language(problem, language) => return None,
+        Some(language) => format!("is in {}", language.title),
+        None => "is an executable".to_owned(),
+    };
+    let taken = problem.languages.join(", ");
+    Some(format!(
+        "This problem takes solutions only in: {taken}. This one {what}, so it was not run."
+    ))
+}
+
+fn too_long(problem: &Problem, saved: &Saved) -> Option<String> {
+    let limit = problem.provisions.as_ref()?.code_limit?;
     let size = Bytes(saved.files.iter().map(|file| file.bytes.len() as u64).sum());
-    let is_taken = language.is_some_and(|it| takes_language(problem, it));
-    match (&provisions.languages, provisions.code_limit) {
-        (Some(codes), _) if !is_taken => Some(format!(
-            "This problem takes solutions only in: {}.",
-            codes.join(", ")
-        )),
-        (_, Some(limit)) if size > limit => Some(format!(
-            "It is {size} long, and this problem's limit for code is {limit}."
-        )),
-        _ => None,
-    }
+    (size > limit)
+        .then(|| format!("It is {size} long, and this problem's limit for code is {limit}."))
 }

@@ -38,7 +38,10 @@ pub enum Cause {
 
 impl Entrant {
     pub fn of_the_problem(location: &Location) -> Entrant {
-        Entrant::new("the reference".to_owned(), location.clone())
+        Entrant {
+            is_own: true,
+            ..Entrant::new("the reference".to_owned(), location.clone())
+        }
     }
 
     pub fn known(solution: KnownSolution) -> Entrant {
@@ -58,6 +61,7 @@ impl Entrant {
             expected: Verdict::Accepted,
             terms: None,
             is_known: false,
+            is_own: false,
             language: None,
             style: None,
         }

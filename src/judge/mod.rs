@@ -56,6 +56,9 @@ pub struct Settings {
     pub fresh: bool,
     /// Also the cases that an all-or-nothing group would skip.
     pub runs_all: bool,
+    /// Whether a submission may be repaired, as by supplying an import. If not, it runs as written.
+    /// A problem's own programs and known solutions always may be.
+    pub repairs: bool,
 }
 
 /// Something to judge.
@@ -68,6 +71,8 @@ pub struct Entrant {
     pub terms: Option<Arc<Terms>>,
     /// One of the problem's own solutions, which a missing toolchain only skips.
     pub is_known: bool,
+    /// The reference or another program that the problem runs for itself.
+    pub is_own: bool,
     pub language: Option<Arc<Language>>,
     pub style: Option<Style>,
 }
@@ -227,6 +232,7 @@ impl Judge {
                 "{problem}: [limits.{name}] names no language. There are: {known}"
             )));
         }
+        admission::check_languages(&self.languages, problem).map_err(Error::Problem)?;
         let (submissions, key) = session::judge_all(self, problem, entrants, listener);
         if self.is_cancelled() {
             return Err(Error::Cancelled);

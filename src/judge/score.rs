@@ -48,6 +48,8 @@ impl Scorer<'_> {
             limits: self.problem.limits_for(language),
             message: fault.and_then(|case| case.failure.as_ref()?.reason.clone()),
             notes: Vec::new(),
+            repairs: Vec::new(),
+            compiler_stopped: false,
             points: card.score,
             max_points: card.max_score,
             groups: card.groups,
@@ -87,6 +89,7 @@ impl Scorer<'_> {
             Cause::Foreign(name) => Some(name.clone()),
             _ => obstacle.language.map(|language| language.name.clone()),
         };
+        let compiler_stopped = matches!(obstacle.cause, Cause::Build(BuildError::TimedOut(_)));
         let (verdict, skip, message, notes) = match obstacle.cause {
             Cause::Foreign(name) => {
                 let why = format!("gavel has no language for {name}");
@@ -111,6 +114,7 @@ impl Scorer<'_> {
             skip,
             message: Some(message),
             notes,
+            compiler_stopped,
             ..self.marked(entrant, language.as_deref(), Vec::new(), Some(verdict))
         }
     }

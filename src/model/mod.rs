@@ -36,8 +36,8 @@ pub use hunt::{Found, Mutated, Mutation, Stressed, Subject, Survivor, Tally, Tri
 pub use limits::{Bytes, Limits};
 pub use pins::{Pin, Pins};
 pub use problem::{
-    Answer, Case, CaseInput, Compare, Depth, Group, Input, KattisFlags, KnownSolution, Mode,
-    Problem, Scoring, StoredInput,
+    Answer, Case, CaseInput, Compare, Depth, Environment, Group, Input, KattisFlags, KnownSolution,
+    Mode, Problem, Scoring, StoredInput,
 };
 pub use provisions::{InputValidator, Margins, Provisions, ValidatorArgs};
 pub use record::{CaseRecord, Diff, FailureRecord, GroupRecord, NamedInput, Record, milliseconds};

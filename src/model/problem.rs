@@ -13,6 +13,9 @@ pub struct Problem {
     pub folder: Option<PathBuf>,
     /// `None` where the cases are plain text.
     pub signature: Option<Signature>,
+    pub environment: Environment,
+    /// The words for the languages that solutions may be in. Empty where all are taken.
+    pub languages: Vec<String>,
     pub reference: Option<Location>,
     /// A program that says whether an input is valid.
     pub validator: Option<Location>,
@@ -111,6 +114,16 @@ impl Problem {
         }
         self.groups.retain(|group| !group.cases.is_empty());
     }
+}
+
+/// What a solution may use without importing it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Environment {
+    /// Only what its language gives, and the types in the problem's function.
+    #[default]
+    Standard,
+    /// Also what LeetCode imports for every solution.
+    LeetCode,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

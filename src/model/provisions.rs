@@ -15,8 +15,6 @@ pub struct Provisions {
     pub validator_args: HashMap<String, ValidatorArgs>,
     /// Files that are added to a submission, by the format's code for its language or `default`.
     pub included: BTreeMap<String, Vec<SavedFile>>,
-    /// The format's codes. `None` allows all.
-    pub languages: Option<Vec<String>>,
     pub code_limit: Option<Bytes>,
     pub margins: Margins,
     /// What of the package goes unchecked. It concerns the author, and changes no verdict.

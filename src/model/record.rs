@@ -30,6 +30,12 @@ pub struct Record<Case = CaseRecord> {
     pub message: Option<String>,
     /// What was done to make the file build.
     pub notes: Vec<String>,
+    /// The changes among `notes` that can make wrong code right, such as a supplied import.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repairs: Vec<String>,
+    /// The compiler reached a limit that it might not reach on a faster or less busy machine.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compiler_stopped: bool,
     pub groups: Vec<GroupRecord>,
     pub cases: Vec<Case>,
 }
@@ -121,6 +127,8 @@ impl Record {
             time_limit_ms: 0.0,
             message: Some(cause),
             notes: Vec::new(),
+            repairs: Vec::new(),
+            compiler_stopped: false,
             groups: Vec::new(),
             cases: Vec::new(),
         }
@@ -149,6 +157,8 @@ impl Record {
             time_limit_ms: milliseconds(result.limits.time),
             message: result.message.clone(),
             notes: result.notes.clone(),
+            repairs: result.repairs.clone(),
+            compiler_stopped: result.compiler_stopped,
             groups: groups.collect(),
             cases: cases.map(|it| CaseRecord::of(param_names, it)).collect(),
         }

@@ -57,6 +57,10 @@ pub struct SubmissionResult {
     pub message: Option<String>,
     /// What was done to make the file build.
     pub notes: Vec<String>,
+    /// The changes among `notes` that can make wrong code right, such as a supplied import.
+    pub repairs: Vec<String>,
+    /// The compiler reached a limit that it might not reach on a faster or less busy machine.
+    pub compiler_stopped: bool,
     /// Read it through `score()`.
     pub points: f64,
     pub max_points: f64,

@@ -96,6 +96,8 @@ impl StudentView {
                 _ => record.message.clone(),
             },
             notes: record.notes.clone(),
+            repairs: record.repairs.clone(),
+            compiler_stopped: record.compiler_stopped,
             groups: record.groups.clone(),
             cases: record.cases.iter().zip(1..).map(seen).collect(),
         })

@@ -120,6 +120,8 @@ impl Package {
             title: manifest.title.unwrap_or_else(|| self.name.clone()),
             folder: self.folder().map(Path::to_owned),
             signature,
+            environment: manifest.environment,
+            languages: manifest.languages,
             reference: manifest.reference,
             validator: manifest.validator,
             explain: manifest.explain,

@@ -16,6 +16,10 @@ pub struct ProblemFile {
     format: Option<u32>,
     /// Default: the folder's name.
     title: Option<String>,
+    environment: Option<Environment>,
+    /// The only languages that solutions may be in, such as ["python"]. Default: all.
+    #[schemars(length(min = 1))]
+    languages: Option<Vec<String>>,
     /// A solution, which supplies the answers that cases leave out.
     reference: Option<String>,
     /// A program that reads an input, and exits with 0 or 42 if it is valid.
@@ -25,6 +29,15 @@ pub struct ProblemFile {
     limits: Option<AllLimits>,
     compare: Option<Compare>,
     function: Option<Function>,
+}
+
+/// What a solution may use without importing it: only what its language gives (standard, the
+/// default), or also what LeetCode imports (leetcode).
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+enum Environment {
+    Standard,
+    LeetCode,
 }
 
 /// For each case. A table named after a language holds that language's own.

@@ -4,7 +4,7 @@ use super::html;
 use crate::{
     authoring::{Blueprint, notation, scaffold::TOLERANCE, signature},
     language::syntax::Syntax,
-    model::{Constraints, Depth, Mode, Param, Returns, Signature, Type, Value},
+    model::{Constraints, Depth, Environment, Mode, Param, Returns, Signature, Type, Value},
     problem,
 };
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -40,6 +40,7 @@ pub fn read(question: &Json) -> Result<Blueprint> {
         &format!("{number} {}", text("titleSlug").unwrap_or(title)),
         title,
     );
+    blueprint.environment = Environment::LeetCode;
     let mut signature = signature_of(question).with_context(|| title.to_owned())?;
     let content = text("content").with_context(|| {
         format!("{title} has no statement to take answers from; it may be for subscribers only")

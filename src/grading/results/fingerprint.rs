@@ -85,6 +85,8 @@ fn of_rules(problem: &Problem) -> Key {
         compare,
         checking,
         provisions,
+        languages,
+        environment: _,
         reference: _,
         pins: _,
         groups: _,
@@ -109,10 +111,13 @@ fn of_rules(problem: &Problem) -> Key {
     });
     let mut key = Key::of("rules").bytes(tuple(&[&function, limits, language_limits, compare]));
     if let Some(package) = provisions {
-        key = key.bytes(tuple(&[&package.languages, &package.code_limit]));
+        let languages = Some(languages.clone()).filter(|it| !it.is_empty());
+        key = key.bytes(tuple(&[&languages, &package.code_limit]));
         for (language, files) in &package.included {
             key = files.iter().fold(key.bytes(language), with_file);
         }
+    } else if !languages.is_empty() {
+        key = key.bytes("languages").bytes(languages.encode());
     }
     let with_checker = |key: KeyBuilder, checker: &Checker| {
         with_program(key, problem, &checker.location)

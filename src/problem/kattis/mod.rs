@@ -178,7 +178,6 @@ impl Outline<'_> {
             included: findings
                 .note(programs::included(&files))
                 .unwrap_or_default(),
-            languages: metadata.languages.clone(),
             code_limit: metadata.code_limit,
             margins: metadata.margins,
             doubts,
@@ -191,6 +190,8 @@ impl Outline<'_> {
             title: title.unwrap_or_else(|| name.to_owned()),
             folder: Some(files.root.clone()),
             signature: None,
+            environment: Default::default(),
+            languages: metadata.languages.clone().unwrap_or_default(),
             reference: None,
             validator: None,
             explain: None,

@@ -15,14 +15,16 @@ use super::{
     files::Place,
     reader::{Item, Table, read_toml},
 };
-use crate::model::{CaseOptions, Checking, Compare, Limits, Location, Signature};
+use crate::model::{CaseOptions, Checking, Compare, Environment, Limits, Location, Signature};
 use std::{collections::BTreeMap, sync::Arc};
 
 pub const FILE_NAME: &str = "problem.toml";
 const NEWEST_FORMAT: u64 = 1;
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 10] = [
     "format",
     "title",
+    "environment",
+    "languages",
     "reference",
     "validator",
     "explain",
@@ -36,6 +38,8 @@ const KEYS: [&str; 8] = [
 pub struct Manifest {
     pub title: Option<String>,
     pub kind: Kind,
+    pub environment: Environment,
+    pub languages: Vec<String>,
     pub reference: Option<Location>,
     pub validator: Option<Location>,
     pub explain: Option<Location>,
@@ -87,6 +91,8 @@ fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
     let (checking, options) = checking::read(table, &kind, folder).unwrap_or_default();
     Some(Manifest {
         title: table.get("title").and_then(Item::string).map(str::to_owned),
+        environment: (table.get("environment").and_then(environment)).unwrap_or_default(),
+        languages: (table.get("languages").and_then(languages)).unwrap_or_default(),
         reference: program("reference").map(|place| place.to_location()),
         validator: program("validator").map(|place| place.to_location()),
         explain: program("explain").map(|place| place.to_location()),
@@ -98,6 +104,23 @@ fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
         options: Arc::new(options),
         kind,
     })
+}
+
+fn environment(item: Item) -> Option<Environment> {
+    item.word(&[
+        ("standard", Environment::Standard),
+        ("leetcode", Environment::LeetCode),
+    ])
+}
+
+/// The judge checks the names, since the user's language file can add to them.
+fn languages(list: Item) -> Option<Vec<String>> {
+    let items = list.array()?;
+    if items.is_empty() {
+        return list.reject("`languages` must name at least one; leave it out to take all");
+    }
+    let names = items.into_iter().filter_map(Item::string);
+    Some(names.map(str::to_owned).collect())
 }
 
 /// Reports a `format` that is newer than ours.
