@@ -188,7 +188,7 @@ fn a_late_second_attempt_takes_nothing_from_what_the_first_already_had() {
     assert_eq!(scene.gradebook("final"), ["-", "9", "-"]);
     let dated =
         ["ada", "cy"].map(|id| format!("students.{id}.submitted.first = 2020-01-15T10:00:00\n"));
-    scene.assign(&(scene.text("a.toml") + &dated.concat()));
+    scene.assign(&[scene.text("a.toml"), dated.concat()].concat());
     scene.graded(&["first", "second"]);
     assert_eq!(scene.gradebook("final"), ["19", "9", "10"]);
     scene.assert_noted("cy", "the earlier work counts");
