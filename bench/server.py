@@ -129,7 +129,8 @@ def multiply(database: Path, total: int) -> None:
     """Copies the submissions, with their sources and results, and shares them among the class."""
     copies = {
         "submissions": ["id", "latest", "standing"],
-        "sources": ["submission"],
+        "files": ["submission"],
+        "assignment_submissions": ["submission"],
         "judgings": ["id", "submission"],
         "records": ["judging"],
     }

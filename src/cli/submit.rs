@@ -2,7 +2,7 @@ use super::{Exit, Output, Stop, serve::site};
 use crate::{
     model::{Location, StudentView, Verdict},
     report::{json::FORMAT, progress::Progress, terminal},
-    server::service::Status,
+    server::service::{Credit, Status},
     submission,
 };
 use clap::Args;
@@ -40,6 +40,12 @@ pub struct Arguments {
     /// The language of the file [default: found from its name]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
+    /// The assignment that it counts for [default: the only one with this problem that is still running]
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    /// Count it for no assignment
+    #[arg(long, conflicts_with = "assignment")]
+    practice: bool,
     /// End once the server has it, without waiting for the verdict
     #[arg(long)]
     no_wait: bool,
@@ -54,12 +60,16 @@ struct Remote {
 #[derive(Deserialize)]
 struct Accepted {
     id: i64,
+    #[serde(flatten)]
+    credit: Credit,
 }
 
 #[derive(Deserialize)]
 struct Seen {
     #[serde(flatten)]
     status: Status,
+    #[serde(flatten)]
+    credit: Credit,
     result: Option<StudentView>,
 }
 
@@ -69,25 +79,39 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let solution = json!({
         "problem": arguments.problem, "language": arguments.lang.unwrap_or_default(),
         "source": source, "file_name": file_name,
+        "assignment": arguments.assignment, "practice": arguments.practice,
     });
     let request = remote.client.post(remote.url("api/v1/submissions"));
-    let Accepted { id } = understood(remote.send(request.json(&solution))?)?;
+    let Accepted { id, credit } = understood(remote.send(request.json(&solution))?)?;
     let page = remote.url(&format!("submissions/{id}"));
     terminal::tell(&format!("Submitted: {page}"));
+    let printed = |credit: &Credit| {
+        let mut fields = json!({ "format": FORMAT, "id": id, "url": page });
+        for (name, value) in json!(credit).as_object().into_iter().flatten() {
+            fields[name] = value.clone();
+        }
+        fields
+    };
     if arguments.no_wait {
+        terminal::tell(&credit.message);
         if output.json {
-            output.value(&json!({ "format": FORMAT, "id": id, "url": page }))?;
+            output.value(&printed(&credit))?;
         }
         return Ok(Exit::AsExpected);
     }
-    let view = remote.wait_for(id).map_err(|stop| {
+    let (view, credit) = remote.wait_for(id).map_err(|stop| {
         let cause = stop.message;
         Stop::failed(format!("{cause}\nIt is submitted all the same: {page}"))
     })?;
     match output.json {
-        true => output.value(&json!({ "format": FORMAT, "id": id, "url": page, "result": view })),
+        true => {
+            let mut fields = printed(&credit);
+            fields["result"] = json!(view);
+            output.value(&fields)
+        }
         false => output.text(&terminal::student::render(&view)),
     }?;
+    terminal::tell(&credit.message);
     Ok(match view.verdict {
         Verdict::Accepted => Exit::AsExpected,
         Verdict::JudgeError => Exit::JudgeFailed,
@@ -174,7 +198,7 @@ impl Remote {
         })
     }
 
-    fn wait_for(&self, id: i64) -> Result<StudentView, Stop> {
+    fn wait_for(&self, id: i64) -> Result<(StudentView, Credit), Stop> {
         let (url, progress) = (
             self.url(&format!("api/v1/submissions/{id}")),
             Progress::without_bar(),
@@ -193,7 +217,12 @@ impl Remote {
             };
             last_answer = Instant::now();
             match seen.status {
-                Status::Done => return seen.result.ok_or_else(|| Stop::failed("it has no result")),
+                Status::Done => {
+                    let view = seen
+                        .result
+                        .ok_or_else(|| Stop::failed("it has no result"))?;
+                    return Ok((view, seen.credit));
+                }
                 Status::Running(it) if it.total == 0 => progress.say("building"),
                 Status::Running(it) => progress.say(&format!("{} of {} cases", it.done, it.total)),
                 Status::Queued { ahead, reason } => {

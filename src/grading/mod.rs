@@ -16,7 +16,7 @@ mod review;
 mod roster;
 pub mod similarity;
 
-pub use assignment::{Assignment, Counts, Repairs, shape::AssignmentFile};
+pub use assignment::{Assignment, AttemptTime, Counts, Repairs, shape::AssignmentFile};
 pub use folder::{Folder, RESULTS};
 pub use gather::{Course, Dossier, Gathered};
 pub use moment::Moment;

@@ -23,6 +23,8 @@ mod languages;
 
 mod practice;
 
+mod released;
+
 mod reports;
 
 mod readme;

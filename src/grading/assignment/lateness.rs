@@ -1,6 +1,6 @@
 //! How late a time is, and what that costs.
 
-use crate::problem::counted;
+use crate::{grading::rounded, problem::counted};
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 
 /// By default, lateness costs nothing.
@@ -60,6 +60,11 @@ impl LatePolicy {
 
     fn is_past_last_day(&self, days: u32) -> bool {
         self.max_days.is_some_and(|most| days > most)
+    }
+
+    /// What is left of `points` that are so many days late.
+    pub fn keeps(&self, points: f64, days: u32) -> f64 {
+        rounded(points * (1.0 - self.share_lost(days)))
     }
 
     /// From 0 to 1.

@@ -78,6 +78,23 @@ impl Doubt {
 }
 
 impl Outcome {
+    /// A stand-in for a result, with this share of the full score.
+    pub fn of_share(share: f64) -> Outcome {
+        Outcome::Scored {
+            verdict: Verdict::Accepted,
+            score: share,
+            max: 1.0,
+        }
+    }
+
+    /// Its score, where a full one counts `full`.
+    pub fn points(&self, full: f64) -> Option<f64> {
+        let Outcome::Scored { score, max, .. } = *self else {
+            return None;
+        };
+        Some(rounded(if max > 0.0 { score / max * full } else { 0.0 }))
+    }
+
     pub fn of(record: &Record) -> Outcome {
         let cause = || record.message.clone().unwrap_or_default();
         match (record.verdict, record.score) {

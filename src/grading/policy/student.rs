@@ -204,8 +204,7 @@ impl<'a> Terms<'a> {
         (earliest, latest): (Timestamp, Timestamp),
     ) -> Candidate {
         let points = self.points(attempt);
-        let kept =
-            |points: f64, time| rounded(points * (1.0 - self.late.share_lost(self.days(time))));
+        let kept = |points, time| self.late.keeps(points, self.days(time));
         Candidate {
             timing: match self.due.as_ref().map(ZonedDateTime::timestamp) {
                 Some(due) if earliest > due => Timing::AfterDeadline,
@@ -228,11 +227,7 @@ impl<'a> Terms<'a> {
 
     /// In the assignment's points, before lateness.
     fn points(&self, attempt: &Attempt) -> Option<f64> {
-        let Outcome::Scored { score, max, .. } = attempt.outcome else {
-            return None;
-        };
-        let share = if max > 0.0 { score / max } else { 0.0 };
-        Some(rounded(share * self.problems[attempt.problem].max))
+        attempt.outcome.points(self.problems[attempt.problem].max)
     }
 
     fn penalty(&self, work: &GradedWork) -> f64 {

@@ -9,6 +9,7 @@ use axum::{
     response::IntoResponse,
 };
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -30,11 +31,16 @@ struct NewAssignment {
     file: String,
     /// Instead of the file's.
     title: Option<String>,
-    /// For a file that has no `opens`.
+    /// For a file that has no `opens`. Left out, it stays as it is; empty, it is removed.
     #[schema(format = DateTime)]
     opens: Option<String>,
+    /// Left out, it stays as it is.
+    scoreboard: Option<bool>,
+    /// The version that you read, or 0 for a new assignment. If there is a newer one, the answer is 409.
+    version: Option<i64>,
+    /// For each dropped problem that has submissions: the new problem that takes them over, or null.
     #[serde(default)]
-    scoreboard: bool,
+    replaced: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -75,6 +81,8 @@ async fn save(
         title: new.title,
         opens: new.opens,
         scoreboard: new.scoreboard,
+        version: new.version,
+        replaced: new.replaced,
     };
     caller
         .ask(move |service, by| service.save_assignment(by, &name, draft))

@@ -5,8 +5,8 @@ use super::{
 use crate::{
     model::{Diff, StudentView, Value, Verdict, milliseconds},
     server::service::{
-        Filter, Judging, NewSubmission, Page, Paging, Ran, Status, Submission, SubmissionRow,
-        TryResult,
+        Credit, Error, Filter, Judging, NewSubmission, Page, Paging, Purpose, Ran, Status,
+        Submission, SubmissionRow, TryResult,
     },
 };
 use axum::{Json, http::StatusCode};
@@ -34,6 +34,18 @@ struct Solution {
     source: String,
     /// What messages call it.
     file_name: Option<String>,
+    /// What it counts for. Default: the only assignment with this problem that can still give credit.
+    assignment: Option<String>,
+    /// It counts for no assignment.
+    #[serde(default)]
+    practice: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Receipt {
+    id: i64,
+    #[serde(flatten)]
+    credit: Credit,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -82,14 +94,25 @@ struct Run {
     truncated: bool,
 }
 
-impl From<Solution> for NewSubmission {
-    fn from(solution: Solution) -> NewSubmission {
-        NewSubmission {
+impl TryFrom<Solution> for NewSubmission {
+    type Error = Error;
+
+    fn try_from(solution: Solution) -> Result<NewSubmission, Error> {
+        Ok(NewSubmission {
+            purpose: match (solution.assignment, solution.practice) {
+                (None, false) => Purpose::Unstated,
+                (None, true) => Purpose::Practice,
+                (Some(name), false) => Purpose::Assignment(name),
+                (Some(_), true) => {
+                    let rule = "Give `assignment` or `practice`, not both.";
+                    return Err(Error::Invalid(rule.to_owned()));
+                }
+            },
             problem: solution.problem,
             language: solution.language,
             source: solution.source.into(),
             file_name: solution.file_name,
-        }
+        })
     }
 }
 
@@ -114,13 +137,18 @@ impl From<Ran> for Run {
 }
 
 /// Submit a solution. Once it has an id, it is on the disk
-#[utoipa::path(post, path = "/submissions", request_body = Solution, responses((status = ACCEPTED, body = Accepted)))]
+#[utoipa::path(post, path = "/submissions", request_body = Solution, responses((status = ACCEPTED, body = Receipt)))]
 async fn submit(
     caller: Caller,
     Body(solution): Body<Solution>,
-) -> Result<(StatusCode, Json<Accepted>), Refused> {
-    let id = caller.ask(|service, user| service.submit(user, solution.into()));
-    Ok(accepted(id.await?.0))
+) -> Result<(StatusCode, Json<Receipt>), Refused> {
+    let receipt = caller.ask(|service, user| {
+        let id = service.submit(user, solution.try_into()?, false)?;
+        // It is stored, so the reply must say so whatever else fails.
+        let credit = service.credit_of(user, id).unwrap_or_default();
+        Ok(Receipt { id, credit })
+    });
+    Ok((StatusCode::ACCEPTED, receipt.await?))
 }
 
 /// List your submissions, or as a teacher everybody's
@@ -155,7 +183,7 @@ async fn start_try(
     caller: Caller,
     Body(NewTry { solution, input }): Body<NewTry>,
 ) -> Result<(StatusCode, Json<Accepted>), Refused> {
-    let id = caller.ask(|service, user| service.start_try(user, solution.into(), input));
+    let id = caller.ask(|service, user| service.start_try(user, solution.try_into()?, input));
     Ok(accepted(id.await?.0))
 }
 

@@ -4,6 +4,7 @@ use crate::{
     hunt,
     judge::{self, Entrant, Judge, Setback},
     model::{Cost, Event, Failure, Location, Problem, Record, Saved, Skip, Verdict},
+    server::store::submissions::Conditions,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -30,6 +31,7 @@ pub struct Job {
     pub language: String,
     pub file_name: String,
     pub source: Vec<u8>,
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,8 +44,12 @@ pub enum Task {
         runs_all: bool,
     },
     Samples,
-    /// As it was typed.
-    Input(String),
+    Input {
+        /// As it was typed.
+        text: String,
+        /// Otherwise only a visible case with this input gives the right answer.
+        asks_reference: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,6 +96,7 @@ impl Answer {
 impl Job {
     /// `None` if the judge was cancelled. Whatever else goes wrong is an answer.
     pub fn perform(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Option<Answer> {
+        let judge = &judge.adjusted(|settings| settings.repairs = self.conditions.repairs);
         let attempt = || match &self.task {
             &Task::Judge {
                 is_rejudge,
@@ -102,7 +109,15 @@ impl Job {
                 self.judge(&judge, problem, watcher)
             }
             Task::Samples => self.judge(judge, &samples_of(problem), watcher),
-            Task::Input(text) => self.run(judge, &problem.without_hidden_cases(), text),
+            Task::Input {
+                text,
+                asks_reference,
+            } => self.run(
+                judge,
+                &problem.without_hidden_cases(),
+                text,
+                *asks_reference,
+            ),
         };
         let bug = |_| Err("gavel has a bug; its log says where".to_owned());
         let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);
@@ -112,7 +127,7 @@ impl Job {
     /// The answer for a fault of ours, which is never a score.
     pub fn fault(&self, problem: &Problem, cause: String) -> Answer {
         tracing::error!(ticket = ?self.ticket, problem = problem.name, cause, "the judge failed");
-        if let Task::Input(_) = self.task {
+        if let Task::Input { .. } = self.task {
             return Answer::Failed(NOT_RUN.to_owned());
         }
         let (language, max_score) = (Some(self.language.clone()), problem.max_score());
@@ -161,14 +176,26 @@ impl Job {
         Ok(Answer::Judged(Box::new(record)))
     }
 
-    fn run(&self, judge: &Judge, problem: &Problem, typed: &str) -> Result<Answer, String> {
+    fn run(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        typed: &str,
+        asks_reference: bool,
+    ) -> Result<Answer, String> {
         let input = hunt::read_input(problem, typed.into())?;
         // Built first, so that a `Setback::Problem` below can only be about the student's own text.
         judge
             .build_own_programs(problem)
             .map_err(|it| it.to_string())?;
         let ran = judge.build(problem, &self.entrant(judge)?).and_then(|it| {
-            hunt::run_one(judge, problem, judge.build_reference(problem), &it, &input)
+            let reference = match asks_reference {
+                true => judge.build_reference(problem),
+                false => Err(Setback::Problem(
+                    "the assignment does not allow it".to_owned(),
+                )),
+            };
+            hunt::run_one(judge, problem, reference, &it, &input)
         });
         let (mut tried, compared) = match ran {
             Ok(ran) => (ran.tried, ran.unanswered.is_none()),

@@ -97,7 +97,7 @@ pub struct Handout {
 impl Item {
     /// Its own, and those of the programs that its problem is judged with.
     fn languages<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a String> {
-        let has_input = matches!(&self.work, Work::Try(it) if matches!(it.1, Task::Input(_)));
+        let has_input = matches!(&self.work, Work::Try(it) if matches!(it.1, Task::Input { .. }));
         let needs = entry.shipment.iter().map(|shipment| &shipment.needs);
         let needs = needs.flat_map(move |needs| needs.languages(has_input));
         [&self.language].into_iter().chain(needs)
@@ -290,6 +290,7 @@ impl Dispatch {
             language: source.language,
             file_name: source.file_name,
             source: source.bytes,
+            conditions: source.conditions,
         })
     }
 

@@ -16,10 +16,11 @@ static STYLE: LazyLock<String> = LazyLock::new(|| {
     [BASE_STYLE, RESULT_STYLE, &own.concat()].concat()
 });
 
-static FILES: LazyLock<[(&str, &str); 7]> = LazyLock::new(|| {
+static FILES: LazyLock<[(&str, &str); 8]> = LazyLock::new(|| {
     [
         ("site.css", STYLE.as_str()),
         ("site.js", include_str!("assets/site.js")),
+        ("drafts.js", include_str!("assets/drafts.js")),
         ("editor.js", include_str!("assets/editor.js")),
         ("solve.js", include_str!("assets/solve.js")),
         ("icon.svg", include_str!("assets/icon.svg")),

@@ -71,6 +71,12 @@ impl Fields {
         (!word.is_empty()).then(|| word.to_owned())
     }
 
+    /// The rest of each name that starts so, with its value.
+    pub fn with_prefix<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let texts = self.texts.iter();
+        texts.filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         !self.text(name).is_empty()
     }

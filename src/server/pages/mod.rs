@@ -4,6 +4,7 @@ mod account;
 mod assets;
 mod assignment;
 mod course;
+mod editor;
 mod fields;
 mod frame;
 mod guard;
@@ -36,6 +37,7 @@ pub fn router(app: &App) -> Router<App> {
         .route("/account/password", post(account::change_password))
         .route("/account/token", post(account::new_token))
         .route("/problems/{name}", get(problem::show).post(problem::act))
+        .route("/problems/{name}/draft", post(editor::save_draft))
         .route("/problems/{name}/files/{*path}", get(statement::file))
         .route("/tries/{id}", get(tries::show))
         .route("/submissions", get(submissions::list))

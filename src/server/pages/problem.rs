@@ -2,22 +2,26 @@
 
 use super::{
     assets,
+    editor::{self, Earlier, Wanted},
     frame::{Reply, Section, go_to},
     result,
     statement::Task,
     submissions::Rows,
     tries::{self, Tried},
-    visit::{Visit, number},
+    visit::Visit,
     words,
 };
 use crate::server::service::{
-    self, Assignment, Error, Filter, LanguageInfo, NewSubmission, Paging, ProblemDetail, Service,
-    Submission, SubmissionRow, User,
+    self, Assignment, Draft, Error, Filter, LanguageInfo, NewSubmission, Paging, ProblemDetail,
+    Purpose, Service, SubmissionRow, User,
 };
 use askama::Template;
 use axum::extract::Path;
+use jiff::Timestamp;
 
 const HISTORY: u32 = 5;
+/// In the menu of assignments. No assignment's name starts with a dash.
+const PRACTICE: &str = "-practice";
 const USUAL_LANGUAGE: &str = "python";
 
 /// All that the page needs from the service.
@@ -27,8 +31,11 @@ struct Desk {
     languages: Vec<(LanguageInfo, String)>,
     assignments: Vec<Assignment>,
     history: Vec<SubmissionRow>,
-    /// What the editor starts with, unless that is starter code.
-    earlier: Option<Submission>,
+    /// Where a submission goes unless the user chooses otherwise.
+    usual_assignment: Option<String>,
+    drafts: Vec<Draft>,
+    /// The editor starts with the first, or else with starter code.
+    earlier: Vec<Earlier>,
 }
 
 #[derive(Template)]
@@ -40,6 +47,8 @@ struct Page<'a> {
     language: &'a str,
     source: &'a str,
     input: &'a str,
+    /// The value of the menu of assignments.
+    purpose: &'a str,
     /// The source was asked for, so no draft may take its place.
     is_chosen: bool,
     tried: Option<Tried>,
@@ -53,8 +62,12 @@ pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
 pub async fn act(visit: Visit, Path(name): Path<String>) -> Reply {
     let (form, is_live) = (&visit.form, visit.form.has("live"));
     let new = solution(&visit, &name).await?;
+    if !is_live && form.has("source") {
+        // Without the script, this is the only time that the text arrives. What was asked for matters more.
+        let _ = editor::keep_draft(&visit, name.clone()).await;
+    }
     let error = match form.text("action") {
-        "submit" => match visit.ask(|it, user| it.submit(user, new)).await {
+        "submit" => match visit.ask(|it, user| it.submit(user, new, true)).await {
             Ok(id) if is_live => return go_to(&result::url(id)),
             Ok(id) => return go_to(&format!("/submissions/{id}")),
             Err(error) => error,
@@ -94,27 +107,50 @@ async fn solution(visit: &Visit, problem: &str) -> service::Result<NewSubmission
         language,
         source: visit.form.upload_or("source"),
         file_name,
+        purpose: match visit.form.text("assignment") {
+            "" => Purpose::Unstated,
+            PRACTICE => Purpose::Practice,
+            name => Purpose::Assignment(name.to_owned()),
+        },
     })
 }
 
 async fn draw(visit: &Visit, name: String, tried: Option<Tried>, error: Option<Error>) -> Reply {
-    let (form, from) = (&visit.form, number(&visit.query, "from")?);
-    let desk = visit.ask(move |service, user| Desk::of(service, user, &name, from));
+    let (form, wanted) = (&visit.form, Wanted::of(visit)?);
+    let desk = visit.ask(move |service, user| Desk::of(service, user, &name, wanted));
     let desk = &desk.await?;
     let task = &Task::of(&desk.detail);
-    let earlier = desk.earlier.as_ref();
-    let wishes = [
-        Some(form.text("language")),
-        earlier.map(|it| &*it.row.language),
-        visit.user.language.as_deref(),
-        Some(USUAL_LANGUAGE),
-    ];
-    let offered = |wish| desk.languages.iter().find(|(it, _)| it.name == wish);
-    let chosen = wishes.into_iter().flatten().find_map(offered);
+    let asked = [form.text("assignment"), visit.query.text("assignment")];
+    let is_offered =
+        |wish: &&str| *wish == PRACTICE || desk.assignments.iter().any(|it| it.name == *wish);
+    let purpose = asked
+        .into_iter()
+        .find(is_offered)
+        .or(desk.usual_assignment.as_deref());
+    let assignment = desk
+        .assignments
+        .iter()
+        .find(|it| Some(&*it.name) == purpose);
+    let allowed = assignment.and_then(|it| it.languages.as_ref());
+    let is_allowed = |name: &&str| allowed.is_none_or(|all| all.iter().any(|it| it == name));
+    let usual = visit
+        .user
+        .language
+        .as_deref()
+        .into_iter()
+        .chain([USUAL_LANGUAGE]);
+    let usual = usual
+        .chain(desk.languages.iter().map(|(it, _)| &*it.name))
+        .filter(is_allowed);
+    let own = desk.earlier.first().map(|it| &*it.language);
+    let mut wishes = [form.text("language")].into_iter().chain(own).chain(usual);
+    let chosen = wishes.find_map(|wish| desk.languages.iter().find(|(it, _)| it.name == wish));
     let none = || Error::Unavailable("This server has no language for this problem.".to_owned());
     let (language, starter) = chosen.or(desk.languages.first()).ok_or_else(none)?;
     let source = match form.text("action") {
-        "" => earlier.map_or(starter, |it| &it.source),
+        "" => desk
+            .earlier_in(&language.name)
+            .map_or(starter, |it| &it.source),
         "starter" => starter,
         _ => form.text("source"),
     };
@@ -130,13 +166,14 @@ async fn draw(visit: &Visit, name: String, tried: Option<Tried>, error: Option<E
         language: &language.name,
         source,
         input,
-        is_chosen: from.is_some() || form.has("action"),
+        purpose: purpose.unwrap_or_default(),
+        is_chosen: wanted.is_any() || form.has("action"),
         tried,
     })
 }
 
 impl Desk {
-    fn of(service: &Service, user: &User, name: &str, from: Option<i64>) -> service::Result<Desk> {
+    fn of(service: &Service, user: &User, name: &str, wanted: Wanted) -> service::Result<Desk> {
         let detail = service.problem(user, name)?;
         let name = &detail.summary.name;
         let languages = service.starters(user, name)?;
@@ -152,28 +189,25 @@ impl Desk {
             limit: Some(HISTORY),
         };
         let history = service.submissions(user, &own, newest)?.items;
-        let earlier = from.or(history.first().map(|row| row.id));
-        let earlier = earlier.map(|id| service.submission(user, id)).transpose()?;
+        let drafts = service.drafts(user, name)?;
         Ok(Desk {
+            usual_assignment: service.usual_assignment(user, name)?,
+            earlier: wanted.texts(service, user, &drafts, &history)?,
             detail,
             languages,
             assignments,
             history,
-            earlier,
+            drafts,
         })
     }
 
-    /// What to ask before late work takes the place of work that may have been on time.
-    fn question(&self) -> Option<String> {
-        let mut late = self.assignments.iter();
-        let late = late.find(|it| it.attempt == "latest" && it.late_percent > 0.0)?;
-        let (title, percent) = (&late.title, late.late_percent);
-        (!self.history.is_empty()).then(|| {
-            format!(
-                "This replaces your earlier submission in {title}, and loses {percent}% of its \
-                 score for being late. Submit it?"
-            )
-        })
+    fn earlier_in(&self, language: &str) -> Option<&Earlier> {
+        self.earlier.iter().find(|it| it.language == language)
+    }
+
+    /// In milliseconds, since the browser's clock may differ from the server's.
+    fn age(&self, earlier: &Earlier) -> i128 {
+        Timestamp::now().duration_since(earlier.time).as_millis()
     }
 
     fn history_rows(&self) -> Rows<'_> {

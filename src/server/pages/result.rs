@@ -11,7 +11,7 @@ use crate::{
         html::{StudentResult, block, tone_of},
         terminal::counted,
     },
-    server::service::{self, Judging, Service, Status, Submission, User},
+    server::service::{self, Credit, Judging, Service, Status, Submission, User},
 };
 use askama::Template;
 use axum::extract::Path;
@@ -20,13 +20,19 @@ use axum::extract::Path;
 #[template(path = "server/pages/templates/waiting.html")]
 pub struct Waiting<'a> {
     status: &'a Status,
+    /// `None` for a trial.
+    credit: Option<&'a Credit>,
     /// Where the script asks for news.
     url: String,
 }
 
 impl<'a> Waiting<'a> {
-    pub fn of(status: &'a Status, url: String) -> Waiting<'a> {
-        Waiting { status, url }
+    pub fn of(status: &'a Status, credit: Option<&'a Credit>, url: String) -> Waiting<'a> {
+        Waiting {
+            status,
+            credit,
+            url,
+        }
     }
 
     /// Between two questions. A long queue is when the server can least afford them.
@@ -79,7 +85,7 @@ impl Outcome {
 
     fn waiting(&self) -> Waiting<'_> {
         let row = &self.submission.row;
-        Waiting::of(&row.status, url(row.id))
+        Waiting::of(&row.status, Some(&self.submission.credit), url(row.id))
     }
 }
 
@@ -101,7 +107,10 @@ pub async fn show(visit: Visit, Path(id): Path<i64>) -> Reply {
     let frame = visit.frame(Section::Submissions, &title);
     let status = visit.ask(move |it, by| it.status(by, id)).await?;
     if words::is_pending(&status) {
-        return frame.waiting(true).around(Waiting::of(&status, url(id)));
+        let credit = visit.ask(move |it, by| it.credit_of(by, id)).await?;
+        return frame
+            .waiting(true)
+            .around(Waiting::of(&status, Some(&credit), url(id)));
     }
     let outcome = visit.ask(move |it, by| Outcome::of(it, by, id)).await?;
     frame.waiting(outcome.is_pending()).around(outcome)

@@ -51,7 +51,7 @@ pub async fn awaited(visit: &Visit, id: i64) -> service::Result<Tried> {
 
 impl Tried {
     fn waiting(&self) -> Waiting<'_> {
-        Waiting::of(&self.run.status, url(&self.run.id))
+        Waiting::of(&self.run.status, None, url(&self.run.id))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
         html::{self, tone_of},
         terminal,
     },
-    server::service::{Assignment, Outcome, Status},
+    server::service::{Assignment, Credit, Outcome, Status},
 };
 use askama::filters::Safe;
 use jiff::{Timestamp, tz::TimeZone};
@@ -57,6 +57,14 @@ pub fn tone_of_score(score: &Option<f64>, max: &f64) -> &'static str {
         Some(score) if score >= max => "good",
         Some(score) if *score > 0.0 => "limit",
         _ => "idle",
+    }
+}
+
+pub fn tone_of_credit(credit: &Credit) -> &'static str {
+    match credit.counts {
+        _ if credit.assignment.is_none() => "idle",
+        Some(true) if credit.late_percent == 0.0 => "good",
+        _ => "limit",
     }
 }
 

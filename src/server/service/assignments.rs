@@ -1,37 +1,22 @@
 //! Assignments, from the same files as `gavel grade` takes.
 
-use super::{
-    Error, Result, Service, User, check_line, check_name,
-    handed_in::{LARGEST_TEXT, check_size, text_of},
-    no_such, teachers_only,
-};
+use super::{Error, Result, Service, User, no_such};
 use crate::{
-    grading::{self, Counts, Moment},
+    grading::{self, Counts},
     model::{ClassProblem, Student},
     problem::counted,
     server::{
-        catalogue::{Entry, Shelf, meant_by},
+        catalogue::{Entry, Shelf},
         store::{
             assignments::{self, Saved},
-            problems, users,
+            users,
         },
     },
 };
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
-use rusqlite::Connection;
 use serde::{Serialize, Serializer};
-use std::{collections::HashSet, path::Path, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 use utoipa::ToSchema;
-
-#[derive(Clone, Debug)]
-pub struct AssignmentDraft {
-    pub file: Vec<u8>,
-    /// Instead of the file's.
-    pub title: Option<String>,
-    /// With an offset, or in the file's time zone. For a file that has no `opens`.
-    pub opens: Option<String>,
-    pub scoreboard: bool,
-}
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Assignment {
@@ -53,7 +38,11 @@ pub struct Assignment {
     /// How much of its score a submission made now would lose.
     pub late_percent: f64,
     pub problems: Vec<AssignedProblem>,
+    /// The only languages that it takes. Null where it takes all that its problems do.
+    pub languages: Option<Vec<String>>,
     pub scoreboard: bool,
+    /// Rises with each change. Send it back with a change, so that nobody else's is overwritten.
+    pub version: i64,
     /// Null for a student, since it may name other students.
     pub file: Option<String>,
 }
@@ -97,7 +86,7 @@ impl Plan {
     }
 }
 
-fn terms_of(saved: &Saved) -> std::result::Result<grading::Assignment, String> {
+pub(super) fn terms_of(saved: &Saved) -> std::result::Result<grading::Assignment, String> {
     let name = format!("{}.toml", saved.name);
     let terms = grading::Assignment::parse(&name, saved.file.clone().into())?;
     let title = Some(saved.title.clone());
@@ -123,48 +112,8 @@ fn policy_in_words(terms: &grading::Assignment) -> String {
     }
 }
 
-/// The file may name a problem by its path, of which only the end means something here.
-fn problem_named(written: &str, shelf: &Shelf) -> std::result::Result<String, String> {
-    let path = Path::new(written.trim_end_matches("problem.toml"));
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    match &meant_by(name.trim_end_matches(".zip"), &shelf.entries)[..] {
-        [only] => Ok(only.name().to_owned()),
-        [] => Err(format!(
-            "the server has no problem {name:?}. If it is new, choose \"Read the folder again\""
-        )),
-        _ => Err(format!("{name:?} could mean several problems")),
-    }
-}
-
-fn opening(typed: Option<&str>, terms: &grading::Assignment) -> Result<Option<Timestamp>> {
-    let in_file = terms.opens.as_ref().map(ZonedDateTime::timestamp);
-    let Some(typed) = typed.map(str::trim).filter(|typed| !typed.is_empty()) else {
-        return Ok(in_file);
-    };
-    let refused = |why| Error::Invalid(format!("The opening time {typed:.40?} {why}."));
-    let time = Moment::parse(typed).and_then(|moment| moment.in_zone(terms.clock()));
-    match time.map_err(refused)?.timestamp() {
-        time if in_file.is_some_and(|in_file| in_file != time) => {
-            Err(refused("is not the file's `opens`; leave one of them out"))
-        }
-        time if terms.due.as_ref().is_some_and(|due| due.timestamp() < time) => {
-            Err(refused("is after the deadline"))
-        }
-        time => Ok(Some(time)),
-    }
-}
-
-/// Hides the problems that leave an assignment before it opens, which students would otherwise see.
-fn keep_secret(db: &Connection, assignment: &str, staying: &[String]) -> Result<()> {
-    let is_it = |old: &Saved| old.name == assignment && !old.is_open_at(Timestamp::now());
-    let unopened = assignments::list(db)?.into_iter().filter(is_it);
-    let problems = unopened.flat_map(|old| old.problems);
-    let mut leaving = problems.filter(|problem| !staying.contains(problem));
-    leaving.try_for_each(|problem| problems::set_hidden(db, &problem, true))
-}
-
 impl Service {
-    fn all_saved(&self, user: &User) -> Result<Vec<Saved>> {
+    pub(super) fn all_saved(&self, user: &User) -> Result<Vec<Saved>> {
         let (mut all, now) = (self.store.read(assignments::list)?, Timestamp::now());
         all.retain(|saved| user.is_teacher() || saved.is_open_at(now));
         Ok(all)
@@ -199,13 +148,19 @@ impl Service {
         Ok(())
     }
 
-    pub(super) fn describe(&self, user: &User, saved: Saved) -> Result<Assignment> {
-        let mut terms = terms_of(&saved).map_err(Error::internal)?;
+    /// With no override but the user's own.
+    pub(super) fn own_terms(&self, user: &User, saved: &Saved) -> Result<grading::Assignment> {
+        let mut terms = terms_of(saved).map_err(Error::internal)?;
         match self.narrow(&mut terms, std::slice::from_ref(user)) {
             // It is still listed, and its grades say what is wrong.
             Err(Error::Conflict(_)) => terms.overrides.clear(),
             outcome => outcome?,
         }
+        Ok(terms)
+    }
+
+    pub(super) fn describe(&self, user: &User, saved: Saved) -> Result<Assignment> {
+        let terms = self.own_terms(user, &saved)?;
         let shelf = self.catalogue.shelf();
         let tasks = saved.problems.iter().zip(&terms.tasks);
         let problems = tasks.map(|(name, task)| {
@@ -234,7 +189,9 @@ impl Service {
             name: saved.name,
             title: saved.title,
             opens: saved.opens,
+            languages: self.allowed_languages(&terms),
             scoreboard: saved.scoreboard,
+            version: saved.version,
             file: user.is_teacher().then_some(saved.file),
         })
     }
@@ -247,80 +204,6 @@ impl Service {
 
     pub fn assignment(&self, user: &User, name: &str) -> Result<Assignment> {
         self.describe(user, self.saved(user, name)?)
-    }
-
-    /// Adds it, or replaces the one of that name.
-    pub fn save_assignment(
-        &self,
-        by: &User,
-        name: &str,
-        draft: AssignmentDraft,
-    ) -> Result<Assignment> {
-        teachers_only(by)?;
-        check_name(name)?;
-        check_size("assignment file", &draft.file, LARGEST_TEXT)?;
-        let plan = self.plan_of_draft(name, draft)?;
-        let saved = plan.saved.clone();
-        self.store.write(move |db| {
-            keep_secret(db, &saved.name, &saved.problems)?;
-            assignments::save(db, &saved)
-        })?;
-        tracing::info!(by = by.name, assignment = name, "saved an assignment");
-        self.note_changes()?;
-        let lacking = self.lacking_cases(&plan)?;
-        if !lacking.is_empty() {
-            self.start_rejudge(by, format!("the void cases of {name}"), lacking)?;
-        }
-        self.describe(by, plan.saved)
-    }
-
-    fn plan_of_draft(&self, name: &str, draft: AssignmentDraft) -> Result<Plan> {
-        let (file, shelf) = (text_of(&draft.file).into_owned(), self.catalogue.shelf());
-        let terms = grading::Assignment::parse(&format!("{name}.toml"), draft.file);
-        let terms = terms.map_err(Error::Invalid)?;
-        let problems = terms.tasks.iter().map(|task| {
-            let name = problem_named(&task.problem.text, &shelf);
-            name.map_err(|why| Error::Invalid(task.problem.fault(why)))
-        });
-        if let Some(chosen) = terms.overrides.iter().flat_map(|it| &it.files).next() {
-            let why = "`file` chooses among downloads, and the server has none; remove it";
-            return Err(Error::Invalid(chosen.path.fault(why)));
-        }
-        let students = Vec::from_iter(self.students()?.iter().map(as_student));
-        let overrides = terms.overrides_for(&Vec::from_iter(&students));
-        overrides.map_err(Error::Invalid)?;
-
-        let title = draft.title.filter(|title| !title.trim().is_empty());
-        let title = title.or(terms.title.clone());
-        let saved = Saved {
-            name: name.to_owned(),
-            title: title.unwrap_or_else(|| name.to_owned()),
-            file,
-            problems: problems.collect::<Result<_>>()?,
-            opens: opening(draft.opens.as_deref(), &terms)?,
-            scoreboard: draft.scoreboard,
-        };
-        check_line("A title", &saved.title)?;
-        Plan::of(saved, &shelf).map_err(Error::Invalid)
-    }
-
-    pub fn set_scoreboard(&self, by: &User, name: &str, is_on: bool) -> Result<()> {
-        teachers_only(by)?;
-        let saved = self.saved(by, name)?;
-        self.store
-            .write(move |db| assignments::set_scoreboard(db, &saved.name, is_on))
-    }
-
-    /// Its submissions stay.
-    pub fn delete_assignment(&self, by: &User, name: &str) -> Result<()> {
-        teachers_only(by)?;
-        let saved = self.saved(by, name)?;
-        self.store.write(move |db| {
-            keep_secret(db, &saved.name, &[])?;
-            assignments::remove(db, &saved.name)
-        })?;
-        tracing::info!(by = by.name, assignment = name, "deleted an assignment");
-        self.note_changes()
     }
 
     /// To be called when an assignment or a problem has changed.

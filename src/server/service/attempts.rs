@@ -1,7 +1,7 @@
 //! Submissions as the grading policy takes them.
 
 use super::{
-    Filter, Result, Service, User,
+    Result, Service, User,
     assignments::{Plan, as_student},
 };
 use crate::{
@@ -9,10 +9,7 @@ use crate::{
     model::Record,
     server::{
         lock,
-        store::{
-            judgings, problems,
-            submissions::{self, Stored},
-        },
+        store::{decisions, judgings, links, problems, submissions::Stored},
     },
 };
 use jiff::Timestamp;
@@ -71,13 +68,8 @@ impl Service {
         self.store.read(|db| {
             let mut counting = Vec::new();
             for (position, problem) in plan.saved.problems.iter().enumerate() {
-                let filter = Filter {
-                    user: user.map(|user| user.name.clone()),
-                    problem: Some(problem.clone()),
-                    verdict: None,
-                };
-                let all = submissions::matching(db, &filter)?.into_iter().rev();
-                let all = all.filter(|stored| plan.saved.counts(stored));
+                let all = links::submissions(db, &plan.saved.name, problem, user.map(|it| it.id))?
+                    .into_iter();
                 counting.extend(all.map(|stored| (position, stored)));
             }
             Ok(counting)
@@ -134,10 +126,21 @@ impl Service {
         let places: HashMap<_, _> = students.iter().map(|it| it.id).zip(0..).collect();
         let only = students.first().filter(|_| students.len() == 1);
         let known = self.store.read(problems::list)?;
+        let times = self
+            .store
+            .read(|db| decisions::submission_times(db, &plan.saved.name))?;
+        let due = |work: &Work| Some(plan.terms.due_for(&work.entry.student)?.timestamp());
+        let dues = Vec::from_iter(all.iter().map(due));
         for (position, stored) in self.counting(plan, only)? {
-            let Some(work) = places.get(&stored.user).map(|at: &usize| &mut all[*at]) else {
+            let Some((work, due)) = places
+                .get(&stored.user)
+                .map(|at: &usize| (&mut all[*at], dues[*at]))
+            else {
                 continue;
             };
+            // To the second, as it is shown, so that work at the very second of the deadline is on time.
+            let arrived = Timestamp::from_second(stored.submitted.as_second()).ok();
+            let submitted = times.get(&stored.id).copied().or(arrived);
             let outcome = match (self.outcome(plan, position, &stored)?, unsure) {
                 (Some(scored @ Outcome::Scored { .. }), Unsure::IsLeftOut) => scored,
                 (_, Unsure::IsLeftOut) => continue,
@@ -148,14 +151,13 @@ impl Service {
             let change = known.get(&stored.problem).map_or(0, |it| it.changed_after);
             if stored.latest <= change {
                 work.outdated.insert(position);
-            } else if plan.terms.counts == Counts::Latest {
+            } else if plan.terms.counts == Counts::Latest && (due.is_none() || submitted <= due) {
                 work.outdated.remove(&position);
             }
             work.entry.attempts.push(Attempt {
                 problem: position,
                 source: format!("submission {}", stored.id),
-                // As it is shown, so that work at the very second of the deadline is on time.
-                submitted: Timestamp::from_second(stored.submitted.as_second()).ok(),
+                submitted,
                 not_after: None,
                 key: stored.id.to_string(),
                 marked_late: None,

@@ -38,11 +38,18 @@ pub struct GradeRow {
     pub max: f64,
     pub late_days: u32,
     pub adjust: f64,
-    /// Null while a submission that may count is being judged, or is JE.
+    /// Null while a submission that may count is being judged or is JE, and before the deadline
+    /// while nothing is handed in.
     #[serde(rename = "final")]
     pub final_score: Option<f64>,
     /// The teacher's own. A teacher also gets what needs their eye.
     pub note: String,
+}
+
+impl GradeRow {
+    pub fn is_unstarted(&self) -> bool {
+        self.problems.iter().all(Option::is_none)
+    }
 }
 
 /// The submission to one problem that counts.
@@ -115,13 +122,18 @@ fn has_changed(problem: &str) -> String {
 }
 
 impl Service {
-    fn grade(&self, reader: &User, name: &str, who: &[User], unsure: Unsure) -> Result<Graded> {
+    /// With the overrides of `who` alone.
+    pub(super) fn plan_for(&self, reader: &User, name: &str, who: &[User]) -> Result<Plan> {
         let plan = Plan::of(self.saved(reader, name)?, &self.catalogue.shelf());
         let mut plan = plan.map_err(|cause| ungradable(reader, cause))?;
         match self.narrow(&mut plan.terms, who) {
-            Err(Error::Conflict(cause)) => return Err(ungradable(reader, cause)),
-            outcome => outcome?,
+            Err(Error::Conflict(cause)) => Err(ungradable(reader, cause)),
+            outcome => outcome.map(|()| plan),
         }
+    }
+
+    fn grade(&self, reader: &User, name: &str, who: &[User], unsure: Unsure) -> Result<Graded> {
+        let plan = self.plan_for(reader, name, who)?;
         let (mut entries, mut submissions) = (Vec::new(), HashMap::new());
         let mut outdated = BTreeSet::new();
         for mut work in self.work(&plan, who, unsure)? {

@@ -1,11 +1,14 @@
 //! What the server takes: one file of source, in a language that it can judge.
 
-use super::{Error, Result, Service};
+use super::{Error, Purpose, Result, Service};
 use crate::{
     judge::takes_language,
     language::Language,
     model::Bytes,
-    server::{catalogue::Entry, store::submissions::Source},
+    server::{
+        catalogue::Entry,
+        store::submissions::{Conditions, Source},
+    },
 };
 use std::{borrow::Cow, sync::Arc};
 
@@ -21,6 +24,7 @@ pub struct NewSubmission {
     pub language: String,
     pub source: Vec<u8>,
     pub file_name: Option<String>,
+    pub purpose: Purpose,
 }
 
 pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
@@ -81,6 +85,7 @@ impl Service {
             file_name: given.map_or_else(usual, String::from),
             language: language.name.clone(),
             bytes: new.source,
+            conditions: Conditions::PRACTICE,
         })
     }
 }

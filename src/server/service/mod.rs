@@ -3,12 +3,16 @@
 pub mod accounts;
 mod assignments;
 mod attempts;
+mod credit;
+mod drafts;
 mod grades;
 mod handed_in;
 mod problems;
 mod rejudges;
+mod saving;
 mod scoreboard;
 mod submissions;
+mod target;
 mod tries;
 
 pub use super::{
@@ -16,6 +20,7 @@ pub use super::{
     error::{Error, Result},
     store::{
         Page, Paging,
+        drafts::Draft,
         judgings::Judging,
         rejudges::{Rejudge, Rejudged},
         submissions::{Filter, Outcome},
@@ -23,13 +28,17 @@ pub use super::{
     },
 };
 pub use accounts::{Credentials, Enrolment, Session};
-pub use assignments::{Assignment, AssignmentDraft};
+pub use assignments::Assignment;
+pub use credit::Credit;
+pub use drafts::NewDraft;
 pub use grades::{GradeRow, Gradebook};
 pub use handed_in::{NewSubmission, text_of};
 pub use problems::{LanguageInfo, ProblemDetail, ProblemSummary};
 pub use rejudges::{RejudgeDetail, Selection};
+pub use saving::{AssignmentDraft, DroppedProblem};
 pub use scoreboard::Scoreboard;
 pub use submissions::{Submission, SubmissionRow};
+pub use target::Purpose;
 pub use tries::{Try, TryResult};
 
 use super::{

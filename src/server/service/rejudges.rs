@@ -6,11 +6,13 @@ use super::{
 use crate::{
     model::Verdict,
     server::store::{
-        judgings, rejudges,
+        assignments::Saved,
+        judgings, links, rejudges,
         submissions::{self, Stored},
     },
 };
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use utoipa::ToSchema;
 
 /// The submissions of which all that is given holds. At least one thing must be.
@@ -83,10 +85,17 @@ impl Service {
             verdict: what.verdict,
         };
         let mut selected = self.store.read(|db| submissions::matching(db, &filter))?;
-        selected.retain(|stored| {
-            what.submission.is_none_or(|id| id == stored.id)
-                && assignment.as_ref().is_none_or(|it| it.counts(stored))
-        });
+        selected.retain(|stored| what.submission.is_none_or(|id| id == stored.id));
+        if let Some(Saved { name, problems, .. }) = assignment {
+            let mut own = HashSet::new();
+            for problem in problems {
+                let linked = self
+                    .store
+                    .read(|db| links::submissions(db, &name, &problem, None))?;
+                own.extend(linked.iter().map(|stored| stored.id));
+            }
+            selected.retain(|stored| own.contains(&stored.id));
+        }
         Ok(selected)
     }
 

@@ -71,7 +71,7 @@ impl Service {
         let late = graded.plan.terms.late.unwrap_or_default();
         let kept = |work: &GradedWork| {
             let score = work.attempt.and(work.score)?;
-            Some(rounded(score * (1.0 - late.share_lost(work.late_days))))
+            Some(late.keeps(score, work.late_days))
         };
         let standing = |GradedStudent { student, work, .. }: &GradedStudent| {
             let scores = Vec::from_iter(work.iter().map(kept));

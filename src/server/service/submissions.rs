@@ -1,24 +1,26 @@
 //! Handing in, and who sees what was handed in.
 
 use super::{
-    Error, Filter, Judging, NewSubmission, Outcome, Page, Paging, Result, Service, Status, User,
-    handed_in::text_of, no_such, teachers_only,
+    Credit, Error, Filter, Judging, NewSubmission, Outcome, Page, Paging, Purpose, Result, Service,
+    Status, User, handed_in::text_of, no_such, target::conditions, teachers_only,
 };
 use crate::{
     model::StudentView,
     server::{
         dispatch::Ticket,
         store::{
-            judgings,
+            judgings, links,
             submissions::{self, Source, Stored},
             users,
         },
     },
 };
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use rusqlite::Connection;
 use serde::Serialize;
 use utoipa::ToSchema;
+
+const DOUBLE_CLICK: SignedDuration = SignedDuration::from_secs(10);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct SubmissionRow {
@@ -39,6 +41,8 @@ pub struct SubmissionRow {
 pub struct Submission {
     #[serde(flatten)]
     pub row: SubmissionRow,
+    #[serde(flatten)]
+    pub credit: Credit,
     pub file_name: String,
     pub source: String,
     /// As in `gavel judge --json`, but a hidden case has only its number, verdict and time.
@@ -52,22 +56,82 @@ fn seen_by(db: &Connection, user: &User, id: i64) -> Result<Stored> {
     stored.ok_or_else(|| no_such("submission"))
 }
 
+/// The user's newest submission, if it is this one and came a moment ago.
+fn just_submitted(
+    db: &Connection,
+    user: &User,
+    problem: &str,
+    new: &Source,
+    assignment: Option<&String>,
+    purpose: &Purpose,
+) -> Result<Option<i64>> {
+    let own = Filter {
+        user: Some(user.name.clone()),
+        ..Filter::default()
+    };
+    let newest = Paging {
+        before: None,
+        limit: Some(1),
+    };
+    let last = submissions::page(db, &own, newest)?.items.pop();
+    let is_recent = |it: &Stored| {
+        it.problem == problem && Timestamp::now().duration_since(it.submitted) < DOUBLE_CLICK
+    };
+    let Some(Stored { id, .. }) = last.filter(is_recent) else {
+        return Ok(None);
+    };
+    let old = submissions::source(db, id)?;
+    let is_same = (&old.language, &old.bytes) == (&new.language, &new.bytes)
+        && links::of_submission(db, id)?.first().map(|(name, _)| name) == assignment
+        && submissions::is_practice(db, id)? == (*purpose == Purpose::Practice);
+    Ok(is_same.then_some(id))
+}
+
 impl Service {
-    /// Once this gives an id, the submission is on the disk.
-    pub fn submit(&self, user: &User, new: NewSubmission) -> Result<i64> {
-        let (author, arrived) = (user.id, Timestamp::now());
+    /// Once this gives an id, the submission is on the disk. From a form, the same one sent twice
+    /// is a double click, and is stored once.
+    pub fn submit(&self, user: &User, new: NewSubmission, is_from_a_form: bool) -> Result<i64> {
+        let (author, arrived, purpose) = (user.clone(), Timestamp::now(), new.purpose.clone());
         let entry = self.entry(user, &new.problem)?;
-        let source = self.source_of(&entry, new)?;
-        self.submit_rate.spend(author, source.bytes.len())?;
-        let judging = self.store.write(move |db| {
-            users::set_language(db, author, &source.language)?;
-            let id = submissions::add(db, author, entry.name(), &source, arrived)?;
-            judgings::add(db, id, None)
+        let mut source = self.source_of(&entry, new)?;
+        let target = self.target(user, entry.name(), &purpose, arrived)?;
+        if let Some(target) = &target {
+            self.check_language(target, &source.language)?;
+            source.conditions = conditions(&target.terms, user);
+        }
+        self.submit_rate.spend(user.id, source.bytes.len())?;
+        let assignment = target.map(|target| target.saved.name);
+        let (submission, judging) = self.store.write(move |db| {
+            let (problem, assignment) = (entry.name(), assignment.as_ref());
+            if is_from_a_form
+                && let Some(id) =
+                    just_submitted(db, &author, problem, &source, assignment, &purpose)?
+            {
+                return Ok((id, None));
+            }
+            users::set_language(db, author.id, &source.language)?;
+            let id = submissions::add(db, author.id, problem, &source, arrived)?;
+            if let Some(assignment) = assignment {
+                links::add(db, assignment, id, problem)?;
+            } else if purpose == Purpose::Practice {
+                submissions::mark_as_practice(db, id)?;
+            }
+            Ok((id, Some(judgings::add(db, id, None)?)))
         })?;
-        let (submission, problem) = (judging.submission, &judging.problem);
-        tracing::info!(submission, user = user.name, problem, "submitted");
-        self.dispatch.enqueue([judging]);
+        if let Some(judging) = judging {
+            tracing::info!(
+                submission,
+                user = user.name,
+                problem = judging.problem,
+                "submitted"
+            );
+            self.dispatch.enqueue([judging]);
+        }
         Ok(submission)
+    }
+
+    pub fn credit_of(&self, user: &User, id: i64) -> Result<Credit> {
+        self.credit(user, &self.store.read(|db| seen_by(db, user, id))?)
     }
 
     pub fn status(&self, user: &User, id: i64) -> Result<Status> {
@@ -76,8 +140,10 @@ impl Service {
     }
 
     pub fn submission(&self, user: &User, id: i64) -> Result<Submission> {
+        // The credit is worked out afterwards, so that it is never older than the result.
+        let stored = self.store.read(|db| seen_by(db, user, id))?;
+        let credit = self.credit(user, &stored)?;
         self.store.read(|db| {
-            let stored = seen_by(db, user, id)?;
             let source = submissions::source(db, id)?;
             let record = stored.standing.map(|it| judgings::record(db, it));
             let entry = self.catalogue.shelf().get(&stored.problem).cloned();
@@ -87,6 +153,7 @@ impl Service {
             };
             Ok(Submission {
                 row: self.row(db, stored)?,
+                credit,
                 file_name: source.file_name,
                 source: text_of(&source.bytes).into_owned(),
                 result: record.transpose()?.map(view),

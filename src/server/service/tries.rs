@@ -1,15 +1,17 @@
 //! Running a solution without it counting.
 
 use super::{
-    Error, NewSubmission, Ran, Result, Service, Status, User,
+    Error, NewSubmission, Purpose, Ran, Result, Service, Status, User,
     handed_in::{LARGEST_TEXT, check_size},
     no_such,
+    target::conditions,
 };
 use crate::{
     hunt,
     model::StudentView,
     server::dispatch::{Answer, Task, Ticket},
 };
+use jiff::Timestamp;
 
 #[derive(Clone, Debug)]
 pub struct Try {
@@ -31,7 +33,17 @@ impl Service {
     /// On `input`, or without one on the samples.
     pub fn start_try(&self, user: &User, new: NewSubmission, input: Option<String>) -> Result<i64> {
         let entry = self.entry(user, &new.problem)?;
-        let source = self.source_of(&entry, new)?;
+        let (now, purpose) = (Timestamp::now(), new.purpose.clone());
+        let mut source = self.source_of(&entry, new)?;
+        let targets = match purpose {
+            Purpose::Unstated => self.likely_targets(user, entry.name(), now)?,
+            _ => Vec::from_iter(self.target(user, entry.name(), &purpose, now)?),
+        };
+        // A trial must not pass where the submission would fail, so the strictest holds.
+        let possible = targets.iter().map(|target| conditions(&target.terms, user));
+        source.conditions = possible
+            .min_by_key(|it| it.repairs)
+            .unwrap_or(source.conditions);
         let task = match input {
             None if entry.public.groups.is_empty() => {
                 return Err(Error::Invalid("This problem has no samples.".to_owned()));
@@ -45,7 +57,11 @@ impl Service {
                 }
                 let unusable = |why| Error::Invalid(format!("The input cannot be used: {why}"));
                 hunt::read_input(&entry.public, text.clone().into()).map_err(unusable)?;
-                Task::Input(text)
+                let asks_reference = self.shows_reference_answers(user, entry.name())?;
+                Task::Input {
+                    text,
+                    asks_reference,
+                }
             }
         };
         self.try_rate.spend(user.id, source.bytes.len())?;

@@ -1,6 +1,6 @@
 //! Assignments, as their teachers wrote them.
 
-use super::{Json, Time, all, change, submissions::Stored, to_json};
+use super::{Json, Time, all, change, to_json};
 use crate::server::error::Result;
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -14,6 +14,10 @@ pub struct Saved {
     pub problems: Vec<String>,
     pub opens: Option<Timestamp>,
     pub scoreboard: bool,
+    /// How often it has been saved or changed.
+    pub version: i64,
+    /// The teacher who saved its file last.
+    pub saved_by: Option<i64>,
 }
 
 impl Saved {
@@ -21,14 +25,21 @@ impl Saved {
         self.opens.is_none_or(|opens| opens <= time)
     }
 
-    pub fn counts(&self, submission: &Stored) -> bool {
-        self.problems.contains(&submission.problem) && self.is_open_at(submission.submitted)
+    pub fn has_the_settings_of(&self, other: &Saved) -> bool {
+        let (version, saved_by) = (self.version, self.saved_by);
+        *self
+            == Saved {
+                version,
+                saved_by,
+                ..other.clone()
+            }
     }
 }
 
 /// In the order in which they were first saved.
 pub fn list(db: &Connection) -> Result<Vec<Saved>> {
-    let sql = "SELECT name, title, file, problems, opens, scoreboard FROM assignments ORDER BY id";
+    let sql = "SELECT name, title, file, problems, opens, scoreboard, version, saved_by
+               FROM assignments ORDER BY id";
     all(db, sql, [], |row| {
         Ok(Saved {
             name: row.get(0)?,
@@ -37,21 +48,37 @@ pub fn list(db: &Connection) -> Result<Vec<Saved>> {
             problems: row.get::<_, Json<_>>(3)?.0,
             opens: row.get::<_, Option<Time>>(4)?.map(|time| time.0),
             scoreboard: row.get(5)?,
+            version: row.get(6)?,
+            saved_by: row.get(7)?,
         })
     })
 }
 
+pub fn named(db: &Connection, name: &str) -> Result<Option<Saved>> {
+    Ok(list(db)?.into_iter().find(|saved| saved.name == name))
+}
+
 pub fn save(db: &Connection, it: &Saved) -> Result<()> {
-    let sql = "INSERT INTO assignments (name, title, file, problems, opens, scoreboard)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (name) DO UPDATE
-               SET title = ?2, file = ?3, problems = ?4, opens = ?5, scoreboard = ?6";
+    let sql = "INSERT INTO assignments (name, title, file, problems, opens, scoreboard, version, saved_by)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (name) DO UPDATE
+               SET (title, file, problems, opens, scoreboard, version, saved_by)
+                   = (?2, ?3, ?4, ?5, ?6, ?7, ?8)";
     let (list, opens) = (to_json(&it.problems)?, it.opens.map(Time));
-    let values = (&it.name, &it.title, &it.file, list, opens, it.scoreboard);
+    let values = (
+        &it.name,
+        &it.title,
+        &it.file,
+        list,
+        opens,
+        it.scoreboard,
+        it.version,
+        it.saved_by,
+    );
     change(db, sql, values).map(drop)
 }
 
 pub fn set_scoreboard(db: &Connection, name: &str, is_on: bool) -> Result<()> {
-    let sql = "UPDATE assignments SET scoreboard = ? WHERE name = ?";
+    let sql = "UPDATE assignments SET scoreboard = ?, version = version + 1 WHERE name = ?";
     change(db, sql, (is_on, name)).map(drop)
 }
 

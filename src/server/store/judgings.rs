@@ -161,6 +161,7 @@ mod tests {
             language: "c".into(),
             file_name: "a.c".into(),
             bytes: Vec::new(),
+            conditions: submissions::Conditions::PRACTICE,
         };
         let id = submissions::add(&db, user.id, "p", &source, Timestamp::now()).unwrap();
         let [older, newer] = [(); 2].map(|()| add(&db, id, None).unwrap().id);

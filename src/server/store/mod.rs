@@ -1,8 +1,11 @@
 //! The SQLite database. All SQL is in here, and no rule about who may see what.
 
 pub mod assignments;
+pub mod decisions;
+pub mod drafts;
 mod folder;
 pub mod judgings;
+pub mod links;
 pub mod problems;
 pub mod rejudges;
 mod schema;

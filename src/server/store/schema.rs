@@ -1,10 +1,16 @@
 //! The versions of the database. A released migration is never edited: a change is a new one.
 
+#[path = "migrations/bind_times.rs"]
+mod bind_times;
+
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+];
 
 /// 0 for an empty database. One from a later release is refused.
 pub fn version(db: &Connection) -> Result<usize> {
@@ -28,7 +34,11 @@ pub fn upgrade(db: &mut Connection) -> Result<()> {
 
 /// In one transaction.
 fn apply(db: &mut Connection, migrations: &[&str]) -> Result<()> {
-    let steps = migrations.iter().map(|sql| M::up(sql).foreign_key_check());
+    let steps = (1..).zip(migrations).map(|(version, sql)| match version {
+        2 => M::up_with_hook(sql, bind_times::run),
+        _ => M::up(sql),
+    });
+    let steps = steps.map(M::foreign_key_check);
     Ok(Migrations::new(steps.collect()).to_latest(db)?)
 }
 

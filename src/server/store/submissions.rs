@@ -1,4 +1,4 @@
-//! What was handed in. Of a submission, only its outcome ever changes.
+//! What was handed in. The files of a submission never change.
 
 use super::{Named, Page, Paging, Time, all, change, first, insert};
 use crate::{model::Verdict, server::error::Result};
@@ -36,6 +36,23 @@ pub struct Source {
     pub language: String,
     pub file_name: String,
     pub bytes: Vec<u8>,
+    pub conditions: Conditions,
+}
+
+/// What its assignment says about reading a submission.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// Otherwise the code runs as written.
+    pub repairs: bool,
+    /// Of a file that is not UTF-8.
+    pub encoding: Option<String>,
+}
+
+impl Conditions {
+    pub const PRACTICE: Conditions = Conditions {
+        repairs: true,
+        encoding: None,
+    };
 }
 
 #[derive(Clone, Debug)]
@@ -53,10 +70,10 @@ pub struct Stored {
 }
 
 impl Stored {
-    const COLUMNS: &str =
-        "id, user, problem, language, submitted, latest, standing, verdict, score, max_score";
+    pub(super) const COLUMNS: &str = "id, user, submissions.problem, language, submitted, latest, \
+        standing, verdict, score, max_score";
 
-    fn of(row: &Row) -> rusqlite::Result<Stored> {
+    pub(super) fn of(row: &Row) -> rusqlite::Result<Stored> {
         Ok(Stored {
             id: row.get(0)?,
             user: row.get(1)?,
@@ -94,9 +111,27 @@ pub fn add(
 ) -> Result<i64> {
     let sql = "INSERT INTO submissions (user, problem, language, submitted) VALUES (?, ?, ?, ?)";
     let id = insert(db, sql, (user, problem, &source.language, Time(submitted)))?;
-    let sql = "INSERT INTO sources (submission, file_name, bytes) VALUES (?, ?, ?)";
+    let sql = "INSERT INTO files (submission, path, bytes) VALUES (?, ?, ?)";
     change(db, sql, (id, &source.file_name, &source.bytes))?;
+    set_conditions(db, id, &source.conditions)?;
     Ok(id)
+}
+
+/// For its next judging. Says whether they differ from those that it had.
+pub fn set_conditions(db: &Connection, id: i64, new: &Conditions) -> Result<bool> {
+    let sql = "UPDATE submissions SET repairs = ?2, encoding = ?3
+               WHERE id = ?1 AND (repairs, encoding) IS NOT (?2, ?3)";
+    change(db, sql, (id, new.repairs, &new.encoding))
+}
+
+/// No assignment that is added later takes it.
+pub fn mark_as_practice(db: &Connection, id: i64) -> Result<()> {
+    change(db, "UPDATE submissions SET practice = 1 WHERE id = ?", [id]).map(drop)
+}
+
+pub fn is_practice(db: &Connection, id: i64) -> Result<bool> {
+    let sql = "SELECT practice FROM submissions WHERE id = ?";
+    Ok(first(db, sql, [id], |row| row.get(0))? == Some(true))
 }
 
 pub fn get(db: &Connection, id: i64) -> Result<Option<Stored>> {
@@ -105,13 +140,17 @@ pub fn get(db: &Connection, id: i64) -> Result<Option<Stored>> {
 }
 
 pub fn source(db: &Connection, id: i64) -> Result<Source> {
-    let sql = "SELECT language, file_name, bytes
-               FROM submissions JOIN sources ON submission = id WHERE id = ?";
+    let sql = "SELECT language, path, bytes, repairs, encoding
+               FROM submissions JOIN files ON submission = id WHERE id = ?";
     Ok(db.prepare_cached(sql)?.query_row([id], |row| {
         Ok(Source {
             language: row.get(0)?,
             file_name: row.get(1)?,
             bytes: row.get(2)?,
+            conditions: Conditions {
+                repairs: row.get(3)?,
+                encoding: row.get(4)?,
+            },
         })
     })?)
 }

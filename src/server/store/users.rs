@@ -101,6 +101,11 @@ pub fn named(db: &Connection, name: &str) -> Result<Option<User>> {
     one_where(db, "name = ?", [name])
 }
 
+pub fn with_id(db: &Connection, id: i64) -> Result<User> {
+    let mut query = db.prepare_cached(&format!("SELECT {COLUMNS} FROM users WHERE id = ?"))?;
+    Ok(query.query_row([id], User::of)?)
+}
+
 pub fn any_teacher(db: &Connection) -> Result<Option<User>> {
     one_where(db, "role = ?", [Role::Teacher.name()])
 }

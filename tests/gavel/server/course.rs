@@ -66,7 +66,7 @@ fn grades_follow_the_assignment_file() {
     let rows = gradebook(&server, &teacher);
     assert_eq!(column(&rows, "user"), json!(["ada", "bob", "cy", "di"]));
     assert_eq!(column(&rows, "late_days"), json!([2, 0, 2, 0]));
-    assert_eq!(column(&rows, "final"), json!([20.0, 100.0, 85.0, 0.0]));
+    assert_eq!(column(&rows, "final"), json!([80.0, 100.0, 85.0, 0.0]));
 
     set(&server, &teacher, &terms("best")).expect(200);
     let csv = server
@@ -96,19 +96,6 @@ fn grades_follow_the_assignment_file() {
     assert_eq!(column(board, "total"), json!([100.0, 80.0, 80.0]));
     assert_eq!(column(board, "rank"), json!([1, 2, 2]));
     assert_eq!(column(board, "is_you"), json!([false, true, false]));
-
-    let later = Timestamp::now() + SignedDuration::from_secs(1);
-    set(
-        &server,
-        &teacher,
-        &format!("problems = ['sum']\nopens = {later:.0}"),
-    )
-    .expect(200);
-    let rows = gradebook(&server, &teacher);
-    assert_eq!(
-        column(&rows, "problems"),
-        json!([[null], [null], [null], [null]])
-    );
 }
 
 #[test]

@@ -35,17 +35,18 @@ fn the_gradebook_is_the_file_that_gavel_grade_writes() {
         }
         roster += &format!("{name},{name},{time}\n");
     }
-    // Ada's work comes in the very second of the deadline, and Bob's in the third day after his.
+    // Ada's work comes in the very second of her deadline, and Bob's in the third day after his.
     let (due, earlier) = (times[0], times[1] - SignedDuration::from_hours(50));
     let terms = format!(
         "problems = [{{ problem = 'sum', points = 70 }}, {{ problem = 'extra', points = 33.3 }}]
          roster = 'roster.csv'
          timezone = 'America/New_York'
-         due = {due:.0}
+         due = {earlier:.0}
          void = ['sum/secret/large']
          late = {{ percent_per_day = 12.5 }}
-         students.bob = {{ due = {earlier:.0}, adjust = 1.5, note = 'Agreed' }}
-         students.cy = {{ submitted = {due:.0} }}"
+         students.ada = {{ due = {due:.0} }}
+         students.bob = {{ adjust = 1.5, note = 'Agreed' }}
+         students.cy = {{ submitted = {earlier:.0} }}"
     );
     set(&server, &teacher, &terms).expect(200);
     let scene = server.scene.file("roster.csv", roster);
@@ -122,7 +123,7 @@ fn an_override_holds_for_one_student_though_another_id_looks_like_it() {
         let has_due = get("/api/v1/assignments/week")["due"].is_string();
         json!([grade["final"], grade["note"], has_due])
     };
-    assert_eq!(own(&seven), json!([2.0, "was ill", true]));
+    assert_eq!(own(&seven), json!([null, "was ill", true]));
     assert_eq!(own(&bond), json!([0.0, "", false]));
     assert_eq!(own(&nine), json!([1.0, "", false]));
 

@@ -4,9 +4,11 @@ pub mod harness;
 
 mod accounts;
 mod commands;
-mod course;
+mod counting;
+pub mod course;
 mod durability;
 mod grades;
 mod judging;
 pub mod pages;
 mod roles;
+mod saving;

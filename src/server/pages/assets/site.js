@@ -1,6 +1,5 @@
 // What every page does. Each part only adds to a page that works without it.
 
-export const DRAFTS = "gavel.draft:";
 export const user = document.body.dataset.user;
 
 /** Runs `use` on the browser's storage, which may be turned off or full. */
@@ -17,17 +16,6 @@ export function announce(text) {
   const region = document.getElementById("announcer");
   if (region.textContent !== text) region.textContent = text;
 }
-
-function forgetDrafts(isKept) {
-  withStorage((storage) => {
-    for (const key of Object.keys(storage)) {
-      if (key.startsWith(DRAFTS) && !isKept(key)) storage.removeItem(key);
-    }
-  });
-}
-
-if (user) forgetDrafts((key) => key.startsWith(`${DRAFTS}${user}:`));
-document.getElementById("sign-out")?.addEventListener("submit", () => forgetDrafts(() => false));
 
 // A page that the back button restores may belong to a user who has since signed out.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,7 +1,8 @@
 // The problem page: drafts, files, and running or submitting without leaving it.
 
+import { drafts } from "./drafts.js";
 import { editor } from "./editor.js";
-import { DRAFTS, fetchPage, follow, livePart, notice, swap, user, withStorage } from "./site.js";
+import { fetchPage, follow, livePart, notice, swap, user } from "./site.js";
 
 const LARGEST_TO_EDIT = 256 * 1024;
 
@@ -11,27 +12,49 @@ const [outcome, attached, saved] = ["outcome", "attached", "saved"].map((id) => 
 const text = editor(source, document.getElementById("gutter"), () => (language.value === "go" ? "\t" : "    "));
 const starter = () => language.selectedOptions[0].dataset.starter;
 
-// What each language's editor held, also where the browser stores nothing.
-const texts = new Map([[language.value, source.value]]);
-const key = (name) => `${DRAFTS}${user}:${form.dataset.problem}:${name}`;
-const recall = (name) => withStorage((storage) => storage.getItem(key(name)));
-const keep = (name, value) => withStorage((storage) => !storage.setItem(key(name), value));
+// What each language's editor holds.
+const options = new Map([...language.options].map((option) => [option.value, option]));
+const texts = new Map([...options].map(([name, { dataset }]) => [name, dataset.text ?? dataset.starter]));
+texts.set(language.value, source.value);
+const draft = drafts(form, (isSaved) => {
+  saved.textContent = isSaved ? "Draft saved" : "Draft not saved on the server yet";
+});
 
-function loadDraft() {
-  const draft = recall(`source:${language.value}`);
-  text.load(texts.get(language.value) ?? draft ?? starter());
-  saved.textContent = draft === source.value ? "Draft restored" : "";
+function showLanguage() {
+  text.load(texts.get(language.value));
+  const { dataset } = options.get(language.value);
+  saved.textContent = (dataset.text === source.value && dataset.note) || "";
+}
+
+function overwrite(code) {
+  draft.startVersion();
+  text.overwrite(code);
+  draft.startVersion();
 }
 
 if ("chosen" in form.dataset) {
-  // After a reload, edits come before the submission that was asked for.
-  history.replaceState(null, "", location.pathname + location.hash);
+  // After a reload, edits come before the text that was asked for.
+  const address = new URL(location);
+  ["from", "draft"].forEach((name) => address.searchParams.delete(name));
+  history.replaceState(null, "", address);
 } else {
-  if (recall(`source:${language.value}`) != null) texts.clear();
-  const last = [...language.options].find((option) => option.value === recall("language"));
-  if (last) last.selected = true;
-  loadDraft();
-  if (input) input.value = recall("input") ?? input.value;
+  const ageOf = (name) => Number(options.get(name).dataset.age ?? Infinity);
+  const newestOnServer = ageOf(language.value);
+  for (const unsent of draft.recovered.filter((it) => options.has(it.language))) {
+    const age = Date.now() - unsent.typed;
+    if (age < ageOf(unsent.language)) texts.set(unsent.language, unsent.source);
+    if (age < newestOnServer) language.value = unsent.language;
+  }
+  showLanguage();
+}
+
+// The input is no part of the solution, so it lasts only as long as the tab.
+const inputKey = `gavel.input:${user}:${form.dataset.problem}`;
+try {
+  if (input && !("chosen" in form.dataset)) input.value = sessionStorage.getItem(inputKey) ?? input.value;
+  input?.addEventListener("input", () => sessionStorage.setItem(inputKey, input.value));
+} catch {
+  // The browser's storage is turned off.
 }
 
 function attach(file) {
@@ -43,14 +66,21 @@ function attach(file) {
 source.addEventListener("input", () => {
   attach(undefined);
   texts.set(language.value, source.value);
-  keep("language", language.value);
-  const isKept = keep(`source:${language.value}`, source.value);
-  saved.textContent = isKept ? "Draft saved" : "Draft not saved";
+  draft.note(language.value, source.value);
+  saved.textContent = "";
 });
-input?.addEventListener("input", () => keep("input", input.value));
-language.addEventListener("change", () => {
-  keep("language", language.value);
-  loadDraft();
+language.addEventListener("change", showLanguage);
+
+document.getElementById("sign-out").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  await draft.save();
+  event.target.submit();
+});
+
+form.addEventListener("click", async ({ target }) => {
+  if (!target.matches("#drafts summary")) return;
+  await draft.save();
+  await refresh(["draft-list"]);
 });
 
 // Plain source goes into the editor. A notebook, a huge file or another encoding is left for the judge to read.
@@ -62,8 +92,8 @@ upload.addEventListener("change", async () => {
   if (!fitting || file.size > LARGEST_TO_EDIT) return;
   const code = await file.text();
   fitting.selected = true;
-  loadDraft();
-  if (!/[\0\ufffd]/.test(code)) text.overwrite(code.replace(/\r\n?/g, "\n"));
+  showLanguage();
+  if (!/[\0\ufffd]/.test(code)) overwrite(code.replace(/\r\n?/g, "\n"));
 });
 
 form.addEventListener("keydown", (event) => {
@@ -77,7 +107,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const action = event.submitter?.value;
   if (action === "starter") {
-    if (source.value === starter() || confirm("Replace your code with the starter code?")) text.overwrite(starter());
+    if (source.value === starter() || confirm("Replace your code with the starter code?")) overwrite(starter());
   } else if (action && !form.ariaBusy) {
     send(action);
   }
@@ -88,6 +118,7 @@ async function send(action) {
   body.set("action", action);
   body.set("live", "1");
   form.ariaBusy = "true";
+  draft.save();
   const first = await fetchPage(location.pathname, { method: "POST", body }).then(livePart, () =>
     notice("The server did not answer. Before you submit again, reload the page to see whether it arrived."),
   );
@@ -98,7 +129,7 @@ async function send(action) {
   const top = scrollY;
   const last = await follow(shown);
   if (scrollY === top) reveal(last);
-  if (action === "submit") await refreshHistory();
+  if (action === "submit") await refresh(["history", "best"]);
 }
 
 /** Scrolls no further than it takes to see a result's beginning. */
@@ -108,9 +139,9 @@ function reveal(part) {
   if (part.isConnected && below > 0) scrollBy(0, below);
 }
 
-async function refreshHistory() {
+async function refresh(parts) {
   const answer = await fetchPage(location.pathname).catch(() => undefined);
-  for (const id of ["history", "best"]) {
+  for (const id of parts) {
     const fresh = answer?.page.getElementById(id);
     if (fresh) swap(document.getElementById(id), fresh);
   }

@@ -3,14 +3,15 @@
 use crate::server::{
     pages::{
         frame::{Reply, Section, go_to},
-        visit::Visit,
+        visit::{Visit, number},
         words,
     },
-    service::{self, Assignment, AssignmentDraft, Error, ProblemSummary},
+    service::{self, AssignmentDraft, DroppedProblem, Error, ProblemSummary},
 };
 use askama::Template;
 use axum::extract::Path;
 use jiff::{ToSpan, ZonedDateTime};
+use similar::TextDiff;
 
 /// The form's values.
 #[derive(Default)]
@@ -20,7 +21,15 @@ struct Entry {
     opens: String,
     file: String,
     scoreboard: bool,
+    /// Of the saved assignment that these values were made from.
+    version: i64,
+    /// Where somebody saved it meanwhile: how the typed file differs from theirs.
+    conflict: Option<String>,
+    dropped: Vec<DroppedProblem>,
 }
+
+/// In the menu of what becomes of a dropped problem's work. No problem's name is a path.
+const NO_SUCCESSOR: &str = "/";
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/assignment_form.html")]
@@ -56,7 +65,11 @@ pub async fn mend(visit: &Visit, name: String, fault: Option<Error>) -> Reply {
     let file = found.file.unwrap_or_default();
     // What the file says is left to it, or the form would overrule a change to the file.
     let keys: toml::Table = file.parse().unwrap_or_default();
-    let title = Some(found.title).filter(|_| !keys.contains_key("title"));
+    let own_title = keys
+        .get("title")
+        .and_then(|it| it.as_str())
+        .unwrap_or(&found.name);
+    let title = Some(found.title.clone()).filter(|title| title != own_title);
     let opens = found.opens.filter(|_| !keys.contains_key("opens"));
     let opens = opens.map(|time| found.timezone.to_datetime(time));
     let entry = Entry {
@@ -65,6 +78,8 @@ pub async fn mend(visit: &Visit, name: String, fault: Option<Error>) -> Reply {
         opens: opens.map(|time| format!("{time:.0}")).unwrap_or_default(),
         file,
         scoreboard: found.scoreboard,
+        version: found.version,
+        ..Entry::default()
     };
     draw(visit, entry, false, fault).await
 }
@@ -79,29 +94,60 @@ pub async fn replace(visit: Visit, Path(name): Path<String>) -> Reply {
 
 async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
     let form = &visit.form;
-    let draft = AssignmentDraft {
+    let answers = form
+        .with_prefix("replaced.")
+        .filter(|(_, new)| !new.is_empty());
+    let successor = |new: &str| (new != NO_SUCCESSOR).then(|| new.to_owned());
+    let mut draft = AssignmentDraft {
         file: form.upload_or("file"),
-        title: form.word("title"),
-        opens: form.word("opens"),
-        scoreboard: form.has("scoreboard"),
+        title: Some(form.text("title").trim().to_owned()),
+        opens: Some(form.text("opens").to_owned()),
+        scoreboard: Some(form.has("scoreboard")),
+        version: if is_new {
+            Some(0)
+        } else {
+            number(form, "version")?
+        },
+        replaced: answers
+            .map(|(old, new)| (old.to_owned(), successor(new)))
+            .collect(),
     };
-    let entry = Entry {
+    let mut entry = Entry {
         name: name.clone(),
         title: form.text("title").to_owned(),
         opens: form.text("opens").to_owned(),
         file: service::text_of(&draft.file).into_owned(),
-        scoreboard: draft.scoreboard,
+        scoreboard: form.has("scoreboard"),
+        version: draft.version.unwrap_or_default(),
+        ..Entry::default()
     };
-    let saved = visit.ask(move |service, by| -> service::Result<Assignment> {
-        if is_new && service.assignment(by, &name).is_ok() {
-            let taken = format!("There is already an assignment named `{name}`.");
-            return Err(Error::Conflict(taken));
+    let outcome = visit.ask(move |service, by| {
+        let current = service.assignment(by, &name).ok().filter(|_| !is_new);
+        // A title that was only left in its field must not overrule a new one in the file.
+        draft
+            .title
+            .take_if(|title| current.as_ref().is_some_and(|it| it.title == *title));
+        let error = match service.save_assignment(by, &name, draft.clone()) {
+            Ok(_) => return Ok((entry, None)),
+            Err(error) => error,
+        };
+        if matches!(error, Error::Conflict(_)) && !is_new {
+            entry.dropped = service
+                .dropped_problems(by, &name, &draft)
+                .unwrap_or_default();
+            let version = current.as_ref().map_or(0, |it| it.version);
+            if let Some(theirs) = current.filter(|_| version != entry.version) {
+                let diff =
+                    TextDiff::from_lines(theirs.file.as_deref().unwrap_or_default(), &entry.file);
+                entry.conflict = Some(diff.unified_diff().missing_newline_hint(false).to_string());
+            }
+            entry.version = version;
         }
-        service.save_assignment(by, &name, draft)
+        Ok((entry, Some(error)))
     });
-    match saved.await {
-        Ok(saved) => go_to(&words::assignment_url(&saved.name)),
-        Err(error) => draw(visit, entry, is_new, Some(error)).await,
+    match outcome.await? {
+        (entry, None) => go_to(&words::assignment_url(&entry.name)),
+        (entry, error) => draw(visit, entry, is_new, error).await,
     }
 }
 

@@ -40,10 +40,16 @@ const PAGES: [(&str, [u16; 3]); 30] = [
 const FILE: &str = "format = 1\nproblems = ['sum']";
 
 /// With the status for a student and for a teacher, who send them in this order.
-const FORMS: [(&str, Fields, [u16; 2]); 17] = [
+const FORMS: [(&str, Fields, [u16; 2]); 19] = [
     ("/account/password", &[("new", "a")], [422, 422]),
     ("/account/token", &[], [200, 200]),
     ("/problems/sum", &[("action", "starter")], [200, 200]),
+    ("/problems/sum/draft", &[("language", "python")], [200, 200]),
+    (
+        "/problems/exam/draft",
+        &[("language", "python")],
+        [404, 200],
+    ),
     ("/problems/exam", &[("action", "starter")], [404, 200]),
     ("/teach/people", &[("name", "cy")], [403, 200]),
     (

@@ -13,7 +13,8 @@ use std::{
     process::{Child, Command},
 };
 use thirtyfour::{
-    LoggingPrefsLogLevel, RequestData, SessionId, common::command::FormatRequestData, prelude::*,
+    LoggingPrefsLogLevel, RequestData, SessionId, WindowHandle, common::command::FormatRequestData,
+    prelude::*,
 };
 use tokio::runtime::Runtime;
 
@@ -129,6 +130,18 @@ impl Browser {
         self.wait(self.driver.goto(format!("{}{path}", self.url)));
     }
 
+    /// Gives the tab that was in front.
+    pub fn open_in_a_new_tab(&self, path: &str) -> WindowHandle {
+        let first = self.wait(self.driver.window());
+        self.switch_to(self.wait(self.driver.new_tab()));
+        self.open(path);
+        first
+    }
+
+    pub fn switch_to(&self, tab: WindowHandle) {
+        self.wait(self.driver.switch_to_window(tab));
+    }
+
     pub fn reload(&self) {
         self.wait(self.driver.refresh());
     }
@@ -163,13 +176,6 @@ impl Browser {
 
     pub fn agree(&self) {
         self.wait(self.driver.accept_alert());
-    }
-
-    /// Gives the question.
-    pub fn decline(&self) -> String {
-        let question = self.wait(self.driver.get_alert_text());
-        self.wait(self.driver.dismiss_alert());
-        question
     }
 
     /// For a file input, `text` is the file's path.

@@ -4,6 +4,7 @@ mod access;
 mod browser;
 mod forms;
 mod hostile;
+mod open_pages;
 mod student_path;
 mod teacher_path;
 pub mod visitor;

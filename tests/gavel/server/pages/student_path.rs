@@ -7,7 +7,7 @@ use thirtyfour::Key;
 const FOCUSED: &str = "return document.activeElement.name";
 
 #[test]
-fn a_student_edits_tries_submits_and_leaves_no_draft_behind() {
+fn a_student_edits_tries_and_submits_and_the_next_user_sees_none_of_it() {
     needs!("python", "rust");
     let server = Server::start();
     let Some(browser) = Browser::start(&server) else {
@@ -37,36 +37,12 @@ fn a_student_edits_tries_submits_and_leaves_no_draft_behind() {
     browser.click("week");
     browser.shows("#grade", "4 of 4");
 
-    teacher.assign(
-        "past",
-        "sum",
-        "due = 2020-01-01T12:00:00\nlate.max_days = 0",
-    );
+    browser.click("Sign out");
+    browser.shows("h1", "Sign in");
     browser.open("/problems/sum");
-    browser.click("Submit");
-    assert!(browser.decline().contains("loses 100% of its score"));
-    browser.click("Run the samples");
-    browser.shows("#outcome", "The samples pass");
-    assert!(!teacher.page("/submissions").contains(">#3<"));
-
-    // Her session ends without her signing out, and then the next user's does end that way.
-    let drafts = || {
-        browser
-            .ask("return JSON.stringify(localStorage)")
-            .to_string()
-    };
-    teacher.post("/teach/people/reset", &[("user", "ann")]);
-    browser.open("/problems/sum");
-    assert!(drafts().contains("a + b"));
     browser.sign_in("bob", &bob.password);
     browser.shows("h1", "Sum");
     assert!(browser.value("source").contains("Your solution goes here"));
-    assert!(!drafts().contains("a + b"));
-    browser.fill("source", "mine");
-    assert!(drafts().contains("mine"));
-    browser.click("Sign out");
-    browser.shows("h1", "Sign in");
-    assert!(!drafts().contains("mine"));
     browser.check();
 }
 

@@ -1,0 +1,60 @@
+//! Drafts. A save replaces only what the same page saved a moment ago, so nothing else is ever lost.
+
+use super::{
+    Error, Result, Service, User,
+    handed_in::{LARGEST_TEXT, check_size},
+};
+use crate::server::store::drafts::{self, Draft};
+use jiff::{SignedDuration, Timestamp};
+
+const MAX_VERSIONS: u32 = 20;
+/// After so long, further typing goes into a new version.
+const VERSION_LENGTH: SignedDuration = SignedDuration::from_mins(5);
+
+pub struct NewDraft {
+    pub language: String,
+    pub source: String,
+    /// The version that the same page saved last, where this is only more typing.
+    pub continues: Option<i64>,
+    /// How long ago it was typed, which matters for one that the browser could not send at once.
+    pub age: SignedDuration,
+}
+
+impl Service {
+    /// Gives the id of the version.
+    pub fn save_draft(&self, user: &User, problem: &str, new: NewDraft) -> Result<i64> {
+        let (entry, author, now) = (self.entry(user, problem)?, user.id, Timestamp::now());
+        check_size("draft", new.source.as_bytes(), LARGEST_TEXT)?;
+        let typed = now.checked_sub(new.age.max(SignedDuration::ZERO));
+        let mut draft = Draft {
+            id: 0,
+            language: self.language(&entry, &new.language, None)?.name.clone(),
+            begun: now,
+            typed: typed.map_err(|_| Error::Invalid("`age` is too large.".to_owned()))?,
+            source: new.source,
+        };
+        self.store.write(move |db| {
+            let last = new
+                .continues
+                .map(|id| drafts::get(db, author, entry.name(), id));
+            // Deleting most of the text may be a slip, so the version before it is kept.
+            let is_continued = |last: &Draft| {
+                last.language == draft.language
+                    && now.duration_since(last.begun) < VERSION_LENGTH
+                    && 2 * draft.source.len() >= last.source.len()
+            };
+            if let Some(last) = last.transpose()?.flatten().filter(is_continued) {
+                drafts::remove(db, last.id)?;
+                draft.begun = last.begun;
+            }
+            drafts::add(db, author, entry.name(), &draft, MAX_VERSIONS)
+        })
+    }
+
+    /// The user's own, the newest first.
+    pub fn drafts(&self, user: &User, problem: &str) -> Result<Vec<Draft>> {
+        let entry = self.entry(user, problem)?;
+        self.store
+            .read(|db| drafts::list(db, user.id, entry.name()))
+    }
+}
