@@ -6,7 +6,7 @@ use super::{
     contestant::{Cause, Contestant, Obstacle},
 };
 use crate::{
-    language::{BuildError, Language, Languages},
+    language::{BuildError, Language, Languages, RepairRules},
     model::{Bytes, Location, Problem, Saved, SavedFile},
     problem::quoted,
     submission,
@@ -107,8 +107,15 @@ pub(super) fn language_of(
 impl Contestant {
     /// A solution to `problem`.
     pub fn admitted(judge: &Judge, problem: &Problem, entrant: &Entrant) -> Result<Self, Obstacle> {
-        let read =
-            |it: &Entrant| Contestant::new(judge, problem.signature.as_ref(), &problem.include, it);
+        let rules = match entrant.is_own {
+            true => RepairRules::LENIENT,
+            false => RepairRules {
+                environment: problem.environment,
+                repairs: judge.settings.repairs || entrant.is_known,
+            },
+        };
+        let signature = problem.signature.as_ref();
+        let read = |it: &Entrant| Contestant::new(judge, signature, &problem.include, it, rules);
         // A package's example submissions must keep to its list, as its format demands.
         let is_exempt = entrant.is_own || entrant.is_known && entrant.terms.is_none();
         let is_restricted = !problem.languages.is_empty() && !is_exempt;

@@ -3,7 +3,7 @@
 use super::{Entrant, Judge, Setback, headers};
 use crate::{
     cache::Key,
-    language::{BuildError, Language, Program, Toolchain},
+    language::{BuildError, Language, Program, RepairRules, Toolchain},
     model::{KnownSolution, Limits, Location, Problem, Signature, Style, Verdict},
     submission::{self, Context, Refusal, Submission},
 };
@@ -75,6 +75,7 @@ impl Contestant {
         signature: Option<&Signature>,
         include: &[PathBuf],
         entrant: &Entrant,
+        rules: RepairRules,
     ) -> Result<Contestant, Obstacle> {
         let unknown = |cause| Obstacle {
             cause,
@@ -93,7 +94,11 @@ impl Contestant {
             language: entrant.language.as_ref().or(implied),
             style: entrant.style,
         };
-        let submission = Submission::new(&saved, context).map_err(|refusal| match refusal {
+        let submission = Submission::new(&saved, context).and_then(|found| match found {
+            Submission::Source(source) => source.under(rules).map(Submission::Source),
+            executable => Ok(executable),
+        });
+        let submission = submission.map_err(|refusal| match refusal {
             Refusal::Unreadable(why) => unknown(Cause::Unreadable(why)),
             Refusal::NoSolution { language, message } => {
                 let cause = Cause::Build(BuildError::Rejected {
@@ -121,7 +126,8 @@ impl Contestant {
             .transpose();
         let key = Key::of("build")
             .bytes(concat!(env!("CARGO_PKG_VERSION"), "+", env!("GAVEL_BUILD")))
-            .setting(&(judge.workspace.level(), signature, entrant.style, language));
+            .setting(&(judge.workspace.level(), signature, entrant.style, language))
+            .setting(&rules);
         contestant.toolchain = toolchain.map_err(|error| contestant.obstacle(error))?;
         let key = contestant
             .toolchain

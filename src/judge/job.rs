@@ -38,6 +38,7 @@ pub struct Finished {
     pub marks: Vec<Option<Mark>>,
     pub style: Option<Style>,
     pub notes: Vec<String>,
+    pub repairs: Vec<String>,
 }
 
 pub struct Job<'a> {
@@ -194,7 +195,8 @@ impl<'a> Job<'a> {
             None => {}
             Some(Err(error)) => return (self.contestant, Err(error)),
             Some(Ok(program)) => {
-                (record.style, record.notes) = (Some(program.style()), program.notes().to_vec())
+                (record.style, record.notes) = (Some(program.style()), program.notes().to_vec());
+                record.repairs = program.repairs().to_vec();
             }
         }
         if record.marks.len() > marks.len() + MOST_SPARE_MARKS {
@@ -225,6 +227,7 @@ impl<'a> Job<'a> {
                 marks,
                 style: record.style,
                 notes: record.notes,
+                repairs: record.repairs,
             }),
         )
     }

@@ -1,7 +1,10 @@
 //! The toolchains that a problem's own programs need, whether or not this machine has them.
 
 use super::{Entrant, Judge, cases::pin_of, contestant::Contestant};
-use crate::model::{CaseInput, Location, Problem};
+use crate::{
+    language::RepairRules,
+    model::{CaseInput, Location, Problem},
+};
 use std::collections::BTreeSet;
 
 /// By the names of languages.
@@ -16,10 +19,11 @@ impl Needs {
     pub fn of(judge: &Judge, problem: &Problem) -> Needs {
         let language = |location: &Location, signature| {
             let entrant = Entrant::of_the_problem(location);
-            let language = match Contestant::new(judge, signature, &[], &entrant) {
-                Ok(contestant) => contestant.language().cloned(),
-                Err(obstacle) => obstacle.language,
-            };
+            let language =
+                match Contestant::new(judge, signature, &[], &entrant, RepairRules::LENIENT) {
+                    Ok(contestant) => contestant.language().cloned(),
+                    Err(obstacle) => obstacle.language,
+                };
             language.map(|language| language.name.clone())
         };
         let checking = &problem.checking;

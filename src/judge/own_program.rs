@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     cache::Key,
-    language::{BuildError, Program, Scripted},
+    language::{BuildError, Program, RepairRules, Scripted},
     model::{Limits, Location, Problem, Saved, Verdict},
     sandbox::{Command, Ending, Fault, Run, Sandbox},
     submission,
@@ -51,7 +51,8 @@ impl OwnProgram {
                 entrant.language = language.map_err(Cause::Foreign)?;
             }
         }
-        match Contestant::new(judge, None, &header_folders(problem, location), &entrant) {
+        let include = header_folders(problem, location);
+        match Contestant::new(judge, None, &include, &entrant, RepairRules::LENIENT) {
             Ok(contestant) => Ok(OwnProgram(Origin::Source(Box::new(contestant)))),
             Err(obstacle) => Err(obstacle.cause.into()),
         }

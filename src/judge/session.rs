@@ -253,6 +253,7 @@ impl<'a> Session<'a> {
             marks,
             style,
             notes,
+            repairs,
         } = match outcome {
             Ok(finished) => finished,
             Err(error) => return scorer.blocked(entrant, contestant.obstacle(error)),
@@ -260,7 +261,7 @@ impl<'a> Session<'a> {
         let has_wrong_signature = marks.iter().flatten().any(|mark| mark.wrong_signature);
         let language = contestant.language().map(|language| language.name.as_str());
         let mut result = scorer.marked(entrant, language, marks, None);
-        (result.style, result.notes) = (style, notes);
+        (result.style, result.notes, result.repairs) = (style, notes, repairs);
         result.limits = contestant.limits(self.problem);
         if self.judge.debugs {
             let note = match contestant.language().is_some_and(|it| it.is_debug) {

@@ -46,6 +46,7 @@ impl From<KeptAnswer> for Answer {
 pub struct Record {
     pub style: Option<Style>,
     pub notes: Vec<String>,
+    pub repairs: Vec<String>,
     /// By the key of the input and its answer.
     pub marks: HashMap<Key, Mark>,
 }

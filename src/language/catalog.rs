@@ -47,6 +47,7 @@ pub struct Language {
     pub warm_flags: Template,
     pub memory_allowance_mib: u32,
     pub out_of_memory: Vec<String>,
+    pub shared_memory_modules: Vec<String>,
     pub needs_namespaces: Vec<String>,
     pub libraries: BTreeMap<String, Library>,
     pub example: Option<String>,
@@ -96,7 +97,10 @@ pub enum Warm {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Library {
-    /// Error messages that show that a solution wanted it.
+    /// The modules and names by which code uses it. Without any, its own name stands in.
+    #[serde(default)]
+    pub uses: Vec<String>,
+    /// Error messages that show that a solution which uses it failed for want of it.
     pub signs: Vec<String>,
     pub install: String,
 }
@@ -192,6 +196,10 @@ fn complete(name: &str, table: Table) -> Result<Language> {
     ensure!(
         !language.run.is_empty(),
         "it needs `run`, the command that runs a solution"
+    );
+    ensure!(
+        language.needs_namespaces.is_empty() || !language.shared_memory_modules.is_empty(),
+        "with `needs_namespaces` it needs `shared_memory_modules`, the modules that give those errors"
     );
     language.name = name.to_lowercase();
     if language.title.is_empty() {

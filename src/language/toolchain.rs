@@ -147,16 +147,9 @@ impl Toolchain {
         })
     }
 
-    /// If `errors` come from a library that LeetCode has and this machine lacks, says how to get it.
-    pub fn missing_library(&self, language: &Language, errors: &str) -> Option<String> {
-        let (name, library) = language.libraries.iter().find(|(name, library)| {
-            !self.facts.contains_key(*name)
-                && library.signs.iter().any(|sign| errors.contains(sign))
-        })?;
-        let install = &library.install;
-        Some(format!(
-            "It uses {name}, which LeetCode supplies and this machine lacks: {install}"
-        ))
+    /// Whether `locate` found the library of this name.
+    pub(super) fn has(&self, library: &str) -> bool {
+        self.facts.contains_key(library)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     },
     model::Signature,
 };
-use heck::{ToPascalCase, ToSnakeCase};
+use heck::{ToLowerCamelCase, ToPascalCase, ToSnakeCase};
 
 const READS_INPUT: &[&str] = &[
     "cin",
@@ -43,11 +43,38 @@ pub struct Entry<'a> {
     pub attempts: Vec<&'a str>,
     /// Whether no attempt follows it.
     pub is_last: bool,
+    /// It is a Python method that stands outside any class.
+    pub lacks_class: bool,
+    /// A later definition that replaces it, or its class, when a script runs.
+    pub replaced_by: Option<&'a Item>,
 }
 
 impl<'a> Entry<'a> {
     /// The best attempt at the problem's function; of equals, the last.
     pub fn find(outline: &'a Outline, syntax: Syntax, signature: &Signature) -> Option<Entry<'a>> {
+        Entry::best(outline, syntax, signature, |_| true)
+    }
+
+    /// The same, but without `repairs` only one that can be called as it is written.
+    pub fn allowed(
+        outline: &'a Outline,
+        syntax: Syntax,
+        signature: &Signature,
+        repairs: bool,
+    ) -> Option<Entry<'a>> {
+        let best = Entry::find(outline, syntax, signature)?;
+        match repairs || best.is_callable() {
+            true => Some(best),
+            false => Entry::best(outline, syntax, signature, Entry::is_callable),
+        }
+    }
+
+    fn best(
+        outline: &'a Outline,
+        syntax: Syntax,
+        signature: &Signature,
+        is_allowed: fn(&Entry<'a>) -> bool,
+    ) -> Option<Entry<'a>> {
         let wanted = driver::function_name(syntax, signature);
         let count = driver::parameter_count(syntax, signature);
         let candidate = |chain: Vec<&'a Item>| {
@@ -58,6 +85,8 @@ impl<'a> Entry<'a> {
             let fits = takes(function, count, is_method);
             let is_variant = fits && is_variant_of(&signature.name, item.name(), syntax);
             (is_exact || is_variant).then_some(Entry {
+                lacks_class: syntax == Syntax::Python && !is_method && function.takes_self,
+                replaced_by: None,
                 chain,
                 function,
                 is_exact,
@@ -67,6 +96,7 @@ impl<'a> Entry<'a> {
             })
         };
         let mut found: Vec<_> = outline.walk().into_iter().filter_map(candidate).collect();
+        found.retain(is_allowed);
         // Such as `twoSum_helper`, which `twoSum_v2` calls.
         let items: Vec<_> = found.iter().map(Entry::item).collect();
         let is_helper = |entry: &Entry| {
@@ -85,8 +115,44 @@ impl<'a> Entry<'a> {
         Some(Entry {
             attempts,
             is_last,
+            replaced_by: replacement(outline, &best.chain).filter(|_| syntax.is_script()),
             ..best
         })
+    }
+
+    fn is_callable(&self) -> bool {
+        self.is_exact && !self.lacks_class
+    }
+
+    /// What it takes to call this attempt, as repairs in words.
+    pub fn repairs(&self, text: &Text) -> Vec<String> {
+        let it = self.name_and_line(text);
+        let near = (!self.is_exact).then(|| format!("took {it} for the problem's function"));
+        let method = (self.lacks_class).then(|| format!("put {it} into a class, for its `self`"));
+        let earlier = self.replaced_by.map(|later| {
+            let line = text.line_of(later.range.start);
+            format!("judged {it}, although the definition at line {line} replaces it")
+        });
+        [near, method, earlier].into_iter().flatten().collect()
+    }
+
+    /// What its author must mend for it to be called as `wanted`, if anything.
+    pub fn advice(&self, text: &Text, wanted: &str) -> Option<String> {
+        let it = self.name_and_line(text);
+        if !self.is_exact {
+            return Some(format!("Rename {it} to {wanted}."));
+        } else if self.lacks_class {
+            return Some(format!("Remove `self` from {it}, or put it into a class."));
+        }
+        let line = text.line_of(self.replaced_by?.range.start);
+        Some(format!(
+            "The definition at line {line} replaces {it}. Remove the one that you do not mean."
+        ))
+    }
+
+    pub fn name_and_line(&self, text: &Text) -> String {
+        let line = text.line_of(self.item().range.start);
+        format!("{} at line {line}", self.dotted())
     }
 
     pub fn rank(&self) -> impl Ord + use<> {
@@ -153,6 +219,20 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// The last definition that takes the name of an item in `chain`, and comes after it.
+fn replacement<'a>(outline: &'a Outline, chain: &[&'a Item]) -> Option<&'a Item> {
+    let levels = std::iter::once(&outline.items).chain(chain.iter().map(|it| &it.children));
+    let owner = |item: &'a Item| item.function().and_then(|function| function.owner.as_ref());
+    chain.iter().zip(levels).find_map(|(own, siblings)| {
+        siblings.iter().rfind(|other| {
+            matches!(other.kind, Kind::Function(_) | Kind::Type)
+                && other.range.start > own.range.start
+                && other.name() == own.name()
+                && owner(other) == owner(own)
+        })
+    })
+}
+
 /// Drops the lesser ones, if that leaves one that can be called.
 fn give_way(entries: &mut Vec<Entry>, is_lesser: impl Fn(&Entry) -> bool) {
     if entries.iter().any(|entry| entry.fits && !is_lesser(entry)) {
@@ -182,6 +262,7 @@ fn is_variant_of(wanted: &str, name: &str, syntax: Syntax) -> bool {
     let spellings = [
         wanted.to_owned(),
         wanted.to_snake_case(),
+        wanted.to_lower_camel_case(),
         wanted.to_pascal_case(),
         capitalised,
     ];

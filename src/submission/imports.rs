@@ -11,6 +11,19 @@ const GO_STANDARD: &str = "archive bufio bytes cmp compress container context cr
     encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path \
     reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode unique unsafe";
 
+/// How the imports of the usual test frameworks start. They go with the tests, as no repair.
+const TEST_LIBRARIES: [&str; 9] = [
+    "org.junit",
+    "junit.",
+    "org.testng",
+    "gtest/",
+    "gmock/",
+    "catch2/",
+    "catch.hpp",
+    "doctest.h",
+    "github.com/stretchr/testify",
+];
+
 /// Whether an import in `importer` names the file `other`.
 pub fn imports(importer: &Text, other: &Text) -> bool {
     let names_it = |item: &Item| match &item.kind {
@@ -46,6 +59,7 @@ pub fn drop_missing(
     texts: &mut [Text],
     syntax: Syntax,
     missing_headers: &BTreeSet<String>,
+    repairs: bool,
 ) -> bool {
     let mut here: BTreeSet<String> = texts.iter().map(|text| text.stem().to_owned()).collect();
     for chain in texts.iter().flat_map(|text| text.outline.walk()) {
@@ -107,6 +121,7 @@ pub fn drop_missing(
     let mut any = false;
     for text in texts {
         let (mut edits, mut targets, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let mut only_for_tests = true;
         for chain in text.outline.walk() {
             if let Some(
                 item @ Item {
@@ -116,7 +131,9 @@ pub fn drop_missing(
             ) = chain.last()
                 && !item.has_errors
                 && is_missing(target, chain.len() > 1)
+                && (repairs || is_test_library(target))
             {
+                only_for_tests &= is_test_library(target);
                 edits.push(removal(&item.range));
                 targets.push(
                     target
@@ -131,12 +148,17 @@ pub fn drop_missing(
             edits.extend(names.iter().flat_map(|package| nodes_from(package, text)));
         }
         any |= !edits.is_empty();
-        text.edit_with_note(
-            edits,
-            format!("left out what was not handed in: {}", targets.join(", ")),
-        );
+        let words = format!("left out what was not handed in: {}", targets.join(", "));
+        match only_for_tests {
+            true => text.edit_with_note(edits, words),
+            false => text.edit_as_repair(edits, words),
+        }
     }
     any
+}
+
+fn is_test_library(target: &str) -> bool {
+    TEST_LIBRARIES.iter().any(|start| target.starts_with(start))
 }
 
 /// Go names a package at each use. Ours stand in for its node types, and for aliases of them.

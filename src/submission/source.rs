@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     language::{
-        Language, SourceFile, driver,
+        Language, RepairRules, SourceFile, driver,
         syntax::{Item, Kind, Outline, Syntax},
     },
     model::{Signature, Style},
@@ -27,6 +27,7 @@ pub struct Source {
     pub(super) signature: Option<Signature>,
     /// If the function turns out to take other types, it is judged as the program that it also is.
     pub(super) is_also_program: bool,
+    pub(super) rules: RepairRules,
 }
 
 impl Source {
@@ -42,6 +43,7 @@ impl Source {
             extras,
             signature: None,
             is_also_program: false,
+            rules: RepairRules::LENIENT,
         };
         if source.texts.iter().all(is_empty) {
             return Err(source.no_solution("The file is empty: it holds no code.".to_owned()));
@@ -60,6 +62,29 @@ impl Source {
             source.lead_with_program()?;
         }
         Ok(source)
+    }
+
+    /// The same source, to be built under `rules`. Until then it counts on every repair.
+    pub fn under(mut self, rules: RepairRules) -> Result<Source, Refusal> {
+        self.rules = rules;
+        if rules.repairs {
+            return Ok(self);
+        }
+        if let (Some(syntax), Some(signature)) = (self.language.syntax, self.signature.clone()) {
+            let (leader, name) = (&self.texts[0], driver::function_name(syntax, &signature));
+            let entry = Entry::find(&leader.outline, syntax, &signature);
+            if let Some(advice) = entry.and_then(|entry| entry.advice(leader, &name)) {
+                match self.look_for_function(syntax, &signature, true) {
+                    Ok(()) => self.texts[0].notes.push(advice),
+                    Err(Refusal::NoSolution { message, .. }) => {
+                        return Err(self.no_solution(format!("{advice}\n{message}")));
+                    }
+                    Err(other) => return Err(other),
+                }
+            }
+        }
+        self.texts.iter_mut().for_each(Text::undo_mending);
+        Ok(self)
     }
 
     pub fn style(&self) -> Style {
@@ -102,7 +127,7 @@ impl Source {
         let is_program = can_run && texts.clone().any(entry::reads_input);
         let entries: Vec<_> = texts
             .clone()
-            .map(|outline| Entry::find(outline, syntax, signature))
+            .map(|outline| Entry::allowed(outline, syntax, signature, self.rules.repairs))
             .collect();
         let is_usable = |entry: &Entry| {
             let beats_program = entry.is_exact && entry.has_types_of(syntax, signature);

@@ -19,6 +19,10 @@ pub struct Text {
     pub syntax: Option<Syntax>,
     pub outline: Outline,
     pub notes: Vec<String>,
+    /// The edits that can make wrong code right.
+    pub repairs: Vec<String>,
+    /// The code as it was saved, if `mend_pasting` changed it.
+    unmended: Option<Vec<u8>>,
 }
 
 /// Text in place of a range, whose line breaks stay. An empty range is an insertion.
@@ -105,6 +109,8 @@ impl Text {
             syntax: language.syntax,
             outline: Outline::default(),
             notes: Vec::new(),
+            repairs: Vec::new(),
+            unmended: None,
         };
         text.set(readable_by(language.syntax, bytes));
         text.mend_pasting();
@@ -122,9 +128,12 @@ impl Text {
     /// Code copied from a page comes with no-break spaces, or indented as a whole.
     fn mend_pasting(&mut self) {
         let spaces = self.find_in_code(NO_BREAK_SPACE).into_iter();
-        let spaces = spaces.filter(|_| self.syntax.is_some());
+        // JavaScript itself reads them so.
+        let minds = |syntax| !matches!(syntax, Syntax::JavaScript | Syntax::TypeScript);
+        let spaces = spaces.filter(|_| self.syntax.is_some_and(minds));
         let spaces: Vec<_> = spaces.map(|range| (range, " ".to_owned())).collect();
-        self.edit_with_note(spaces, "read no-break spaces as plain ones");
+        let saved = self.file.bytes.clone();
+        self.edit_as_repair(spaces, "read no-break spaces as plain ones");
         if self.syntax == Some(Syntax::Python)
             && let Ok(code) = str::from_utf8(&self.file.bytes)
             && code.lines().any(|line| line.starts_with([' ', '\t']))
@@ -133,8 +142,16 @@ impl Text {
                 .all(|line| line.is_empty() || line.starts_with([' ', '\t']))
         {
             self.set(textwrap::dedent(code).into_bytes());
-            self.notes
+            self.repairs
                 .push("removed the indentation that all lines share".to_owned());
+        }
+        self.unmended = (!self.repairs.is_empty()).then_some(saved);
+    }
+
+    pub fn undo_mending(&mut self) {
+        if let Some(saved) = self.unmended.take() {
+            self.repairs.clear();
+            self.set(saved);
         }
     }
 
@@ -219,6 +236,13 @@ impl Text {
     pub fn edit_with_note(&mut self, edits: Vec<Edit>, note: impl Into<String>) {
         if !edits.is_empty() {
             self.notes.push(note.into());
+            self.edit(edits);
+        }
+    }
+
+    pub fn edit_as_repair(&mut self, edits: Vec<Edit>, repair: impl Into<String>) {
+        if !edits.is_empty() {
+            self.repairs.push(repair.into());
             self.edit(edits);
         }
     }

@@ -18,7 +18,7 @@ use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
 pub enum Cut {
     /// Only what would run, or clash with the driver.
     WhatRuns,
-    /// Also tests and repeated definitions, which may be what fails to compile.
+    /// Also tests, which may be what fails to compile.
     Tests,
     /// All that the function does not need, since some of it relies on a missing file.
     Unneeded,
@@ -31,7 +31,29 @@ struct Unit<'a> {
     parent: Option<&'a Item>,
 }
 
-pub fn find<'a>(text: &'a Text, syntax: Syntax, entry: &Entry<'a>, cut: Cut) -> Vec<&'a Item> {
+/// Which repeated definitions go. To leave one out is a repair.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    None,
+    /// Those of the function and of its class, if one of them would replace it.
+    Replacing,
+    All,
+}
+
+pub struct Unused<'a> {
+    /// In the order of the file.
+    pub items: Vec<&'a Item>,
+    /// The first of them that goes only because it is defined twice.
+    pub first_repeat: Option<&'a Item>,
+}
+
+pub fn find<'a>(
+    text: &'a Text,
+    syntax: Syntax,
+    entry: &Entry<'a>,
+    cut: Cut,
+    repeats: Repeats,
+) -> Unused<'a> {
     let outline = &text.outline;
     let mut units = Vec::new();
     split(&outline.items, None, syntax, entry, &mut units);
@@ -39,7 +61,11 @@ pub fn find<'a>(text: &'a Text, syntax: Syntax, entry: &Entry<'a>, cut: Cut) -> 
 
     let is_repeat = |unit: &Unit| {
         let is_own_name = [entry.root().name(), entry.item().name()].contains(&unit.item.name());
-        let matters = cut >= Cut::Tests || (syntax.is_script() && is_own_name);
+        let matters = match repeats {
+            Repeats::None => false,
+            Repeats::Replacing => is_own_name && entry.replaced_by.is_some(),
+            Repeats::All => true,
+        };
         let distance = |item: &Item| {
             // The last attempt goes with the last helpers, whether they come before it or after.
             let origin = match entry.is_last {
@@ -116,7 +142,11 @@ pub fn find<'a>(text: &'a Text, syntax: Syntax, entry: &Entry<'a>, cut: Cut) -> 
     going.extend(repeats.iter().map(|unit| unit.item));
     going.retain(|item| !hides_better_attempt(text, item, entry));
     going.sort_by_key(|item| item.range.start);
-    going
+    let is_going = |item: &&Item| going.iter().any(|other| ptr::eq(*item, *other));
+    Unused {
+        first_repeat: repeats.iter().map(|unit| unit.item).find(is_going),
+        items: going,
+    }
 }
 
 /// Whether a syntax error may hide the attempt that should be judged in place of `entry`.

@@ -1,6 +1,6 @@
 //! Runs a compiler on one draft, under limits.
 
-use super::{BuildError, Builder, Built, Kit};
+use super::{BuildError, Builder, Built, Kit, messages};
 use crate::{
     language::{Draft, Prelude, template::Placeholders},
     model::Bytes,
@@ -17,6 +17,16 @@ const MEMORY: Bytes = Bytes::mib(2048);
 const MESSAGES: Bytes = Bytes::mib(8);
 pub const FILES: Bytes = Bytes::mib(512);
 const STACK: Bytes = Bytes::mib(64);
+/// A build that fails with less room than this may have failed for want of it.
+const LEAST_FREE_DISK: Bytes = Bytes::mib(32);
+/// A build that says one of these is tried once more. A part that was killed is reported with the
+/// word "signal", and the others are what a busy machine answers when it is asked for more.
+const PASSING_TROUBLES: [&str; 4] = [
+    "signal",
+    "Resource temporarily unavailable",
+    "Cannot allocate memory",
+    "No space left on device",
+];
 
 pub enum Compiled {
     Built(Built),
@@ -106,11 +116,11 @@ pub fn run_once(
     time: Duration,
     folder: &Path,
 ) -> Result<Said, BuildError> {
-    // A driver outlives a part that was killed, and exits as for any error. Each says so in its own
-    // words, but all with this one.
+    // A driver outlives a part that was killed, and exits as for any error.
     let was_killed = |run: &Run| {
         let has_failed = matches!(run.ending, Ending::Exited(1..));
-        run.ending.suggests_a_kill() || has_failed && said_by(run).contains("signal")
+        let says_so = |said: String| PASSING_TROUBLES.iter().any(|words| said.contains(words));
+        run.ending.suggests_a_kill() || has_failed && says_so(said_by(run))
     };
     let run = sandbox.run_with_retry(command, &[], budget(time), was_killed)?;
     interpret(&run, time, folder)
@@ -127,22 +137,32 @@ fn time_limit(kit: &Kit) -> Duration {
     kit.language.compile_time.unwrap_or(USUAL_TIME)
 }
 
-/// The words alone prove nothing: a source file can make a compiler print them.
-fn disk_ran_out(said: &str, folder: &Path) -> bool {
-    let is_short = |disk: rustix::fs::StatVfs| disk.f_bavail * disk.f_frsize < FILES.0;
-    said.contains("No space left on device") && rustix::fs::statvfs(folder).is_ok_and(is_short)
+/// It asks the disk, since a source file can make a compiler print any words.
+fn is_disk_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        let lacks_inodes = disk.f_files > 0 && disk.f_favail < 16;
+        lacks_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_DISK.0
+    })
 }
 
-/// GCC's words for a compiler or linker that was killed, unless it is quoting the source.
+/// Whether GCC reports a compiler or linker that was killed, and no error besides. A source file
+/// can make a compiler print the same words, but has to cause an error for the build to fail.
 fn lost_a_part(said: &str) -> bool {
-    let mut reports = said
-        .lines()
-        .filter_map(|line| line.split_once(": fatal error: "));
-    reports.any(|(speaker, what)| {
+    let is_report = |line: &str| {
+        let Some((speaker, what)) = line.split_once(": fatal error: ") else {
+            return false;
+        };
         !speaker.contains([':', ' '])
+            && !what.contains(':')
             && (what.contains(" signal terminated program ")
                 || what.starts_with("ld terminated with signal "))
-    })
+    };
+    let is_error = |line: &str| {
+        let marks = ["error:", "Error:", "error[", "error TS", ".go:"];
+        marks.iter().any(|mark| line.contains(mark))
+    };
+    let mut errors = said.lines().filter(|line| is_error(line)).peekable();
+    errors.peek().is_some() && errors.all(is_report)
 }
 
 fn said_by(run: &Run) -> String {
@@ -158,9 +178,9 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildErro
     };
     Err(match run.ending {
         Ending::Exited(0) => return Ok(Ok(said)),
-        Ending::Exited(_) if disk_ran_out(&said, folder) => {
-            BuildError::Judge(format!("the disk filled up while compiling:\n{said}"))
-        }
+        Ending::Exited(_) if is_disk_full(folder) => BuildError::Judge(format!(
+            "the disk filled up while compiling; free some space, or set TMPDIR:\n{said}"
+        )),
         Ending::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
             BuildError::Judge(format!("the compiler was killed from outside:\n{said}"))
         }
@@ -176,13 +196,15 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildErro
         }
         Ending::Exceeded(Resource::Memory) => rejected(over(format!("{MEMORY} of memory"))),
         Ending::Exceeded(Resource::Disk) => rejected(over(format!("{FILES} of output files"))),
-        Ending::Exceeded(Resource::Tasks) => rejected(over("threads and processes".to_owned())),
+        Ending::Exceeded(Resource::Tasks) => {
+            BuildError::TimedOut(over("threads and processes".to_owned()))
+        }
         Ending::Exceeded(Resource::Output) => {
             let start: Vec<_> = said.lines().take(20).collect();
             let limit = over(format!("{MESSAGES} of output"));
             rejected(format!(
                 "{limit}\n{}",
-                super::messages::shortened(&start.join("\n"))
+                messages::shortened(&start.join("\n"))
             ))
         }
     })
@@ -289,7 +311,13 @@ fn files_of(draft: &Draft) -> impl Iterator<Item = (&Path, &[u8])> {
 }
 
 fn collect(kit: &Kit, draft: &Draft, folder: &Path, said: Said) -> io::Result<Compiled> {
+    let lacks_header = |said: &str| {
+        let own = draft.may_be_undeclared.as_ref();
+        let mut called = messages::undeclared_functions(said);
+        own.is_some_and(|own| called.any(|name| own.iter().all(|it| it != name)))
+    };
     Ok(match said {
+        Ok(warnings) if lacks_header(&warnings) => Compiled::Errors(warnings),
         Ok(said) => Compiled::Built(Built::collect(&kit.language, draft, folder, &said)?),
         Err(errors) => Compiled::Errors(errors),
     })

@@ -44,6 +44,14 @@ fn missing_supertype(errors: &str) -> Option<&str> {
     })
 }
 
+/// The functions that GCC warns were called without a declaration.
+pub fn undeclared_functions(warnings: &str) -> impl Iterator<Item = &str> {
+    warnings.lines().filter_map(|line| {
+        let (_, rest) = line.split_once("implicit declaration of function ")?;
+        rest.split(['‘', '’', '\'']).nth(1)
+    })
+}
+
 /// Whether the first error lies in the driver, so that the solution itself compiled.
 pub fn blames_driver(errors: &str) -> bool {
     let is_place = |line: &&str| {

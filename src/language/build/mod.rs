@@ -6,10 +6,11 @@ mod messages;
 mod program;
 mod script;
 
+pub use messages::missing_header;
 pub use program::Program;
 pub use script::Scripted;
 
-use super::{Draft, Drafts, Language, Languages, SourceFile, Toolchain};
+use super::{Draft, Drafts, Language, Languages, SourceFile, Toolchain, draft::notes_with_repairs};
 use crate::{
     cache::{Cache, Key},
     sandbox::{Fault, Workspace},
@@ -33,7 +34,7 @@ pub enum BuildError {
         message: String,
         notes: Vec<String>,
     },
-    /// It took too long, which on another day it might not.
+    /// It took too long or started too many threads, which on another day or machine it might not.
     TimedOut(String),
     NoToolchain(String),
     Judge(String),
@@ -115,6 +116,7 @@ impl Builder {
             Some(built) => built,
             None => {
                 let built = self.first_that_builds(&kit, submission)?;
+                let built = built.using(submission.uses());
                 built.store(&self.cache, key);
                 built
             }
@@ -135,6 +137,7 @@ impl Builder {
                     Compiled::Errors(errors) => errors,
                 };
                 if let Some(header) = messages::missing_header(&errors)
+                    && draft.finds_missing
                     && missing_headers.len() < MOST_MISSING_HEADERS
                     && missing_headers.insert(header.to_owned())
                 {
@@ -150,21 +153,20 @@ impl Builder {
 
         self.check_health(kit)?;
         // The import of a missing library may have been left out, which the notes then say.
-        let evidence = format!("{errors}\n{}", draft.notes.join("\n"));
-        if let Some(advice) = kit.toolchain.missing_library(&kit.language, &evidence) {
+        let notes = notes_with_repairs(&draft.notes, &draft.repairs);
+        let (uses, evidence) = (submission.uses(), [&errors, &*notes.join("\n")].join("\n"));
+        if let Some(advice) = (kit.language).missing_library(&kit.toolchain, &uses, &evidence) {
             return Err(BuildError::NoToolchain(advice));
         }
         let mut message = match messages::blames_driver(&errors) {
             true => submission.wrong_signature(),
             false => messages::in_authors_terms(&errors, &messages::names_of(&draft)),
         };
-        if let Some(warning) = kit.toolchain.age_warning(&kit.language) {
-            message = format!("{message}\n{warning}");
+        let warning = kit.toolchain.age_warning(&kit.language);
+        for sentence in submission.advice(&errors).into_iter().chain(warning) {
+            message = format!("{message}\n{sentence}");
         }
-        Err(BuildError::Rejected {
-            message,
-            notes: draft.notes,
-        })
+        Err(BuildError::Rejected { message, notes })
     }
 
     /// A compiler that rejects even the simplest program is broken, and its errors are ours.

@@ -8,13 +8,14 @@ use super::{
 };
 use crate::{
     cache::{Cache, Key},
-    language::{Draft, Exception, Finding, Language, Toolchain, Warm},
+    language::{Draft, Exception, Finding, Language, Toolchain, Warm, draft::notes_with_repairs},
     model::{Bytes, Style},
     sandbox::{Command, Level, Workspace},
 };
 use globset::{Glob, GlobSet};
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeSet,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -35,6 +36,9 @@ struct Facts {
     main: String,
     entry: Vec<String>,
     notes: Vec<String>,
+    repairs: Vec<String>,
+    /// The libraries and modules whose absence would be no fault of its own.
+    uses: BTreeSet<String>,
     names: Names,
     files: Vec<(PathBuf, Key)>,
 }
@@ -65,23 +69,27 @@ impl Built {
                 contents.push(bytes);
             }
         }
-        let noted = said
-            .lines()
-            .filter_map(|line| line.strip_prefix("gavel-note: "));
+        let with_said = |own: &[String], mark: &str| {
+            let said = said.lines().filter_map(|line| line.strip_prefix(mark));
+            Vec::from_iter(own.iter().cloned().chain(said.map(String::from)))
+        };
+        let repairs = with_said(&draft.repairs, "gavel-repair: ");
         let facts = Facts {
             style: draft.style,
             main: draft.main.clone(),
             entry: draft.entry.clone(),
-            notes: draft
-                .notes
-                .iter()
-                .cloned()
-                .chain(noted.map(String::from))
-                .collect(),
+            notes: notes_with_repairs(&with_said(&draft.notes, "gavel-note: "), &repairs),
+            repairs,
+            uses: BTreeSet::new(),
             names: messages::names_of(draft),
             files,
         };
         Ok(Built { facts, contents })
+    }
+
+    pub fn using(mut self, uses: BTreeSet<String>) -> Built {
+        self.facts.uses = uses;
+        self
     }
 
     pub fn load(cache: &Cache, key: Key) -> Option<Built> {
@@ -183,6 +191,10 @@ impl Program {
         self.source().map_or(&[], |(_, facts)| &facts.notes)
     }
 
+    pub fn repairs(&self) -> &[String] {
+        self.source().map_or(&[], |(_, facts)| &facts.repairs)
+    }
+
     pub fn warm(&self) -> Warm {
         self.language()
             .and_then(|language| language.warm)
@@ -282,15 +294,14 @@ impl Program {
             .then(|| Finding::find(stderr, is_authors))?
     }
 
-    /// What this machine lacks, if `stderr` shows that the program failed for want of it.
+    /// What this machine lacks, if the program uses it and failed with `stderr` for want of it.
     pub fn missing_library(&self, stderr: &str) -> Option<String> {
-        let (kit, _) = self.source()?;
-        let mut signs = kit.language.needs_namespaces.iter();
-        if self.level == Level::Landlock && signs.any(|sign| stderr.contains(sign)) {
+        let (kit, Facts { uses, .. }) = self.source()?;
+        if self.level == Level::Landlock && kit.language.needs_shared_memory(uses, stderr) {
             let advice = "It needs /dev/shm, which only the sandbox level `namespaces` gives";
             return Some(advice.to_owned());
         }
-        kit.toolchain.missing_library(&kit.language, stderr)
+        kit.language.missing_library(&kit.toolchain, uses, stderr)
     }
 
     pub fn ran_out_of_memory(&self, exception: &Exception) -> bool {

@@ -68,7 +68,8 @@ pub fn driver(signature: &Signature, call: &Call, solution: &str, tagged_nodes: 
         }
     }
     let name_of = |ty: &Type| {
-        let name = type_name(Syntax::C, ty);
+        // `bool` is known only to a solution that includes its header.
+        let name = type_name(Syntax::C, ty).replace("bool", "_Bool");
         NODE_TYPES.iter().fold(name, |name, kind| {
             name.replace(&format!("struct {kind}"), &node(kind))
         })

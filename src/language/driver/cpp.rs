@@ -10,19 +10,41 @@ const TREE_NODE: &str = "struct TreeNode { int val; TreeNode *left; TreeNode *ri
     TreeNode(int x = 0, TreeNode *left = nullptr, TreeNode *right = nullptr) \
     : val(x), left(left), right(right) {} };\n";
 
+const SUPPORT: &str = "#include \"gavel_cpp.hpp\"\n";
+
+/// What a solution finds declared before its first line, besides the node types.
+#[derive(Clone, Copy)]
+pub enum Surroundings<'a> {
+    /// The headers that the driver needs, and `using namespace std`.
+    OpenStd,
+    Headers,
+    /// The driver's headers come after it, where these macros of its own must not reach them.
+    Nothing(&'a [String]),
+}
+
 /// Includes the solution, then calls it. Types are spelled after the solution's macros, so that
 /// `#define int long long` changes both sides alike.
-pub fn driver(signature: &Signature, call: &Call, solution: &str, opens_std: bool) -> String {
-    let mut code = String::from("#include \"gavel_cpp.hpp\"\n");
-    if opens_std {
-        code += "using namespace std;\n";
-    }
+pub fn driver(signature: &Signature, call: &Call, solution: &str, around: Surroundings) -> String {
+    let mut code = match around {
+        Surroundings::OpenStd => format!("{SUPPORT}using namespace std;\n"),
+        Surroundings::Headers => SUPPORT.to_owned(),
+        Surroundings::Nothing(_) => String::new(),
+    };
     for (name, definition) in NODE_TYPES.into_iter().zip([LIST_NODE, TREE_NODE]) {
         if !call.own_nodes.contains_key(name) {
             code += definition;
         }
     }
     code += &format!("#define main gavel_unused_main\n#include \"{solution}\"\n#undef main\n");
+    if let Surroundings::Nothing(macros) = around {
+        for name in macros {
+            code += &format!("#pragma push_macro(\"{name}\")\n#undef {name}\n");
+        }
+        code += SUPPORT;
+        for name in macros {
+            code += &format!("#pragma pop_macro(\"{name}\")\n");
+        }
+    }
     code += "signed main() {\ndo {\n";
     let mut arguments = Vec::new();
     for (position, param) in signature.params.iter().enumerate() {

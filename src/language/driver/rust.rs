@@ -7,8 +7,9 @@ use heck::ToSnakeCase;
 
 /// Names that a solution defines or imports itself win over a glob import, so nothing clashes.
 pub const PRELUDE_IMPORT: &str = "use crate::gavel_prelude::*;";
-const PRELUDE: &str = "mod gavel_prelude {
-    pub use std::{cell::RefCell, cmp::{self, Ordering, Reverse, max, min}, collections::*, mem, rc::Rc};
+const LEETCODE_IMPORTS: &str = "pub use std::{cell::RefCell, cmp::{self, Ordering, Reverse, max, min}, collections::*, mem, rc::Rc};";
+const OWN_IMPORTS: &str = "use std::{cell::RefCell, rc::Rc};";
+const TYPES: &str = "
     pub struct Solution;
     #[derive(PartialEq, Eq, Clone, Debug)]
     pub struct ListNode { pub val: i32, pub next: Option<Box<ListNode>> }
@@ -16,7 +17,6 @@ const PRELUDE: &str = "mod gavel_prelude {
     #[derive(PartialEq, Eq, Debug)]
     pub struct TreeNode { pub val: i32, pub left: Option<Rc<RefCell<TreeNode>>>, pub right: Option<Rc<RefCell<TreeNode>>> }
     impl TreeNode { pub fn new(val: i32) -> Self { TreeNode { val, left: None, right: None } } }
-}
 ";
 const VALUES: &str = include_str!("../support/gavel_values.rs");
 
@@ -46,9 +46,13 @@ pub(super) fn declaration(signature: &Signature) -> String {
 }
 
 /// To include at the crate's root.
-pub fn support() -> String {
+pub fn support(supplies_imports: bool) -> String {
+    let imports = match supplies_imports {
+        true => LEETCODE_IMPORTS,
+        false => OWN_IMPORTS,
+    };
     format!(
-        "{PRELUDE}{VALUES}\nfn main() {{ extern \"Rust\" {{ fn gavel_call(); }} unsafe {{ gavel_call() }} }}\n"
+        "mod gavel_prelude {{ {imports}{TYPES}}}\n{VALUES}\nfn main() {{ extern \"Rust\" {{ fn gavel_call(); }} unsafe {{ gavel_call() }} }}\n"
     )
 }
 

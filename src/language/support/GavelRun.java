@@ -25,8 +25,9 @@ import java.util.TimeZone;
 
 /**
  * Runs a solution once, or for one case after another with its classes loaded anew each time.
- * Arguments: once or serve, the style, the folder of classes and the class; then a program's own,
- * or a function's name, the position of the parameter that holds the answer or -1, and its types.
+ * Arguments: once or serve, the style, the folder of classes and the class. For a program there
+ * follow strict or lenient, and its own. For a function there follow its name, the position of the
+ * parameter that holds the answer or -1, and its types.
  * There are no lambdas here, since they slow the start.
  */
 public final class GavelRun implements Runnable, Thread.UncaughtExceptionHandler {
@@ -124,7 +125,13 @@ public final class GavelRun implements Runnable, Thread.UncaughtExceptionHandler
         } catch (NoSuchMethodException withoutParameters) {
             main = owner.getDeclaredMethod("main");
         }
-        String[] own = Arrays.copyOfRange(arguments, 4, arguments.length);
+        boolean isUsual = Modifier.isPublic(main.getModifiers()) && Modifier.isStatic(main.getModifiers())
+            && main.getReturnType() == void.class && main.getParameterCount() == 1;
+        // From version 25 on, Java itself starts other forms of main.
+        if (!isUsual && arguments[4].equals("strict") && Runtime.version().feature() < 25) {
+            throw new NoSuchMethodException("declare main as public static void main(String[] args)");
+        }
+        String[] own = Arrays.copyOfRange(arguments, 5, arguments.length);
         call(main, main.getParameterCount() == 0 ? new Object[0] : new Object[] {own});
     }
 

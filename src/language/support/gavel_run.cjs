@@ -1,5 +1,5 @@
-// Calls a function in JavaScript. Arguments: its file, its dotted path, and the position of the
-// parameter that holds the answer or -1.
+// Calls a function in JavaScript. Arguments: its file, its dotted path, the position of the
+// parameter that holds the answer or -1, and "supplied" if it gets the names that LeetCode supplies.
 "use strict";
 const fs = require("fs");
 
@@ -14,13 +14,16 @@ const LIBRARIES = {
   "@datastructures-js/deque": ["Deque"],
 };
 
-function supplyWhatLeetCodeDoes() {
+function supplyNodeTypes() {
   globalThis.ListNode = function ListNode(val = 0, next = null) {
     Object.assign(this, { val, next });
   };
   globalThis.TreeNode = function TreeNode(val = 0, left = null, right = null) {
     Object.assign(this, { val, left, right });
   };
+}
+
+function supplyWhatLeetCodeDoes() {
   for (const [library, names] of Object.entries(LIBRARIES)) {
     for (const name of names) {
       Object.defineProperty(globalThis, name, {
@@ -106,10 +109,11 @@ function findFunction(exported, scope, dotted) {
 }
 
 async function main() {
-  const [file, dotted, changed] = process.argv.splice(2);
+  const [file, dotted, changed, names] = process.argv.splice(2);
   const data = fs.readFileSync(0);
   const { writeFileSync } = fs;
-  supplyWhatLeetCodeDoes();
+  supplyNodeTypes();
+  if (names === "supplied") supplyWhatLeetCodeDoes();
   const { type } = require(require("path").resolve(file, "../package.json"));
   const isModule = file.endsWith(".mjs") || type === "module";
   const exported = isModule ? await import(require("url").pathToFileURL(file)) : require(file);

@@ -200,9 +200,14 @@ fn is_sketch(outline: &Outline, syntax: Syntax) -> bool {
 
 impl Listing<'_> {
     fn into_source(self, file: &SavedFile, context: Context) -> Result<Source, Refusal> {
+        // A document may indent its code, which is no fault of the code.
+        let code = match self.language.syntax {
+            Some(Syntax::Python) => textwrap::dedent(&self.code),
+            _ => self.code,
+        };
         // The blank lines keep a compiler's line numbers true to the document.
         let code = SavedFile {
-            bytes: ("\n".repeat(self.lines_above) + &self.code).into_bytes(),
+            bytes: ("\n".repeat(self.lines_above) + &code).into_bytes(),
             ..file.clone()
         };
         let mut text = Text::alone(&code, self.language)?;

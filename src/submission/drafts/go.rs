@@ -3,26 +3,39 @@ use crate::{
     language::{
         Draft, SourceFile,
         driver::go,
-        syntax::{Item, Kind},
+        syntax::{Item, Kind, Syntax},
     },
     model::{Signature, Style},
 };
 use std::path::Path;
 
+const SUPPLIED: &str = "imported the packages that it uses, and no others";
+
+/// A file's path, and the name of a package that it imports.
+type Import = (String, String);
+
 pub fn program(mut work: Work) -> Vec<Draft> {
     make_one_package(&mut work);
     let as_saved = work.draft(Style::Program);
-    match_imports_to_use(&mut work);
-    work.texts[0]
-        .notes
-        .push("imported the packages that it uses, and no others".to_owned());
-    vec![as_saved, work.draft(Style::Program)]
+    if !work.supplies {
+        return vec![as_saved];
+    }
+    match_imports_to_use(&mut work, &[]);
+    vec![
+        as_saved,
+        work.supplied(work.draft(Style::Program), SUPPLIED),
+    ]
 }
 
-pub fn function(mut work: Work, signature: &Signature) -> Draft {
+/// `never_used` are the imports that were unused even before `main` and the tests were left out.
+pub fn function(mut work: Work, signature: &Signature, never_used: &[Import]) -> Draft {
     make_one_package(&mut work);
-    match_imports_to_use(&mut work);
+    let staying = if work.supplies { &[] } else { never_used };
+    match_imports_to_use(&mut work, staying);
     let mut draft = work.draft(Style::Function);
+    if work.supplies {
+        draft = work.supplied(draft, SUPPLIED);
+    }
     let driver = go::driver(signature, &work.call(signature));
     draft.sources.push("gavel_driver.go".to_owned());
     draft
@@ -49,7 +62,37 @@ fn make_one_package(work: &mut Work) {
     }
 }
 
-fn match_imports_to_use(work: &mut Work) {
+/// Go rejects them. In any other language there are none.
+pub fn unused_imports(work: &Work) -> Vec<Import> {
+    let mut unused = Vec::new();
+    for text in work.texts.iter().filter(|_| work.syntax == Syntax::Go) {
+        let items = text.outline.items.iter();
+        let imports = items.filter(|item| is_unused_import(text, item));
+        unused.extend(imports.map(|item| (text.file.path.clone(), item.name().to_owned())));
+    }
+    unused
+}
+
+fn is_unused_import(text: &Text, item: &Item) -> bool {
+    matches!(item.kind, Kind::Import(_))
+        && !["_", "."].contains(&item.name())
+        && !is_used(text, item.name())
+}
+
+fn is_used(text: &Text, package: &str) -> bool {
+    let starts_word = |at: usize| {
+        !text.file.bytes[..at]
+            .last()
+            .is_some_and(|b| b.is_ascii_alphanumeric() || b"_.".contains(b))
+    };
+    let is_exported = |at: usize| text.file.bytes.get(at).is_some_and(u8::is_ascii_uppercase);
+    let uses = text.find_in_code(format!("{package}.").as_bytes());
+    uses.iter()
+        .any(|found| starts_word(found.start) && is_exported(found.end))
+}
+
+/// Drops the unused imports that are not `staying`, and supplies those that are lacking if it may.
+fn match_imports_to_use(work: &mut Work, staying: &[Import]) {
     let is_definition = |item: &&Item| {
         let is_method = item
             .function()
@@ -62,25 +105,16 @@ fn match_imports_to_use(work: &mut Work) {
         .flat_map(|item| item.names.clone())
         .collect();
     for text in &mut work.texts {
-        let is_used = |name: &str| {
-            let starts_word = |at: usize| {
-                !text.file.bytes[..at]
-                    .last()
-                    .is_some_and(|b| b.is_ascii_alphanumeric() || b"_.".contains(b))
-            };
-            let is_exported =
-                |at: usize| text.file.bytes.get(at).is_some_and(u8::is_ascii_uppercase);
-            let uses = text.find_in_code(format!("{name}.").as_bytes());
-            uses.iter()
-                .any(|found| starts_word(found.start) && is_exported(found.end))
-        };
         let imports: Vec<_> = text
             .outline
             .items
             .iter()
             .filter(|item| matches!(item.kind, Kind::Import(_)))
             .collect();
-        let is_unused = |item: &&&Item| !["_", "."].contains(&item.name()) && !is_used(item.name());
+        let is_unused = |item: &&&Item| {
+            let import = (text.file.path.clone(), item.name().to_owned());
+            is_unused_import(text, item) && !staying.contains(&import)
+        };
         let mut edits: Vec<_> = imports
             .iter()
             .filter(is_unused)
@@ -98,7 +132,7 @@ fn match_imports_to_use(work: &mut Work) {
             let name = path.rsplit('/').next().unwrap_or(path);
             let is_taken = defined.iter().any(|own| own == name)
                 || imports.iter().any(|item| item.name() == name);
-            if !is_taken && is_used(name) {
+            if work.supplies && !is_taken && is_used(text, name) {
                 edits.push((after_package..after_package, format!("; import \"{path}\"")));
                 uses += &format!("var _ = {name}.{example}\n");
             }

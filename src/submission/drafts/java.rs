@@ -8,6 +8,8 @@ use crate::{
     model::{Signature, Style},
 };
 
+const SUPPLIED: &str = "supplied the imports that LeetCode supplies";
+
 pub fn program(mut work: Work) -> Vec<Draft> {
     free_from_its_place(&mut work);
     let leader = &work.texts[0];
@@ -18,20 +20,47 @@ pub fn program(mut work: Work) -> Vec<Draft> {
         .max_by_key(|chain| chain[0].name() == "Main");
     let classes = main.into_iter().flat_map(|chain| &chain[..chain.len() - 1]);
     let classes: Vec<_> = classes.map(|class| class.name().to_owned()).collect();
-    let entry = vec![binary_name(leader, &classes)];
+    let launch = match work.rules.repairs {
+        true => "lenient",
+        false => "strict",
+    };
+    let entry = vec![binary_name(leader, &classes), launch.to_owned()];
+    let main = main.and_then(|chain| chain.last());
+    if work.rules.repairs && main.is_some_and(|main| !is_usual_main(leader, main)) {
+        let words = "started main, although it is not `public static void main(String[] args)`";
+        work.texts[0].repairs.push(words.to_owned());
+    }
     let as_saved = Draft {
         entry: entry.clone(),
         ..work.draft(Style::Program)
     };
+    if !work.supplies {
+        return vec![as_saved];
+    }
     work.texts.iter_mut().for_each(add_imports);
-    work.texts[0]
-        .notes
-        .push("supplied the imports that LeetCode supplies".to_owned());
     let with_imports = Draft {
         entry,
         ..work.draft(Style::Program)
     };
-    vec![as_saved, without_say(with_imports)]
+    vec![as_saved, without_say(work.supplied(with_imports, SUPPLIED))]
+}
+
+fn is_usual_main(text: &Text, main: &Item) -> bool {
+    let code = text.slice(&main.range);
+    let words = code.split(|letter: char| !letter.is_alphanumeric());
+    let modifiers = Vec::from_iter(words.take_while(|word| *word != "main"));
+    let needed = ["public", "static", "void"];
+    needed.iter().all(|word| modifiers.contains(word))
+        && main.function().is_some_and(|it| it.params.len() == 1)
+}
+
+/// LeetCode has JavaFX's `Pair`, and ours stands in for it.
+pub fn drop_import_of_pair(work: &mut Work) {
+    let import = Kind::Import("javafx.util.Pair".to_owned());
+    for text in &mut work.texts {
+        let imports = text.outline.items.iter().filter(|item| item.kind == import);
+        text.edit(imports.map(|item| removal(&item.range)).collect());
+    }
 }
 
 pub fn function(mut work: Work, signature: &Signature, cut: Cut) -> Draft {
@@ -61,10 +90,15 @@ pub fn function(mut work: Work, signature: &Signature, cut: Cut) -> Draft {
             (start..start, "class Solution { ".to_owned()),
             (end..end, "\n}".to_owned()),
         ];
-        text.edit_with_note(class, "put the method into a class");
+        match work.rules.repairs {
+            true => text.edit_as_repair(class, "put the method into a class"),
+            false => (text.notes).push("the method is in no class: put it into one".to_owned()),
+        }
     }
     let call = work.call(signature);
-    work.texts.iter_mut().for_each(add_imports);
+    if work.supplies {
+        work.texts.iter_mut().for_each(add_imports);
+    }
     let mut draft = work.draft(Style::Function);
 
     let chains = work.texts.iter().flat_map(|text| text.outline.walk());
@@ -72,7 +106,8 @@ pub fn function(mut work: Work, signature: &Signature, cut: Cut) -> Draft {
         .filter_map(|chain| chain.last().copied().filter(|item| item.kind == Kind::Type))
         .collect();
     let is_wanted = |name: &str| {
-        work.texts.iter().any(|text| text.outline.mentions(name))
+        (work.supplies || driver::NODE_TYPES.contains(&name))
+            && work.texts.iter().any(|text| text.outline.mentions(name))
             && !defined.iter().any(|item| item.name() == name)
     };
     let supplied: Vec<_> = java::CLASSES
@@ -97,7 +132,10 @@ pub fn function(mut work: Work, signature: &Signature, cut: Cut) -> Draft {
         driver::changed_position(signature),
         java::erased_types(signature),
     ];
-    draft
+    match work.supplies {
+        true => work.supplied(draft, SUPPLIED),
+        false => draft,
+    }
 }
 
 fn binary_name(text: &Text, classes: &[String]) -> String {

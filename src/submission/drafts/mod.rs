@@ -12,17 +12,30 @@ use super::{
     entry::{self, Entry},
     imports,
     text::{Text, removal},
-    unused::Cut,
+    unused::{Cut, Repeats},
 };
 use crate::{
     language::{
-        Draft, Drafts, SourceFile,
+        Draft, Drafts, RepairRules, SourceFile,
         driver::{self, Call},
+        missing_header,
         syntax::Syntax,
     },
     model::{Signature, Style},
 };
 use std::collections::BTreeSet;
+
+/// How compilers say that a name is unknown.
+const UNKNOWN_NAME: [&str; 8] = [
+    "cannot find symbol",
+    "undefined: ",
+    "undeclared",
+    "unknown type name",
+    "was not declared",
+    "has not been declared",
+    "does not name a type",
+    "is not a member of",
+];
 
 /// A source on its way to being a draft.
 #[derive(Clone)]
@@ -31,6 +44,9 @@ struct Work<'a> {
     /// The leading file comes first.
     texts: Vec<Text>,
     extras: &'a [SourceFile],
+    rules: RepairRules,
+    /// Whether its drafts may have the imports that LeetCode supplies.
+    supplies: bool,
 }
 
 impl Drafts for Source {
@@ -42,44 +58,56 @@ impl Drafts for Source {
             syntax,
             texts: self.texts.clone(),
             extras: &self.extras,
+            rules: self.rules,
+            supplies: self.rules.may_supply(),
         };
         let Some(signature) = &self.signature else {
             return work.into_program(missing_headers);
         };
-        let mut drafts = work
-            .clone()
-            .into_function(signature, Cut::WhatRuns, missing_headers);
-        let last_resorts = drafts.split_off(1);
-        if let Some(region) = work.marked_region() {
-            let region = region
-                .into_function(signature, Cut::Tests, missing_headers)
-                .into_iter()
-                .take(1);
-            drafts.extend(region.map(without_say));
+        let mut drafts = Vec::new();
+        // Only a compiler can tell whether the code needs the imports, so it first goes without.
+        if work.supplies && !self.rules.is_leetcode() && !syntax.is_script() {
+            let without = Work {
+                supplies: false,
+                ..work.clone()
+            };
+            drafts = without.function_drafts(signature, false, missing_headers);
+            // To javac, a class that is not imported looks like one that was not handed in.
+            for draft in drafts.iter_mut().filter(|_| syntax == Syntax::Java) {
+                draft.finds_missing = false;
+            }
         }
-        drafts.extend(
-            work.clone()
-                .into_function(signature, Cut::Tests, missing_headers)
-                .into_iter()
-                .take(1),
-        );
-        drafts.extend(last_resorts.into_iter().map(without_say));
-        if self.is_also_program && !syntax.is_script() {
-            drafts.extend(
-                work.into_program(missing_headers)
-                    .into_iter()
-                    .map(without_say),
-            );
-        }
+        drafts.extend(work.function_drafts(signature, self.is_also_program, missing_headers));
         let mut distinct: Vec<Draft> = Vec::new();
         for draft in drafts {
-            let is_same =
-                |known: &Draft| known.files == draft.files && known.prelude == draft.prelude;
+            let is_same = |known: &Draft| {
+                known.files == draft.files
+                    && known.prelude == draft.prelude
+                    && known.may_be_undeclared == draft.may_be_undeclared
+            };
             if !distinct.iter().any(is_same) {
                 distinct.push(draft);
             }
         }
         distinct
+    }
+
+    fn advice(&self, errors: &str) -> Option<String> {
+        let syntax = self.language.syntax.filter(|_| !self.rules.repairs)?;
+        if let Some(header) = missing_header(errors).filter(|_| syntax.is_c_family()) {
+            return Some(format!("Hand in {header}, or remove its #include."));
+        }
+        let is_unknown = UNKNOWN_NAME.iter().any(|words| errors.contains(words));
+        let line = match syntax.is_c_family() {
+            true => "#include",
+            false => "import",
+        };
+        (is_unknown && !self.rules.is_leetcode())
+            .then(|| format!("If the unknown name is a library's, add the {line} for it."))
+    }
+
+    fn uses(&self) -> BTreeSet<String> {
+        self.language.uses_in(self.files())
     }
 
     fn wrong_signature(&self) -> String {
@@ -119,9 +147,9 @@ fn assemble(texts: &[Text], extras: &[SourceFile]) -> Draft {
         } else {
             String::new()
         };
-        draft
-            .notes
-            .extend(text.notes.iter().map(|note| format!("{place}{note}")));
+        let placed = |words: &String| format!("{place}{words}");
+        draft.notes.extend(text.notes.iter().map(placed));
+        draft.repairs.extend(text.repairs.iter().map(placed));
     }
     draft
 }
@@ -134,15 +162,60 @@ impl Work<'_> {
         }
     }
 
+    /// Says that `draft` has some of LeetCode's imports, which is a repair in other environments.
+    fn supplied(&self, mut draft: Draft, words: &str) -> Draft {
+        match self.rules.is_leetcode() {
+            true if draft.style == Style::Function => {}
+            true => draft.notes.push(words.to_owned()),
+            false => draft.repairs.push(words.to_owned()),
+        }
+        draft
+    }
+
+    fn function_drafts(
+        self,
+        signature: &Signature,
+        is_also_program: bool,
+        missing: &BTreeSet<String>,
+    ) -> Vec<Draft> {
+        let (fewest, most) = match self.rules.repairs {
+            true => (Repeats::Replacing, Repeats::All),
+            false => (Repeats::None, Repeats::None),
+        };
+        let build = |work: &Self, cut, repeats| {
+            work.clone().into_function(signature, cut, repeats, missing)
+        };
+        let usual = |work: &Self, repeats| build(work, Cut::Tests, repeats).swap_remove(0);
+        let levels = if fewest == most { 1 } else { 2 };
+        let levels = || [fewest, most].into_iter().take(levels);
+        let mut drafts = build(&self, Cut::WhatRuns, fewest);
+        let last_resorts = drafts.split_off(1);
+        if let Some(region) = self.marked_region() {
+            drafts.extend(levels().map(|repeats| without_say(usual(&region, repeats))));
+        }
+        drafts.extend(levels().map(|repeats| usual(&self, repeats)));
+        drafts.extend(last_resorts.into_iter().map(without_say));
+        if is_also_program && !self.syntax.is_script() {
+            drafts.extend(self.into_program(missing).into_iter().map(without_say));
+        }
+        drafts
+    }
+
+    fn drop_missing_imports(&mut self, missing_headers: &BTreeSet<String>) -> bool {
+        let repairs = self.rules.repairs;
+        imports::drop_missing(&mut self.texts, self.syntax, missing_headers, repairs)
+    }
+
     fn into_program(mut self, missing_headers: &BTreeSet<String>) -> Vec<Draft> {
         if matches!(self.syntax, Syntax::C | Syntax::Cpp | Syntax::Java) {
-            imports::drop_missing(&mut self.texts, self.syntax, missing_headers);
+            self.drop_missing_imports(missing_headers);
         }
         match self.syntax {
             Syntax::C | Syntax::Cpp => c_family::program(self),
             Syntax::Java => java::program(self),
             Syntax::Go => go::program(self),
-            Syntax::Rust | Syntax::Python => vec![self.draft(Style::Program)],
+            Syntax::Rust => vec![self.draft(Style::Program)],
+            Syntax::Python => vec![scripts::python_draft(&self, Style::Program)],
             Syntax::JavaScript | Syntax::TypeScript => {
                 vec![scripts::node_draft(&self, Style::Program)]
             }
@@ -154,22 +227,28 @@ impl Work<'_> {
         mut self,
         signature: &Signature,
         cut: Cut,
+        repeats: Repeats,
         missing_headers: &BTreeSet<String>,
     ) -> Vec<Draft> {
+        let never_used = go::unused_imports(&self);
+        if self.syntax == Syntax::Java && self.rules.is_leetcode() {
+            java::drop_import_of_pair(&mut self);
+        }
         self.drop_test_files(signature, cut);
-        let lacks_import = imports::drop_missing(&mut self.texts, self.syntax, missing_headers);
-        let lacks_something =
-            self.drop_missing_supertypes(signature, missing_headers) || lacks_import;
+        let lacks_import = self.drop_missing_imports(missing_headers);
+        let lacks_supertype =
+            self.rules.repairs && self.drop_missing_supertypes(signature, missing_headers);
+        let lacks_something = lacks_import || lacks_supertype;
         let cut = if lacks_something && cut == Cut::Tests {
             Cut::Unneeded
         } else {
             cut
         };
-        self.leave_out_unused(signature, cut);
+        self.leave_out_unused(signature, cut, repeats);
         match self.syntax {
             Syntax::C | Syntax::Cpp => c_family::function(self, signature),
             Syntax::Java => vec![java::function(self, signature, cut)],
-            Syntax::Go => vec![go::function(self, signature)],
+            Syntax::Go => vec![go::function(self, signature, &never_used)],
             Syntax::Rust => vec![rust::function(self, signature)],
             Syntax::Python => vec![scripts::python_function(self, signature)],
             Syntax::JavaScript | Syntax::TypeScript => {
@@ -179,7 +258,8 @@ impl Work<'_> {
     }
 
     fn entry(&self, signature: &Signature) -> Option<Entry<'_>> {
-        Entry::find(&self.texts[0].outline, self.syntax, signature)
+        let outline = &self.texts[0].outline;
+        Entry::allowed(outline, self.syntax, signature, self.rules.repairs)
     }
 
     /// Where a syntax error hides the function, this is where LeetCode would have it.

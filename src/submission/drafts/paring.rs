@@ -1,6 +1,6 @@
 //! Takes away what stands around a function and is no part of it.
 
-use super::{Cut, Text, Work, entry, imports, removal};
+use super::{Cut, Repeats, Text, Work, entry, imports, removal};
 use crate::{
     language::{driver, syntax::Syntax},
     model::Signature,
@@ -63,7 +63,7 @@ impl Work<'_> {
             .filter(is_missing);
         let edits: Vec<_> = clauses.map(removal).collect();
         let any = !edits.is_empty();
-        self.texts[0].edit_with_note(edits, "left out a supertype that was not handed in");
+        self.texts[0].edit_as_repair(edits, "left out a supertype that was not handed in");
         any
     }
 
@@ -105,26 +105,30 @@ impl Work<'_> {
         }
     }
 
-    pub fn leave_out_unused(&mut self, signature: &Signature, cut: Cut) {
+    pub fn leave_out_unused(&mut self, signature: &Signature, cut: Cut, repeats: Repeats) {
         let (text, Some(entry)) = (&self.texts[0], self.entry(signature)) else {
             return;
         };
-        let mut notes = Vec::new();
-        let (name, line) = (entry.dotted(), text.line_of(entry.item().range.start));
-        if entry.attempts.len() > 1 {
-            notes.push(format!(
-                "of {} attempts, judged {name} at line {line}",
-                entry.attempts.len()
-            ));
-        } else if !entry.is_exact {
-            notes.push(format!(
-                "took {name} at line {line} for the problem's function"
-            ));
+        let (mut notes, name) = (Vec::new(), entry.dotted());
+        let mut repairs = match self.rules.repairs {
+            true => entry.repairs(text),
+            false => Vec::new(),
+        };
+        if entry.attempts.len() > 1 && entry.replaced_by.is_none() {
+            let (count, judged) = (entry.attempts.len(), entry.name_and_line(text));
+            notes.push(format!("of {count} attempts, judged {judged}"));
         }
         if entry.function.is_empty {
             notes.push(format!("this is only the starter code: {name} is empty"));
         }
-        let unused = unused::find(text, self.syntax, &entry, cut);
+        let found = unused::find(text, self.syntax, &entry, cut, repeats);
+        if let Some(repeat) = found.first_repeat.filter(|_| entry.replaced_by.is_none()) {
+            let (name, line) = (repeat.name(), text.line_of(repeat.range.start));
+            repairs.push(format!(
+                "left out {name} at line {line}, which is defined twice"
+            ));
+        }
+        let unused = found.items;
         if let (Some(first), Some(last)) = (unused.first(), unused.last()) {
             let place = match (
                 text.line_of(first.range.start),
@@ -149,6 +153,7 @@ impl Work<'_> {
             .map(|item| (item.range.clone(), filler(item.range.end).to_owned()))
             .collect();
         self.texts[0].notes.extend(notes);
+        self.texts[0].repairs.extend(repairs);
         self.texts[0].edit(edits);
     }
 

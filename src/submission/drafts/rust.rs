@@ -43,7 +43,7 @@ pub fn function(mut work: Work, signature: &Signature) -> Draft {
 
     let mut draft = work.draft(Style::Function);
     for (name, code) in [
-        ("gavel_support.rs", rust::support()),
+        ("gavel_support.rs", rust::support(work.supplies)),
         ("gavel_driver.rs", rust::driver(signature, &call)),
     ] {
         let path = Path::new(&draft.main).with_file_name(name);
@@ -51,5 +51,8 @@ pub fn function(mut work: Work, signature: &Signature) -> Draft {
             .files
             .push(SourceFile::generated(&path.to_string_lossy(), code));
     }
-    draft
+    match work.supplies {
+        true => work.supplied(draft, "supplied the imports that LeetCode supplies"),
+        false => draft,
+    }
 }

@@ -7,7 +7,7 @@ use crate::{
     },
     model::{Signature, Style},
 };
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 const LIBRARIES: [&str; 4] = [
     "lodash",
@@ -15,6 +15,18 @@ const LIBRARIES: [&str; 4] = [
     "@datastructures-js/queue",
     "@datastructures-js/deque",
 ];
+
+/// The names from those that LeetCode makes global.
+const SUPPLIED_NAMES: [&str; 6] = [
+    "_",
+    "Queue",
+    "Deque",
+    "PriorityQueue",
+    "MinPriorityQueue",
+    "MaxPriorityQueue",
+];
+/// Node has these only in a file that does not use `import` or `export`.
+const COMMONJS_NAMES: [&str; 2] = ["require", "module"];
 
 fn entry(call: Call, signature: &Signature) -> Vec<String> {
     let dotted = [call.owners, vec![call.name]].concat().join(".");
@@ -24,12 +36,27 @@ fn entry(call: Call, signature: &Signature) -> Vec<String> {
 pub fn python_function(work: Work, signature: &Signature) -> Draft {
     Draft {
         entry: entry(work.call(signature), signature),
-        ..work.draft(Style::Function)
+        ..python_draft(&work, Style::Function)
     }
+}
+
+/// Python's build step supplies and repairs by itself, since it can ask the interpreter.
+pub fn python_draft(work: &Work, style: Style) -> Draft {
+    let words = [
+        work.rules.is_leetcode().then_some("leetcode"),
+        work.rules.repairs.then_some("repairs"),
+    ];
+    let rules = Vec::from_iter(words.into_iter().flatten()).join(" ");
+    let mut draft = work.draft(style);
+    draft
+        .files
+        .push(SourceFile::generated("gavel_rules", rules));
+    draft
 }
 
 /// A module keeps its names to itself, so a line beside the function hands them to the launcher.
 pub fn node_function(mut work: Work, signature: &Signature) -> Draft {
+    let lacking = names_to_supply(&work);
     let call = work.call(signature);
     let root = call.owners.first().unwrap_or(&call.name).as_str();
     let names = NODE_TYPES
@@ -50,22 +77,45 @@ pub fn node_function(mut work: Work, signature: &Signature) -> Draft {
         Some(end) => work.texts[0].edit(vec![(end..end, line)]),
         None => work.texts[0].append(&line),
     }
-    Draft {
-        entry: entry(call, signature),
-        ..node_draft(&work, Style::Function)
+    let mut draft = node_draft(&work, Style::Function);
+    draft.entry = entry(call, signature);
+    let names = lacking.join(", ");
+    match (lacking.is_empty(), work.rules.repairs) {
+        (true, _) => {}
+        (false, true) => (draft.repairs).push(format!("supplied {names}, as LeetCode does")),
+        (false, false) => (draft.notes).push(format!("not defined here: {names}. Add an import")),
     }
+    if work.rules.is_leetcode() || !lacking.is_empty() && work.rules.repairs {
+        draft.entry.push("supplied".to_owned());
+    }
+    draft
+}
+
+/// Those that it uses, and that neither it nor its environment defines.
+fn names_to_supply(work: &Work) -> Vec<&'static str> {
+    let mut wanted = SUPPLIED_NAMES.to_vec();
+    wanted.extend(COMMONJS_NAMES.iter().filter(|_| is_es_module(work)));
+    let texts = work.texts.iter().filter(|_| !work.rules.is_leetcode());
+    let used = texts.flat_map(|text| work.syntax.external_uses(&text.file.bytes, &wanted));
+    Vec::from_iter(BTreeSet::from_iter(used))
+}
+
+fn is_es_module(work: &Work) -> bool {
+    work.syntax == Syntax::JavaScript
+        && (has_module_syntax(work) || work.texts[0].file.path.ends_with(".mjs"))
+}
+
+fn has_module_syntax(work: &Work) -> bool {
+    let leader = &work.texts[0];
+    let items = leader.outline.items.iter();
+    let mut statements = items.map(|item| leader.slice(&item.range));
+    let starts = ["import ", "import{", "export ", "export{"];
+    statements.any(|code| starts.iter().any(|start| code.starts_with(start)))
 }
 
 /// Node reads from `package.json` whether a file may use `import` and `export`.
 pub fn node_draft(work: &Work, style: Style) -> Draft {
-    let leader = &work.texts[0];
-    let mut statements = leader
-        .outline
-        .items
-        .iter()
-        .map(|item| leader.slice(&item.range));
-    let starts = ["import ", "import{", "export ", "export{"];
-    let is_module = statements.any(|code| starts.iter().any(|start| code.starts_with(start)));
+    let is_module = has_module_syntax(work);
     let kind = if is_module && work.syntax == Syntax::JavaScript {
         "module"
     } else {

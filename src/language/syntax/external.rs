@@ -1,0 +1,189 @@
+//! Finds what a source file takes from outside itself.
+
+use super::{Syntax, part::Part};
+use std::{collections::BTreeSet, ops::Range};
+
+/// Each costs a walk through the tree, and no handwritten file has more.
+const MOST_MENTIONS: usize = 2000;
+/// The fields in which a name is given a meaning, in any grammar.
+const DEFINING_FIELDS: [&str; 6] = [
+    "name",
+    "left",
+    "declarator",
+    "alias",
+    "parameter",
+    "pattern",
+];
+/// A name directly within a node of such a kind is given a meaning too.
+const DEFINING_KINDS: [&str; 4] = ["parameters", "pattern", "import", "catch_clause"];
+
+impl Syntax {
+    /// Those of `wanted` that it imports, at any depth, or uses without defining them.
+    pub fn external_uses<'w>(self, source: &[u8], wanted: &[&'w str]) -> BTreeSet<&'w str> {
+        let text = String::from_utf8_lossy(source);
+        let wanted = Vec::from_iter(wanted.iter().copied().filter(|it| text.contains(it)));
+        let Some(tree) = wanted.first().and_then(|_| self.parse(source)) else {
+            return BTreeSet::new();
+        };
+        let node = tree.root_node();
+        let root = Part { node, source };
+        let is_used = |word: &&str| self.imports(root, word) || self.uses_undefined(root, word);
+        wanted.into_iter().filter(is_used).collect()
+    }
+
+    fn imports(self, root: Part, module: &str) -> bool {
+        let is_within = |target: &String| {
+            let rest = target.strip_prefix(module);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/', ' ']))
+        };
+        let imports = root.descendants();
+        let imports = imports.filter(|part| self.imported_by(*part).iter().any(is_within));
+        imports.take(MOST_MENTIONS).any(|it| !has_fallback(it))
+    }
+
+    fn imported_by(self, part: Part) -> Vec<String> {
+        let is_loader = |name: String| name == "require" || name == "import";
+        let targets = match (self, part.kind()) {
+            (Syntax::Python, "import_statement") => part.fields("name"),
+            (Syntax::Python, "import_from_statement") => part.fields("module_name"),
+            (_, "import_statement" | "import_require_clause") => part.fields("source"),
+            (_, "import_spec" | "preproc_include") => part.fields("path"),
+            (Syntax::Java, "import_declaration") => part.children().collect(),
+            (Syntax::JavaScript | Syntax::TypeScript, "call_expression")
+                if (part.field("function"))
+                    .is_some_and(|it| it.node.child_count() <= 1 && is_loader(it.text())) =>
+            {
+                let arguments = part.field("arguments").into_iter();
+                arguments.flat_map(Part::children).collect()
+            }
+            _ => Vec::new(),
+        };
+        let unquoted = |it: Part| it.text().replace(['"', '\'', '`', '<', '>'], "");
+        targets.into_iter().map(unquoted).collect()
+    }
+
+    fn uses_undefined(self, root: Part, name: &str) -> bool {
+        let is_it = |part: &Part| {
+            let kinds = ["identifier", "type_identifier", "package_identifier"];
+            kinds.contains(&part.kind()) && part.source[part.node.byte_range()] == *name.as_bytes()
+        };
+        let mentions = root.descendants().filter(is_it).take(MOST_MENTIONS);
+        let (definitions, others): (Vec<_>, Vec<_>) = mentions.partition(|it| self.defines(*it));
+        let scopes = Vec::from_iter(definitions.into_iter().map(scope_of));
+        let is_defined = |at: usize| scopes.iter().any(|scope| scope.contains(&at));
+        let mut others = others.into_iter();
+        others.any(|it| self.can_be_external(it) && !is_defined(it.node.start_byte()))
+    }
+
+    fn defines(self, name: Part) -> bool {
+        let Some(parent) = ancestors(name).next() else {
+            return false;
+        };
+        // A variable never hides a crate.
+        if self == Syntax::Rust {
+            return parent.kind() == "mod_item";
+        }
+        // Go assigns to a list of names.
+        let (name, parent) = match ancestors(parent).next() {
+            Some(outer) if parent.kind() == "expression_list" => (parent, outer),
+            _ => (name, parent),
+        };
+        let holds_it = |field: &&str| parent.fields(field).iter().any(|it| it.node == name.node);
+        DEFINING_KINDS.iter().any(|it| parent.kind().contains(it))
+            || parent.kind() != "binary_expression" && DEFINING_FIELDS.iter().any(holds_it)
+    }
+
+    /// Rust and Go reach a library only through a path. A name after a dot belongs to something else.
+    fn can_be_external(self, name: Part) -> bool {
+        let before = name.source[..name.node.start_byte()].trim_ascii_end();
+        let after = name.source[name.node.end_byte()..].trim_ascii_start();
+        match self {
+            Syntax::Rust => {
+                let is_imported = before.ends_with(b"use") || before.ends_with(b"crate");
+                is_imported || after.starts_with(b"::") && !before.ends_with(b"::")
+            }
+            Syntax::Go => matches!(after, [b'.', b'A'..=b'Z', ..]),
+            Syntax::Python => {
+                let mut around = ancestors(name).take(3);
+                !before.ends_with(b".") && !around.any(|it| it.kind().contains("import"))
+            }
+            _ => true,
+        }
+    }
+}
+
+fn ancestors(part: Part) -> impl Iterator<Item = Part> {
+    let parents = std::iter::successors(part.node.parent(), |node| node.parent());
+    parents.map(move |node| Part { node, ..part })
+}
+
+/// The function around a definition, or else the whole file.
+fn scope_of(name: Part) -> Range<usize> {
+    let is_around = |outer: &Part| {
+        let mut kinds = ["func", "method", "lambda"].iter();
+        let is_its_name = outer.field("name").is_some_and(|it| it.node == name.node);
+        kinds.any(|kind| outer.kind().contains(kind)) && !is_its_name
+    };
+    let function = ancestors(name).find(is_around);
+    function.map_or(0..name.source.len(), |it| it.node.byte_range())
+}
+
+/// Whether the code goes on if this import fails.
+fn has_fallback(import: Part) -> bool {
+    let Some(attempt) = ancestors(import)
+        .take(5)
+        .find(|it| it.kind() == "try_statement")
+    else {
+        return false;
+    };
+    let gives_up = |part: Part| match part.kind() {
+        "raise_statement" | "throw_statement" => true,
+        kind => kind.contains("identifier") && ["exit", "quit"].contains(&&*part.text()),
+    };
+    let is_handler = |part: &Part| ["except_clause", "catch_clause"].contains(&part.kind());
+    let body = attempt.field("body").map(|it| it.node.byte_range());
+    let handler = attempt.children().find(is_handler);
+    body.is_some_and(|body| body.contains(&import.node.start_byte()))
+        && handler.is_some_and(|handler| !handler.descendants().any(gives_up))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Syntax::{self, *};
+
+    #[test]
+    fn only_imports_and_undefined_names_are_external() {
+        let fallback = "try:\n  import numpy\nexcept ImportError:\n  ";
+        #[rustfmt::skip]
+        let rows: [(Syntax, &str, &str, bool); 24] = [
+            (Python, "numpy", "import os, numpy as np", true),
+            (Python, "numpy", "def f():\n  from numpy.linalg import det", true),
+            (Python, "numpy", "import numpy_notes", false),
+            (Python, "numpy", "raise Exception(\"No module named 'numpy'\")", false),
+            (Python, "numpy", "numpy = 1\nprint(numpy)", false),
+            (Python, "numpy", &format!("{fallback}pass"), false),
+            (Python, "numpy", &format!("{fallback}exit(1)"), true),
+            (Python, "SortedList", "def f(a): return SortedList(a)", true),
+            (Python, "SortedList", "class SortedList: pass\nSortedList()", false),
+            (Rust, "rand", "use rand::Rng;", true),
+            (Rust, "rand", "extern crate rand;", true),
+            (Rust, "rand", "fn f() { let rand = 1; println!(\"{}\", rand::random()); }", true),
+            (Rust, "rand", "fn f() { let rand = 0; rand += 1; }", false),
+            (Rust, "rand", "mod rand {}\nfn f() { rand::next(); }", false),
+            (Go, "treemap", "package a\nfunc f() { treemap.NewWith(nil) }", true),
+            (Go, "treemap", "package a\nfunc f() { treemap[0] = 1 }", false),
+            (Go, "treemap", "package a\nfunc f() { treemap := T{}; treemap.Put() }", false),
+            (JavaScript, "lodash", "function f() { return require('lodash/sum') }", true),
+            (JavaScript, "_", "const f = (a) => _.sum(a.map((_, i) => i));", true),
+            (JavaScript, "_", "const f = (a) => a.map((_, i) => _ + i);", false),
+            (JavaScript, "_", "const _ = require('lodash'); _.sum([]);", false),
+            (TypeScript, "Queue", "function f() { return new Queue() }\nclass Queue {}", false),
+            (C, "UT_hash_handle", "struct a { UT_hash_handle hh; };", true),
+            (C, "UT_hash_handle", "#error UT_hash_handle\n", false),
+        ];
+        for (syntax, word, code, is_external) in rows {
+            let found = syntax.external_uses(code.as_bytes(), &[word]);
+            assert_eq!(found.contains(word), is_external, "{code}");
+        }
+    }
+}
