@@ -1,6 +1,7 @@
 //! The folder of results. Every file in it is replaced whole, and nothing of anybody else's is lost.
 
 use super::{
+    export::History,
     moves::Snapshot,
     results::{Results, Unfit},
 };
@@ -19,6 +20,7 @@ const LOCK: &str = ".gavel/lock";
 const STAGE: &str = ".gavel/stage";
 const LEDGER: &str = ".gavel/written.json";
 const SNAPSHOT: &str = ".gavel/grades.json";
+const EXPORTED: &str = ".gavel/exported.json";
 
 /// For each file that we wrote, the hashes that it may have.
 type Ledger = BTreeMap<String, BTreeSet<String>>;
@@ -27,6 +29,7 @@ pub struct Folder {
     path: PathBuf,
     pub results: Option<Results>,
     pub snapshot: Option<Snapshot>,
+    pub exported: History,
     pub warnings: Vec<String>,
     _lock: Option<File>,
 }
@@ -71,10 +74,17 @@ impl Folder {
             }
             found => found.and_then(Result::ok),
         };
+        let snapshot: Option<Snapshot> = read_json(&path.join(SNAPSHOT));
+        let exported = match path.join(EXPORTED).exists() {
+            true => read_json(&path.join(EXPORTED)),
+            // The first release kept no such list, so any of its grades may be in the LMS.
+            false => snapshot.as_ref().map(Snapshot::as_exported),
+        };
         Ok(Folder {
             path: path.to_owned(),
             results,
-            snapshot: read_json(&path.join(SNAPSHOT)),
+            snapshot,
+            exported: exported.unwrap_or_default(),
             warnings,
             _lock: lock,
         })
@@ -86,6 +96,7 @@ impl Folder {
         &self,
         files: &[(String, Vec<u8>)],
         snapshot: &Snapshot,
+        exported: &History,
     ) -> io::Result<Vec<(String, String)>> {
         let stage = self.path.join(STAGE);
         if stage.exists() {
@@ -116,15 +127,19 @@ impl Folder {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 found => hash(&found?),
             };
+            // A teacher may have saved a table of their own under a name that we now write.
+            let is_table = name.ends_with(".csv") || name.ends_with(".xlsx");
             if new.get(name).is_some_and(|new| new.contains(&found)) {
                 current.insert(name);
-            } else if !hashes.contains(&found) && (old.contains_key(name) || name.ends_with(".csv"))
-            {
+            } else if !hashes.contains(&found) && (old.contains_key(name) || is_table) {
                 copies.push((name.clone(), self.keep_copy(name)?));
             }
         }
         // Everything is on the disk before the first file is replaced.
-        let mut staged = vec![self.stage(LEDGER, &serde_json::to_vec(&either)?, 0)?];
+        let mut staged = vec![
+            self.stage(LEDGER, &serde_json::to_vec(&either)?, 0)?,
+            self.stage(EXPORTED, &serde_json::to_vec(exported)?, 1)?,
+        ];
         for (name, bytes) in files.iter().filter(|(name, _)| !current.contains(name)) {
             staged.push(self.stage(name, bytes, staged.len())?);
         }

@@ -1,6 +1,7 @@
 //! Whose grade has moved since the last run, and why.
 
 use super::{
+    export::History,
     gather::{Dossier, KnownTimes},
     results::{Results, work_key},
 };
@@ -87,6 +88,15 @@ impl Snapshot {
             format: 1,
             times,
             students: class.students.iter().zip(dossiers).map(row).collect(),
+        }
+    }
+
+    /// As if each of its grades had been exported.
+    pub fn as_exported(&self) -> History {
+        let rows = self.students.iter();
+        let grades = rows.filter_map(|row| Some((row.id.clone(), vec![row.final_score?])));
+        History {
+            grades: grades.collect(),
         }
     }
 

@@ -13,6 +13,12 @@ pub fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether it is what the LMSs call everyone under blind marking. A group's name may come first.
+pub fn is_anonymous(name: &str) -> bool {
+    let last = name.rsplit('-').next().unwrap_or(name);
+    ["anon", "participant", "teilnehmerin"].contains(&&*squashed(last))
+}
+
 /// As Canvas writes it into a file's name.
 pub fn squashed(name: &str) -> String {
     words(name).concat()

@@ -123,7 +123,11 @@ impl Inputs {
     /// One student's feedback can reach another who is still at work.
     pub fn check_reveal(&self) -> Result<(), Stop> {
         let extensions = self.assignment.overrides.iter().flat_map(|it| &it.due);
-        let Some(last) = extensions.chain(&self.assignment.due).max() else {
+        let members = self.roster.iter().flat_map(|roster| &roster.members);
+        let in_the_lms = members.filter_map(|member| member.extension).max();
+        let in_the_lms = in_the_lms.map(|time| self.assignment.on_the_clock(time));
+        let deadlines = extensions.chain(&self.assignment.due).chain(&in_the_lms);
+        let Some(last) = deadlines.max() else {
             return Ok(());
         };
         let now = Timestamp::now();

@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         Timestamp::now(),
     )
     .map_err(Stop::refused)?;
-    outputs::export(&arguments, &inputs, &blank)?;
+    outputs::check_export(&arguments, &inputs, &blank)?;
     if arguments.reveal {
         inputs.check_reveal()?;
     }
@@ -107,11 +107,13 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     }
 
     let snapshot = Snapshot::of(&class, &gathered.dossiers, &results, times);
-    let (files, warnings) = outputs::render(&arguments, &inputs, &class, &gathered, &results)?;
+    let exported = &folder.exported;
+    let made = outputs::render(&arguments, &inputs, &class, &gathered, &results, exported)?;
     if !arguments.dry_run {
         let out = arguments.out.display();
         let unwritten = |error| Stop::failed(format!("--out {out} cannot be written: {error}"));
-        for (name, copy) in folder.replace(&files, &snapshot).map_err(unwritten)? {
+        let copies = folder.replace(&made.files, &snapshot, &made.exported);
+        for (name, copy) in copies.map_err(unwritten)? {
             warn(&format!(
                 "{name} had been edited, and is kept as {copy}. To change a grade for good, \
                  override it in the assignment"
@@ -127,8 +129,8 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         moves: folder
             .snapshot
             .map(|earlier| snapshot.moves_since(&earlier)),
-        written: files.into_iter().map(|(name, _)| name).collect(),
-        warnings,
+        written: made.files.into_iter().map(|(name, _)| name).collect(),
+        warnings: made.warnings,
         class,
     };
     show(&grading, output)

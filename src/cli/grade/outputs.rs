@@ -5,63 +5,80 @@ use crate::{
     cli::Stop,
     grading::{
         Gathered, RESULTS, Results,
-        export::{self, Export},
+        export::{self, Export, History},
     },
     model::{GradedClass, GradedStudent},
     report::html,
 };
 
-type Files = Vec<(String, Vec<u8>)>;
+pub struct Outputs {
+    pub files: Vec<(String, Vec<u8>)>,
+    /// About the files for the LMS.
+    pub warnings: Vec<String>,
+    /// With the grades of this run's export, if it has one.
+    pub exported: History,
+}
 
-/// With the export's warnings.
 pub fn render(
     arguments: &Arguments,
     inputs: &Inputs,
     class: &GradedClass,
     gathered: &Gathered,
     results: &Results,
-) -> Result<(Files, Vec<String>), Stop> {
-    let page =
-        |graded: &GradedStudent| html::feedback::page(&class.feedback(graded, arguments.reveal));
-    let pages = class
-        .students
-        .iter()
-        .map(page)
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(Stop::failed)?;
-    let mut files: Files = Vec::new();
+    exported: &History,
+) -> Result<Outputs, Stop> {
+    let page = |graded: &GradedStudent| {
+        let feedback = class.feedback(graded, arguments.reveal);
+        anyhow::Ok(html::feedback::page(&feedback)?)
+    };
+    let (mut files, mut warnings, mut exported) = (Vec::new(), Vec::new(), exported.clone());
     let mut add = |name: &str, bytes: Vec<u8>| files.push((name.to_owned(), bytes));
     add(RESULTS, serde_json::to_vec(results).map_err(Stop::failed)?);
     add("grades.csv", export::grades_csv(class).into());
     add(
+        "grades.xlsx",
+        export::grades_xlsx(class).map_err(Stop::failed)?,
+    );
+    add(
         "index.html",
         html::class::page(class).map_err(Stop::failed)?.into(),
     );
-    let mut warnings = Vec::new();
-    if let Some((name, export)) = export(arguments, inputs, class)? {
-        warnings.extend(
-            export
-                .warnings
-                .iter()
-                .map(|warning| format!("{name}: {warning}")),
-        );
-        add(name, export.csv.into());
+    if let Some((name, mut export)) = export(arguments, inputs, class, &exported)? {
+        add(name, std::mem::take(&mut export.csv).into());
+        if let (Some(Lms::Moodle), Some((worksheet, _))) = (arguments.export, &inputs.gradebook) {
+            let folders = &gathered.moodle_folders;
+            let zip = export::moodle_feedback(class, &page, worksheet, folders, &mut export);
+            add("moodle-feedback.zip", zip.map_err(Stop::failed)?);
+        }
+        warnings.extend(export.warnings.iter().map(|it| format!("{name}: {it}")));
+        exported = export.history;
     }
-    if let (Some(Lms::Moodle), Some((worksheet, _))) = (arguments.export, &inputs.gradebook) {
-        let zip = export::moodle_feedback(class, &pages, worksheet, &gathered.moodle_folders);
-        add("moodle-feedback.zip", zip.map_err(Stop::failed)?);
-    }
-    for (graded, page) in class.students.iter().zip(pages) {
+    for graded in &class.students {
+        let page = page(graded).map_err(Stop::failed)?;
         add(&format!("feedback/{}", graded.feedback_file), page.into());
     }
-    Ok((files, warnings))
+    Ok(Outputs {
+        files,
+        warnings,
+        exported,
+    })
 }
 
-/// With the name of its file.
-pub fn export(
+/// Refuses an export that does not fit the LMS's file.
+pub fn check_export(
     arguments: &Arguments,
     inputs: &Inputs,
     class: &GradedClass,
+) -> Result<(), Stop> {
+    export(arguments, inputs, class, &History::default()).map(drop)
+}
+
+/// With the name of its file.
+fn export(
+    arguments: &Arguments,
+    inputs: &Inputs,
+    class: &GradedClass,
+    history: &History,
 ) -> Result<Option<(&'static str, Export)>, Stop> {
     let Some(lms) = arguments.export else {
         return Ok(None);
@@ -75,9 +92,12 @@ pub fn export(
     let (name, export) = match lms {
         Lms::Canvas => (
             "canvas.csv",
-            export::canvas(class, gradebook, arguments.column.as_deref()),
+            export::fill_in_canvas(class, gradebook, arguments.column.as_deref(), history),
         ),
-        Lms::Moodle => ("moodle.csv", export::moodle(class, gradebook)),
+        Lms::Moodle => (
+            "moodle.csv",
+            export::fill_in_moodle(class, gradebook, history),
+        ),
     };
     let refusal = |cause| {
         Stop::refused(format!(

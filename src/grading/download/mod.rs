@@ -2,9 +2,12 @@
 
 mod listing;
 mod naming;
+mod repeats;
+mod teams;
 mod unpack;
 
 pub use naming::Owner;
+pub use teams::Teams;
 pub use unpack::{Bundle, HandedFile};
 
 use super::roster::Platform;
@@ -19,6 +22,22 @@ use unpack::{LEFT_BY_TOOLS, Names, is_junk_file};
 
 /// What a teacher keeps beside the students' files.
 const PAPERWORK: [&str; 4] = [".csv", ".tsv", ".xlsx", ".toml"];
+
+/// What Canvas calls the account with which a teacher tries a course out.
+const TEST_STUDENT: &str = "studenttest";
+
+/// How well the roster bears out an owner, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Known {
+    No,
+    ById,
+    AsTestStudent,
+    ByName,
+    ByIdAndName,
+}
+
+/// `None` without a roster.
+pub type Knows<'a> = Option<&'a dyn Fn(&Owner) -> Known>;
 
 pub struct Download {
     /// As it was given.
@@ -36,12 +55,7 @@ pub struct Delivery {
 }
 
 impl Download {
-    /// `knows` says whether a file's name is a student's; it is `None` without a roster.
-    pub fn open(
-        path: &Path,
-        left_out: &[PathBuf],
-        knows: Option<&dyn Fn(&Owner) -> bool>,
-    ) -> Result<Download, String> {
+    pub fn open(path: &Path, left_out: &[PathBuf], knows: Knows) -> Result<Download, String> {
         let name = path.display().to_string().trim_end_matches('/').to_owned();
         let listing = match path.is_dir() {
             true => Listing::of_folder(path, left_out),
@@ -57,7 +71,9 @@ impl Download {
         let names = names.map(|name| name.strip_prefix(&wrapper).unwrap_or(name));
         let labels = label_all(&Vec::from_iter(names), knows);
         for (item, label) in items.into_iter().zip(labels) {
-            if let Some(reason) = stray_reason(&label) {
+            let of_test_student = is_test_student(&label.owner, knows)
+                .then_some("it is the work of Canvas's test student");
+            if let Some(reason) = stray_reason(&label).or(of_test_student) {
                 strays.push(FileFate {
                     path: format!("{name}/{}", item.name),
                     student: None,
@@ -72,6 +88,10 @@ impl Download {
                 files: Vec::new(),
             });
             delivery.files.push((item, label));
+        }
+        for delivery in by_owner.values_mut() {
+            let labels = delivery.files.iter_mut().map(|(_, label)| label);
+            repeats::restore_names(labels.filter_map(|label| label.upload.as_mut()).collect());
         }
         Ok(Download {
             name,
@@ -91,6 +111,7 @@ impl Download {
             };
             bundle.add(&mut self.listing, item, names, upload);
         }
+        repeats::keep_names_in_use(&mut bundle.files);
     }
 }
 
@@ -154,15 +175,17 @@ impl Delivery {
 
 /// A student's own `ada_2027_01_15.py` or `ada/hw_3_1_a.py` looks like a name that Canvas gave,
 /// and would make one student of several. So such a name counts only if the others bear it out.
-fn label_all(names: &[&str], knows: Option<&dyn Fn(&Owner) -> bool>) -> Vec<Label> {
+fn label_all(names: &[&str], knows: Knows) -> Vec<Label> {
     let both_ways = |name: &&str| {
         let plain = Label::plain(name);
-        let is_students = plain.is_in_folder() && knows.is_some_and(|knows| knows(&plain.owner));
+        let is_students = plain.is_in_folder() && known(&plain.owner, knows) != Known::No;
         let is_junk = stray_reason(&plain) == Some(LEFT_BY_TOOLS);
-        let by_an_lms = Label::by_an_lms(name).filter(|_| !is_students && !is_junk);
-        (plain, by_an_lms)
+        let mut readings = Label::by_an_lms(name);
+        readings.retain(|_| !is_students && !is_junk);
+        (plain, readings)
     };
-    let labels: Vec<_> = names.iter().map(both_ways).collect();
+    let (plain, readings): (Vec<_>, Vec<_>) = names.iter().map(both_ways).unzip();
+    let labels = Vec::from_iter(plain.into_iter().zip(likeliest(readings, knows)));
     let (mut tops, mut names_by_id) = (BTreeMap::new(), BTreeMap::<_, BTreeSet<_>>::new());
     for (plain, by_an_lms) in labels.iter().filter(|it| stray_reason(&it.0).is_none()) {
         *tops.entry(&plain.prefix).or_insert(false) |= by_an_lms.is_some();
@@ -186,6 +209,47 @@ fn label_all(names: &[&str], knows: Option<&dyn Fn(&Owner) -> bool>) -> Vec<Labe
     labels.into_iter().map(choose).collect()
 }
 
+/// Chooses among each name's readings. The roster decides. Where it cannot, the file's id does,
+/// since Canvas counts those up and one assignment's are close together.
+fn likeliest(mut all: Vec<Vec<Label>>, knows: Knows) -> Vec<Option<Label>> {
+    for readings in all.iter_mut().filter(|readings| readings.len() > 1) {
+        let best = readings.iter().map(|it| known(&it.owner, knows)).max();
+        readings.retain(|it| Some(known(&it.owner, knows)) == best);
+    }
+    let file_id = |label: &Label| label.upload.as_ref().map(|upload| upload.id);
+    let sure = all.iter().filter(|readings| readings.len() == 1);
+    let mut ids = Vec::from_iter(sure.filter_map(|readings| file_id(&readings[0])));
+    ids.sort_unstable();
+    let usual = ids.get(ids.len() / 2);
+    let distance = |label: &Label| match (file_id(label), usual) {
+        (None, _) => 0.0,
+        (Some(id), Some(usual)) => ((id as f64 + 1.0) / (*usual as f64 + 1.0)).ln().abs(),
+        // With nothing to compare, a group's number is short and files outnumber users.
+        (Some(id), None) => match label.owner.id.parse::<u64>() {
+            Ok(user) if (100..id).contains(&user) => 0.0,
+            _ => 1.0,
+        },
+    };
+    let nearest = |readings: Vec<Label>| {
+        let readings = readings.into_iter();
+        readings.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    };
+    all.into_iter().map(nearest).collect()
+}
+
+fn known(owner: &Owner, knows: Knows) -> Known {
+    knows.map_or(Known::No, |knows| knows(owner))
+}
+
+fn is_test_student(owner: &Owner, knows: Knows) -> bool {
+    owner.platform == Some(Platform::Canvas)
+        && match known(owner, knows) {
+            Known::AsTestStudent => true,
+            Known::No => owner.name == TEST_STUDENT,
+            _ => false,
+        }
+}
+
 fn stray_reason(label: &Label) -> Option<&'static str> {
     let (name, is_folder) = (label.prefix.to_lowercase(), label.is_in_folder());
     let is_paperwork = name.starts_with("readme") || PAPERWORK.iter().any(|it| name.ends_with(it));
@@ -200,7 +264,7 @@ fn stray_reason(label: &Label) -> Option<&'static str> {
 }
 
 /// The folder that holds everything, with its `/`, unless that is one student's. Otherwise empty.
-fn wrapper(items: &[Item], knows: Option<&dyn Fn(&Owner) -> bool>, is_zip: bool) -> String {
+fn wrapper(items: &[Item], knows: Knows, is_zip: bool) -> String {
     let labels = |names: &mut dyn Iterator<Item = &str>| -> Vec<Label> {
         names
             .map(Label::plain)
@@ -218,8 +282,10 @@ fn wrapper(items: &[Item], knows: Option<&dyn Fn(&Owner) -> bool>, is_zip: bool)
     let inner = labels(&mut top.iter().map(|label| label.path.as_str()));
     let owners: BTreeSet<_> = inner.iter().map(|label| &label.owner).collect();
     let wraps = match knows {
-        _ if Label::by_an_lms(&format!("{}/", folder.prefix)).is_some() => false,
-        Some(knows) => !knows(&folder.owner) && owners.iter().any(|owner| knows(owner)),
+        _ if !Label::by_an_lms(&format!("{}/", folder.prefix)).is_empty() => false,
+        Some(knows) => {
+            knows(&folder.owner) == Known::No && owners.iter().any(|it| knows(it) != Known::No)
+        }
         None => is_zip && owners.len() > 1,
     };
     match wraps {

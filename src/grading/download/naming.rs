@@ -18,6 +18,8 @@ pub struct Owner {
 pub struct Upload {
     /// Without what Canvas adds to a name that is used again.
     pub name: String,
+    /// Whether the number that `name` leaves out may be the student's own, as in `problem-1.py`.
+    pub may_be_numbered: bool,
     /// A later upload has a higher one.
     pub id: u64,
 }
@@ -34,14 +36,17 @@ pub struct Label {
 }
 
 impl Label {
-    /// `name` is a path, in which folders may come before the LMS's own part.
-    pub fn by_an_lms(name: &str) -> Option<Label> {
+    /// Every way to read it, or none if no LMS gave it. `name` is a path, in which folders may come
+    /// before the LMS's own part.
+    pub fn by_an_lms(name: &str) -> Vec<Label> {
         let starts = [0]
             .into_iter()
             .chain(name.match_indices('/').map(|(at, _)| at + 1));
+        let readings = |rest| moodle(rest).map_or_else(|| canvas(rest), |label| vec![label]);
         starts
-            .map(|at| &name[at..])
-            .find_map(|rest| moodle(rest).or_else(|| canvas(rest)))
+            .map(|at| readings(&name[at..]))
+            .find(|readings| !readings.is_empty())
+            .unwrap_or_default()
     }
 
     /// A folder or a file that is named after its student.
@@ -74,7 +79,7 @@ impl Label {
     }
 }
 
-fn is_number(text: &str) -> bool {
+pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -101,7 +106,10 @@ fn moodle(text: &str) -> Option<Label> {
 }
 
 /// `NAME[_LATE]_USER_FILE_PATH`, or `[LATE_]anon_ID_FILE_PATH`. Typed text has no `FILE`.
-fn canvas(text: &str) -> Option<Label> {
+///
+/// Canvas takes `_1_` out of the middle of a name, and leaves `_1` at its end. So the user is the
+/// first of the numbers or, as in `team_1_11_501_a.py`, the second.
+fn canvas(text: &str) -> Vec<Label> {
     let parts: Vec<_> = text.split('_').collect();
     let is_anonymous = |at: usize| matches!(parts[..at], ["anon"] | ["LATE", "anon"]);
     let is_user = |at: &usize| {
@@ -112,52 +120,43 @@ fn canvas(text: &str) -> Option<Label> {
         };
         has_file && (is_number(parts[*at]) || is_anonymous(*at))
     };
-    let at = (1..parts.len())
-        .find(is_user)
-        .filter(|_| !text.contains('/'))?;
-    let (name, is_late) = match parts[..at] {
-        ["LATE", "anon"] => ("anon".to_owned(), true),
-        [ref name @ .., "LATE" | "late"] if !name.is_empty() => (name.join("_"), true),
-        ref name => (name.join("_"), false),
+    let first = (1..parts.len()).find(is_user);
+    let Some(first) = first.filter(|_| !text.contains('/')) else {
+        return Vec::new();
     };
-    let id = parts[at + 1].parse().ok();
-    let path = parts[at + 1 + usize::from(id.is_some())..].join("_");
-    Some(Label {
-        owner: Owner {
-            platform: Some(Platform::Canvas),
-            id: parts[at].to_owned(),
-            name,
-        },
-        prefix: text.to_owned(),
-        upload: id.map(|id| Upload {
-            name: without_repeat_mark(&path),
-            id,
-        }),
-        path,
-        marked_late: Some(is_late),
-    })
-}
-
-/// Canvas adds `-1`, `-2` and at last a UUID.
-fn without_repeat_mark(name: &str) -> String {
-    let (mut stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let is_uuid =
-        |end: &str| end.starts_with('-') && end.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
-    let at_uuid = stem
-        .len()
-        .checked_sub(37)
-        .and_then(|at| stem.split_at_checked(at));
-    if let Some((start, _)) = at_uuid.filter(|(_, end)| is_uuid(end)) {
-        stem = start;
+    let label = |at: usize, name: &[&str], is_late: bool| {
+        let id = parts[at + 1].parse().ok();
+        let path = parts[at + 1 + usize::from(id.is_some())..].join("_");
+        Label {
+            owner: Owner {
+                platform: Some(Platform::Canvas),
+                id: parts[at].to_owned(),
+                name: name.join("_"),
+            },
+            prefix: text.to_owned(),
+            upload: id.map(|id| Upload {
+                name: path.clone(),
+                may_be_numbered: false,
+                id,
+            }),
+            path,
+            marked_late: Some(is_late),
+        }
+    };
+    let whole = &parts[..first];
+    match whole {
+        ["LATE", "anon"] => vec![label(first, &["anon"], true)],
+        [name @ .., "LATE"] if !name.is_empty() => vec![label(first, name, true)],
+        // Names are in lower case, so this may also be the end of a group's.
+        [name @ .., "late"] if !name.is_empty() => {
+            vec![label(first, name, true), label(first, whole, false)]
+        }
+        _ if !is_anonymous(first) && is_user(&(first + 1)) => vec![
+            label(first, whole, false),
+            label(first + 1, &parts[..=first], false),
+        ],
+        _ => vec![label(first, whole, false)],
     }
-    while let Some((start, count)) = stem.rsplit_once('-')
-        && is_number(count)
-        && count.len() <= 2
-        && !start.is_empty()
-    {
-        stem = start;
-    }
-    format!("{stem}{extension}")
 }
 
 #[cfg(test)]
@@ -169,19 +168,21 @@ mod tests {
         for (name, wanted) in [
             (
                 "quillada_LATE_1042_88117_Main-1.java",
-                "quillada 1042 Main-1.java late Main.java",
+                "quillada 1042 Main-1.java late",
             ),
             (
                 "all/van_dyk_late_7_9_a_1_2_b.py",
-                "van_dyk 7 a_1_2_b.py late a_1_2_b.py",
+                "van_dyk 7 a_1_2_b.py late | van_dyk_late 7 a_1_2_b.py",
             ),
-            ("late_7_9_sol-174.py", "late 7 sol-174.py sol-174.py"),
-            ("LATE_anon_x9Qz_5_a.py", "anon x9Qz a.py late a.py"),
-            (
-                "bo_7_9_a-0b1c2d3e-0000-4000-8000-123456789abc.c",
-                "bo 7 a-0b1c2d3e-0000-4000-8000-123456789abc.c a.c",
-            ),
+            ("late_7_9_sol-174.py", "late 7 sol-174.py"),
+            ("LATE_anon_x9Qz_5_a.py", "anon x9Qz a.py late"),
             ("bo_7_text.html", "bo 7 text.html"),
+            ("team_1_11_501_a.py", "team 1 501_a.py | team_1 11 a.py"),
+            ("team_1_LATE_11_501_2_a.py", "team_1 11 2_a.py late"),
+            (
+                "team_1_11_text.html",
+                "team 1 text.html | team_1 11 text.html",
+            ),
             (
                 "Ada Quill_5531_assignsubmission_file/src/a_1_2_b.py",
                 "Ada Quill 5531 src/a_1_2_b.py",
@@ -192,13 +193,15 @@ mod tests {
                 "Default group_assignsubmission_file/a.py",
                 "Default group Default group a.py",
             ),
+            ("1002_hw_3.py", ""),
         ] {
-            let label = Label::by_an_lms(name).expect(name);
-            let mut parts = vec![label.owner.name, label.owner.id, label.path];
-            parts.extend((label.marked_late == Some(true)).then(|| "late".to_owned()));
-            parts.extend(label.upload.map(|upload| upload.name));
-            assert_eq!(parts.join(" "), wanted);
+            let in_words = |label: Label| {
+                let mut parts = vec![label.owner.name, label.owner.id, label.path];
+                parts.extend((label.marked_late == Some(true)).then(|| "late".to_owned()));
+                parts.join(" ")
+            };
+            let readings = Label::by_an_lms(name).into_iter().map(in_words);
+            assert_eq!(Vec::from_iter(readings).join(" | "), wanted);
         }
-        assert_eq!(Label::by_an_lms("1002_hw_3.py"), None);
     }
 }

@@ -1,18 +1,27 @@
 //! Canvas's gradebook export, filled in.
 
-use super::{Export, check_maximum, students_in, to_csv};
+use super::{
+    Export, History,
+    rows::{check_maximum, graded_rows},
+    to_csv,
+};
 use crate::{
     grading::{Roster, roster::Platform},
     model::GradedClass,
     problem::quoted,
 };
 
+const OWN_LATE_POLICY: &str = "Canvas applies its own late policy on top of these grades. If the \
+    course has one (Gradebook settings, Late Policies), turn it off or leave `late` out of the \
+    assignment, or late work is penalised twice";
+
 /// Other assignments' columns are left out: importing them would undo what was graded since the
-/// export. `column` is a title or an id; without it, the class's title or the only assignment.
-pub fn canvas(
+/// export. `column` is a title or an id; without it, the class's title.
+pub fn fill_in_canvas(
     class: &GradedClass,
     gradebook: &Roster,
     column: Option<&str>,
+    history: &History,
 ) -> Result<Export, String> {
     let section = gradebook
         .columns
@@ -33,18 +42,16 @@ pub fn canvas(
     let kept = (0..=section).filter(|at| !added.contains(&Some(*at)));
     let kept: Vec<_> = kept.chain([position]).collect();
     let narrowed = |cells: &[String]| Vec::from_iter(kept.iter().map(|at| cells[*at].clone()));
-    let mut rows = vec![narrowed(&gradebook.header), narrowed(&maxima.cells)];
-    let mut warnings = Vec::new();
-    let students = students_in(class, gradebook, Some(position), &mut warnings)?;
-    for (member, graded) in gradebook.members.iter().zip(students) {
-        let mut row = narrowed(&member.row.cells);
-        if let Some(points) = graded.and_then(|graded| graded.final_score) {
-            row[kept.len() - 1] = points.to_string();
-        }
-        rows.push(row);
-    }
-    let csv = to_csv(rows);
-    Ok(Export { csv, warnings })
+    let (rows, mut export) = graded_rows(class, gradebook, position, history)?;
+    let rows = rows.iter().map(|row| {
+        let mut cells = narrowed(&row.member.row.cells);
+        cells[kept.len() - 1] = row.points.to_string();
+        cells
+    });
+    let head = [narrowed(&gradebook.header), narrowed(&maxima.cells)];
+    export.csv = to_csv(head.into_iter().chain(rows));
+    export.warnings.push(OWN_LATE_POLICY.to_owned());
+    Ok(export)
 }
 
 /// An assignment's column is called `TITLE (ID)`.
@@ -53,30 +60,33 @@ fn title_and_id(name: &str) -> Option<(&str, &str)> {
     id.parse::<u64>().is_ok().then_some((title, id))
 }
 
+/// Even a lone column must have the name, since it may be that of the only published assignment.
 fn find_column(
     header: &[String],
     first: usize,
     named: Option<&str>,
     title: &str,
 ) -> Result<usize, String> {
-    let wanted = named.unwrap_or(title).trim().to_lowercase();
+    let plain = |text: &str| Vec::from_iter(text.to_lowercase().split_whitespace()).join(" ");
+    let wanted = plain(named.unwrap_or(title));
     let is_wanted = |at: &usize| {
-        let name = header[*at].trim().to_lowercase();
-        name == wanted
-            || title_and_id(&name).is_some_and(|(title, id)| [title, id].contains(&&*wanted))
+        let name = plain(&header[*at]);
+        let has_it = |(title, id): (&str, &str)| title == wanted || named.is_some() && id == wanted;
+        name == wanted || title_and_id(&name).is_some_and(has_it)
     };
     let found: Vec<_> = (first..header.len()).filter(is_wanted).collect();
     let all: Vec<_> = (first..header.len())
         .filter(|at| title_and_id(&header[*at]).is_some())
         .collect();
     let listed = Vec::from_iter(all.iter().map(|at| quoted(&header[*at]))).join(", ");
-    match (&found[..], &all[..], named) {
-        ([only], ..) | ([], [only], None) => Ok(*only),
-        (_, [], _) => {
+    match (&found[..], &all[..]) {
+        ([only], _) => Ok(*only),
+        (_, []) => {
             Err("it has no assignment's column; publish the assignment and export again".to_owned())
         }
         _ => Err(format!(
-            "it has no single column called {}. Name one as the assignment's `title`, or with --column: {listed}",
+            "it has no single column called {}. Make one of these the assignment's `title`, or \
+             name it as the column (--column): {listed}",
             quoted(named.unwrap_or(title))
         )),
     }

@@ -4,7 +4,7 @@ use crate::{
     grading::{
         Doubt, Roster,
         directory::Directory,
-        download::{Delivery, Owner},
+        download::{Delivery, Known, Owner, Teams},
         names,
         roster::{Member, Platform},
     },
@@ -12,14 +12,13 @@ use crate::{
 };
 use std::collections::HashMap;
 
-/// What the LMSs call everyone under blind marking, squashed.
-const NOBODY: [&str; 3] = ["anon", "participant", "teilnehmerin"];
 /// A shorter id within a longer name is more likely the number of the homework.
 const SHORTEST_ID_IN_A_NAME: usize = 3;
 
 pub enum Identity {
-    /// Several only for a team.
-    Members(Vec<usize>, Option<Doubt>),
+    Member(usize, Option<Doubt>),
+    /// With those who may belong to it too.
+    Team(Vec<usize>, Vec<usize>),
     /// Canvas has filed it under this member, and does not say who the others are.
     Group(usize, Doubt),
     /// With those whom it might be.
@@ -32,9 +31,18 @@ pub struct Register<'a> {
     directory: Directory,
     by_name: HashMap<String, Vec<usize>>,
     by_mailbox: HashMap<String, Vec<usize>>,
-    by_team: HashMap<String, Vec<usize>>,
+    teams: Teams<'a>,
+    test_students: &'a [String],
     /// The words of each member's name.
     words: Vec<Vec<String>>,
+}
+
+/// How many of one download's owners share a name.
+#[derive(Default)]
+struct Bearers {
+    squashed: HashMap<String, usize>,
+    exact: HashMap<String, usize>,
+    as_a_team: HashMap<String, usize>,
 }
 
 impl<'a> Register<'a> {
@@ -67,7 +75,8 @@ impl<'a> Register<'a> {
             directory: Directory::of(members.iter().map(|member| &member.student)),
             by_name: index(&|member| names::spellings(&member.student.name)),
             by_mailbox: index(&|member| Vec::from_iter(mailbox(member))),
-            by_team: index(&|member| Vec::from_iter(member.team.as_deref().map(names::squashed))),
+            teams: Teams::of(roster),
+            test_students: &roster.test_students,
             words: members
                 .iter()
                 .map(|member| names::words(&member.student.name))
@@ -75,64 +84,101 @@ impl<'a> Register<'a> {
         }
     }
 
-    pub fn knows(&self, owner: &Owner) -> bool {
-        !self.by_label(&owner.name).is_empty()
+    pub fn knows(&self, owner: &Owner) -> Known {
+        if owner.platform.is_none() {
+            return match self.by_label(&owner.name) {
+                [] => Known::No,
+                _ => Known::ByName,
+            };
+        }
+        let is_own_export = self.platform == owner.platform;
+        let teams = self.teams.named_by(owner);
+        let is_named = |at: usize| {
+            names::could_be_one(&self.members[at].student.name, &owner.name)
+                || self
+                    .teams
+                    .of_member(at)
+                    .is_some_and(|it| teams.contains(&it))
+        };
+        let has_name =
+            !teams.is_empty() || self.by_name.contains_key(&names::squashed(&owner.name));
+        match self.by_id(owner) {
+            _ if is_own_export && self.test_students.contains(&owner.id) => Known::AsTestStudent,
+            Some(at) if is_named(at) => Known::ByIdAndName,
+            _ if has_name => Known::ByName,
+            Some(_) if is_own_export => Known::ById,
+            _ => Known::No,
+        }
     }
 
     /// For each of one download's deliveries.
     pub fn identify_all(&self, deliveries: &[Delivery]) -> Vec<Identity> {
-        let mut bearers: HashMap<_, usize> = HashMap::new();
-        for owner in deliveries
-            .iter()
-            .map(|it| &it.owner)
-            .filter(|it| it.platform.is_some())
-        {
-            *bearers.entry(names::squashed(&owner.name)).or_default() += 1;
+        let mut bearers = Bearers::default();
+        for Owner { name, platform, .. } in deliveries.iter().map(|it| &it.owner) {
+            *bearers.squashed.entry(names::squashed(name)).or_default() +=
+                usize::from(platform.is_some());
+            *bearers.exact.entry(name.clone()).or_default() += 1;
+            *bearers.as_a_team.entry(Teams::loosely(name)).or_default() += 1;
         }
         let identify = |Delivery { owner, .. }: &Delivery| match owner.platform {
-            Some(_) => self.of_lms(owner, bearers[&names::squashed(&owner.name)] == 1),
-            None => self.of_label(owner),
+            Some(_) => self.of_lms(owner, &bearers),
+            None => self.of_label(owner, &bearers),
         };
         deliveries.iter().map(identify).collect()
     }
 
-    fn of_lms(&self, owner: &Owner, is_only_bearer: bool) -> Identity {
+    fn by_id(&self, owner: &Owner) -> Option<usize> {
+        match self.directory.find(&owner.id) {
+            [only] => Some(*only),
+            _ => None,
+        }
+    }
+
+    fn of_lms(&self, owner: &Owner, bearers: &Bearers) -> Identity {
         let name = names::squashed(&owner.name);
         let is_own_export = self.platform == owner.platform;
-        let by_id = match self.directory.find(&owner.id) {
-            [only] => Some((*only, &self.members[*only].student)),
-            _ => None,
-        };
-        // A group's number may be a participant's too.
-        if let Some(team) = self.by_team.get(&name) {
-            return Identity::Members(team.clone(), None);
+        let is_moodle = owner.platform == Some(Platform::Moodle);
+        let by_id = self.by_id(owner);
+        // Canvas files a group's work under a member's id. Moodle numbers groups apart.
+        if let Some(team) = self.of_team(owner, by_id.filter(|_| !is_moodle), bearers) {
+            return team;
         }
-        if let Some((at, student)) = by_id {
-            if student.name == student.id || names::could_be_one(&student.name, &owner.name) {
-                return Identity::Members(vec![at], None);
-            } else if NOBODY.contains(&&*name) {
+        let team = by_id.and_then(|at| self.teams.of_member(at));
+        if let Some(at) = by_id {
+            let student = &self.members[at].student;
+            let is_anonymous = names::is_anonymous(&owner.name);
+            if names::could_be_one(&student.name, &owner.name) {
+                return Identity::Member(at, None);
+            } else if is_moodle && is_own_export && team.is_some() && !is_anonymous {
+                return Identity::Unknown(Vec::new());
+            } else if student.name == student.id {
+                return Identity::Member(at, None);
+            } else if is_anonymous {
                 let doubt = "the work is anonymous, and taken as theirs by its number alone. \
                     Use the LMS's own list as the roster";
                 let doubt = (!is_own_export).then(|| Doubt::passing(doubt.to_owned()));
-                return Identity::Members(vec![at], doubt);
+                return Identity::Member(at, doubt);
             }
         }
         let namesakes = self.by_name.get(&name).map_or(&[][..], Vec::as_slice);
         match (namesakes, by_id) {
             // The LMS's own list has its own ids, so there another id is another person.
-            ([only], _) if is_only_bearer && !is_own_export => Identity::Members(vec![*only], None),
-            ([], Some((at, _))) => {
+            ([only], _) if bearers.squashed[&name] == 1 && !is_own_export => {
+                Identity::Member(*only, None)
+            }
+            ([], Some(at)) => {
                 let doubt = Doubt {
-                    // Canvas names a group's work after the group. Moodle numbers groups apart.
-                    holds_grade: owner.platform == Some(Platform::Moodle),
+                    holds_grade: is_moodle,
                     message: format!(
                         "the download has this id under another name, {}. If the work is theirs, name it with `file`; if it is a group's, give the roster a `team` column",
                         quoted(&owner.name)
                     ),
                 };
-                match is_own_export && !doubt.holds_grade && self.by_team.is_empty() {
-                    true => Identity::Group(at, doubt),
-                    false => Identity::Members(vec![at], Some(doubt)),
+                match team {
+                    _ if is_moodle || !is_own_export => Identity::Member(at, Some(doubt)),
+                    // The roster calls the group by another name than Canvas does.
+                    Some(team) => Identity::Team(vec![at], self.teams.members(team).to_vec()),
+                    None => Identity::Group(at, doubt),
                 }
             }
             ([], None) if is_own_export => Identity::Unknown(Vec::new()),
@@ -141,14 +187,53 @@ impl<'a> Register<'a> {
         }
     }
 
-    fn of_label(&self, owner: &Owner) -> Identity {
+    /// `None` if no team has the owner's name. `filed_under` is the member with the owner's id.
+    fn of_team(
+        &self,
+        owner: &Owner,
+        filed_under: Option<usize>,
+        bearers: &Bearers,
+    ) -> Option<Identity> {
+        let teams = self.teams.named_by(owner);
+        let members_of = |teams: &[&str]| {
+            Vec::from_iter(teams.iter().flat_map(|it| self.teams.members(it)).copied())
+        };
+        let is_own_export = owner.platform.is_some() && self.platform == owner.platform;
+        let is_moodle = owner.platform == Some(Platform::Moodle);
+        let is_only_bearer = match self.teams.spelled_as(owner).is_empty() {
+            true => bearers.as_a_team[&Teams::loosely(&owner.name)] == 1,
+            false => bearers.exact[&owner.name] == 1,
+        };
+        let by_id = filed_under.and_then(|at| self.teams.of_member(at));
+        let is_own_name =
+            |at: usize| names::could_be_one(&self.members[at].student.name, &owner.name);
+        let team = match (&teams[..], by_id) {
+            ([], _) => return None,
+            (_, Some(team)) if teams.contains(&team) => team,
+            _ if filed_under.is_some_and(is_own_name) => return None,
+            // By Canvas's own list, the work is filed under somebody outside these teams.
+            _ if is_own_export && !is_moodle => {
+                let others = members_of(&Vec::from_iter(by_id));
+                let suspects = [members_of(&teams), others, Vec::from_iter(filed_under)];
+                return Some(Identity::Unknown(suspects.concat()));
+            }
+            ([only], _) if is_only_bearer => *only,
+            _ => return Some(Identity::Unknown(members_of(&teams))),
+        };
+        // Whoever typed the roster may have spelled one team in two ways, but Moodle does not.
+        let mut alike = self.teams.alike(team);
+        alike.retain(|_| self.platform != Some(Platform::Moodle));
+        Some(Identity::Team(members_of(&[team]), members_of(&alike)))
+    }
+
+    fn of_label(&self, owner: &Owner, bearers: &Bearers) -> Identity {
         let found = self.by_label(&owner.name);
         if let [only] = found {
-            return Identity::Members(vec![*only], None);
+            return Identity::Member(*only, None);
         } else if !found.is_empty() {
             return Identity::Unknown(found.to_vec());
-        } else if let Some(team) = self.by_team.get(&names::squashed(&owner.name)) {
-            return Identity::Members(team.clone(), None);
+        } else if let Some(team) = self.of_team(owner, None, bearers) {
+            return team;
         }
         let words = names::words(&owner.name);
         let ids = words
@@ -173,7 +258,7 @@ impl<'a> Register<'a> {
             quoted(&owner.name)
         );
         match named[..] {
-            [_] => Identity::Members(named, (!is_confirmed).then(|| Doubt::passing(doubt))),
+            [only] => Identity::Member(only, (!is_confirmed).then(|| Doubt::passing(doubt))),
             [] => Identity::Unknown(self.alike(&owner.name)),
             _ => Identity::Unknown(named),
         }

@@ -1,6 +1,7 @@
 //! From downloads and a roster to each student's attempts, ready to be judged.
 
 mod attempts;
+mod deadlines;
 mod identity;
 mod times;
 
@@ -8,7 +9,7 @@ pub use times::KnownTimes;
 
 use super::{
     Assignment, Doubt, Roster,
-    download::{Download, Owner},
+    download::{Download, Known, Owner},
     matching::Rules,
     roster::{Member, Platform},
 };
@@ -89,10 +90,10 @@ impl Course<'_> {
     /// `paths` are the downloads, the oldest first. Nothing in `left_out` is a student's.
     pub fn gather(&self, paths: &[PathBuf], left_out: &[PathBuf]) -> Result<Gathered, String> {
         let register = self.roster.map(Register::of);
-        let knows = |owner: &Owner| register.as_ref().is_some_and(|it| it.knows(owner));
+        let knows = |owner: &Owner| register.as_ref().map_or(Known::No, |it| it.knows(owner));
         let knows = register
             .is_some()
-            .then_some(&knows as &dyn Fn(&Owner) -> bool);
+            .then_some(&knows as &dyn Fn(&Owner) -> Known);
         let downloads = paths
             .iter()
             .map(|path| Download::open(path, left_out, knows));
@@ -135,6 +136,9 @@ impl Course<'_> {
             }
             self.find_works(dossier, &mut downloads, chosen)?;
             dossier.check_against_roster(self.roster.is_some());
+            let check = |member| deadlines::check_deadline(self.assignment, member, decided);
+            let doubt = dossier.member.as_ref().and_then(check);
+            dossier.doubts.extend(doubt);
         }
         let deliveries = downloads.iter().flat_map(|download| &download.deliveries);
         let of_moodle = deliveries.filter(|it| it.owner.platform == Some(Platform::Moodle));
@@ -221,7 +225,11 @@ fn sort_by_student(
         for (within, identity) in identities.into_iter().enumerate() {
             let Owner { id, name, .. } = &deliveries[within].owner;
             let (holders, doubt) = match identity {
-                Identity::Members(members, doubt) => (members, doubt),
+                Identity::Member(member, doubt) => (vec![member], doubt),
+                Identity::Team(members, alike) => {
+                    suspects.extend(alike.into_iter().map(|member| ((at, within), member)));
+                    (members, None)
+                }
                 Identity::Group(member, doubt) => {
                     has_group = true;
                     (vec![member], Some(doubt))

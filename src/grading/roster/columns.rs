@@ -44,12 +44,17 @@ pub struct Columns {
     pub team: Option<usize>,
     /// Canvas's last column about the student.
     pub section: Option<usize>,
+    pub sis_id: Option<usize>,
+    pub sis_login: Option<usize>,
     // The rest are Moodle's.
     pub status: Option<usize>,
     pub grade: Option<usize>,
     pub maximum: Option<usize>,
     pub graded: Option<usize>,
     pub feedback: Option<usize>,
+    /// Each student's deadline, which the worksheet has once there are overrides.
+    pub due: Option<usize>,
+    pub changeable: Option<usize>,
 }
 
 impl Columns {
@@ -85,11 +90,15 @@ impl Columns {
             submitted: submitted.or(any(MOODLE_SUBMITTED)),
             team,
             section,
+            sis_id: any(&["sisuserid"]),
+            sis_login: any(&["sisloginid"]),
             status: any(&["status"]).filter(|_| is_moodle),
             grade: any(&["grade", "bewertung"]),
             maximum: any(&["maximumgrade", "bestwertung"]),
             graded: any(MOODLE_GRADED),
             feedback: any(&["feedbackcomments", "feedbackalskommentar"]),
+            due: any(&["duedate", "fälligkeitsdatum", "abgabetermin"]).filter(|_| is_moodle),
+            changeable: any(&["gradecanbechanged", "bewertungkanngeändertwerden"]),
         };
         let says_more = !columns.name.is_empty() || is_moodle || columns.submitted.is_some();
         (says_more || email.is_some_and(|email| email != id)).then_some(columns)

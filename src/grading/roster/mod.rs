@@ -2,14 +2,16 @@
 
 mod columns;
 mod sheet;
+mod status;
 #[cfg(test)]
 mod tests;
 
-use super::moment::Moment;
+use super::{moment::Moment, names};
 use crate::{model::Student, problem::quoted};
 use columns::Columns;
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use sheet::{Row, Sheet};
+use status::{LateBy, Status};
 use std::collections::HashMap;
 
 const NO_HEADER: &str = "it has no header with the columns `id` and `name`. Canvas's gradebook \
@@ -28,6 +30,8 @@ pub enum Platform {
 pub struct Roster {
     /// There is at least one, and no two have the same id.
     pub members: Vec<Member>,
+    /// The ids of Canvas's test student, who is no member.
+    pub(super) test_students: Vec<String>,
     pub(super) columns: Columns,
     pub(super) header: Vec<String>,
     /// Canvas's row of the points possible.
@@ -40,6 +44,12 @@ pub struct Member {
     pub submitted: Option<Timestamp>,
     /// The deadline that the LMS has granted them.
     pub extension: Option<Timestamp>,
+    /// As written, where Moodle gives such a deadline in a form that we cannot read.
+    pub(super) unread_extension: Option<String>,
+    /// Moodle's own figure.
+    pub(super) late_by: Option<LateBy>,
+    /// Moodle would not take a grade for this student.
+    pub(super) is_locked: bool,
     /// What Moodle says; `None` on any other roster.
     pub marked_late: Option<bool>,
     /// Moodle has files that the student has not submitted for grading.
@@ -91,11 +101,16 @@ impl Roster {
             }
             members.push(member);
         }
+        let test_students = match is_canvas {
+            true => remove_test_students(&mut members, &columns),
+            false => Vec::new(),
+        };
         if members.is_empty() {
             return Err("it lists no student".to_owned());
         }
         Ok(Roster {
             members,
+            test_students,
             columns,
             header,
             maxima,
@@ -106,6 +121,29 @@ impl Roster {
     pub fn platform(&self) -> Option<Platform> {
         self.columns.platform
     }
+}
+
+/// Canvas lists the account behind its Student View last, with no SIS id and a hash for a login.
+/// Its name is in the language of whoever first used it.
+fn remove_test_students(members: &mut Vec<Member>, columns: &Columns) -> Vec<String> {
+    let has_hashed_login = |member: &&Member| {
+        let login = member.row.text(columns.sis_login).unwrap_or_default();
+        login.len() == 40 && login.bytes().all(|it| it.is_ascii_hexdigit())
+    };
+    // Some schools give everyone such a login.
+    let is_telling = members.len() > 1 && members.iter().filter(has_hashed_login).count() == 1;
+    let last = members
+        .last()
+        .filter(|it| is_telling && has_hashed_login(it));
+    let last = last.map(|member| member.student.id.clone());
+    let is_test_student = |member: &mut Member| {
+        let name = names::squashed(&member.student.name);
+        member.row.text(columns.sis_id).is_none()
+            && (["studenttest", "teststudent"].contains(&&*name)
+                || last.as_ref() == Some(&member.student.id))
+    };
+    let removed = members.extract_if(.., is_test_student);
+    removed.map(|member| member.student.id).collect()
 }
 
 fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member, String> {
@@ -154,18 +192,27 @@ fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member
         moment.map_err(|cause| format!("{} {cause}", quoted(text)))
     };
     let submitted = row.text(columns.submitted).map(time).transpose()?;
-    let status = row.text(columns.status).map(str::to_lowercase);
-    let says = |wanted: &[&str]| {
-        let mut words = status
-            .as_ref()?
-            .split(|letter: char| !letter.is_alphabetic());
-        Some(words.any(|word| wanted.contains(&word)))
+    let status = row.text(columns.status).map(Status::parse);
+    let late_by = status.as_ref().and_then(|it| it.late_by.clone());
+    // Moodle's times have no seconds and its deadlines are whole minutes, so its figure supplies them.
+    let seconds = late_by.as_ref().map_or(0, |it| it.at_least.as_secs() % 60);
+    let to_the_second = |time: Timestamp| match time.as_second() % 60 {
+        0 => (time.checked_add(SignedDuration::from_secs(seconds))).unwrap_or(time),
+        _ => time,
     };
+    // To Moodle, an extension comes before an override.
+    let deadline = status.as_ref().and_then(|it| it.extension);
+    let deadline = deadline.or(row.text(columns.due));
+    let extension = deadline.and_then(|text| time(text).ok());
+    let changeable = row.text(columns.changeable).map(str::to_lowercase);
     Ok(Member {
-        submitted: submitted.map(|time| time.timestamp()),
-        extension: None,
-        marked_late: says(&["late", "spät", "später", "verspätet"]),
-        is_draft: says(&["draft", "entwurf"]) == Some(true),
+        submitted: submitted.map(|time| to_the_second(time.timestamp())),
+        marked_late: status.as_ref().map(|it| it.is_late),
+        unread_extension: deadline.filter(|_| extension.is_none()).map(String::from),
+        extension: extension.map(|time| time.timestamp()),
+        late_by,
+        is_locked: matches!(changeable.as_deref(), Some("no" | "nein")),
+        is_draft: status.is_some_and(|it| it.is_draft),
         team: row.text(columns.team).map(String::from),
         student: Student {
             name: if name.is_empty() { id.clone() } else { name },

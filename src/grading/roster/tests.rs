@@ -80,3 +80,35 @@ fn a_german_worksheet_gives_participants_and_times() {
     assert_eq!(ada.submitted, "2027-03-01T09:30Z".parse().ok());
     assert_eq!((ada.marked_late, bo.submitted), (Some(true), None));
 }
+
+#[test]
+fn canvass_test_student_is_no_member_in_any_language() {
+    let head = "Student,ID,SIS User ID,SIS Login ID,Section\n";
+    let hash = "4c96f8db".repeat(5);
+    for (rows, wanted) in [
+        ("\"Student, Test\",9,,abc,A\nAda,1,,ada,A".to_owned(), 1),
+        (format!("Ada,1,,ada,A\nTestteilnehmer,9,,{hash},A"), 1),
+        ("Ada,1,S1,ada,A\n\"Student, Test\",9,S9,ts,A".to_owned(), 2),
+        (format!("Ada,1,,{hash},A\nBo,2,,{hash},A"), 2),
+    ] {
+        let roster = parse(format!("{head}{rows}")).unwrap();
+        assert_eq!(listed(&roster)[0], "1 Ada");
+        assert_eq!(roster.members.len(), wanted, "{rows}");
+    }
+}
+
+#[test]
+fn a_german_worksheet_gives_extensions_and_overrides() {
+    let roster = parse(
+        "ID;Vollständiger Name;Status;Fälligkeitsdatum;Zuletzt geändert (Abgabe)\n\
+         Teilnehmer/in1;Ada;Keine Abgabe - Verlängertes Abgabeende bis: Montag, 8. März 2027, 23:59;2. März 2027, 12:00;-\n\
+         Teilnehmer/in2;Bo;Zur Bewertung abgegeben - 20 Sekunden zu spät;2. März 2027, 12:00;2. März 2027, 12:00\n",
+    )
+    .unwrap();
+    let [ada, bo] = &roster.members[..] else {
+        panic!()
+    };
+    assert_eq!(ada.extension, "2027-03-08T23:59Z".parse().ok());
+    assert_eq!(bo.extension, "2027-03-02T12:00Z".parse().ok());
+    assert_eq!(bo.submitted, "2027-03-02T12:00:20Z".parse().ok());
+}
