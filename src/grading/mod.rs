@@ -11,6 +11,7 @@ mod moment;
 mod moves;
 mod names;
 mod policy;
+mod repairs;
 mod results;
 mod review;
 mod roster;

@@ -4,11 +4,13 @@ use super::{
     Attempt, Entry, Outcome,
     gather::{Course, Dossier, Gathered, Work},
     grade,
-    results::Results,
+    repairs::{self, Judged, Question},
+    results::{Kept, ProblemResults, Results},
 };
+use crate::cache::Key;
 use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
 use jiff::Timestamp;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// Of the time limit. Above it, another machine could well give another verdict.
 const NEARLY_ALL: f64 = 0.8;
@@ -35,16 +37,28 @@ impl Course<'_> {
             .iter()
             .map(|it| it.submissions.iter())
             .collect();
-        let (mut entries, mut records) = (Vec::new(), Vec::new());
+        let as_written = Vec::from_iter(results.problems.iter().map(as_written_by_key));
+        let (mut entries, mut records, mut questions) = (Vec::new(), Vec::new(), Vec::new());
         for dossier in &gathered.dossiers {
             let (mut entry, mut own) = (dossier.entry(), Vec::new());
+            let policy = self.assignment.repairs_for(&dossier.student);
             for work in &dossier.works {
                 let raw = work
                     .content
                     .as_ref()
                     .ok()
                     .and_then(|_| kept[work.problem].next());
-                let record = raw.and_then(|raw| self.voided(work.problem, &raw.record));
+                let written = raw.and_then(|raw| as_written[work.problem].get(&raw.key).copied());
+                let judged = raw.and_then(|raw| self.judged(work.problem, raw, written));
+                let (record, raised) = judged.map(|judged| judged.settle(policy)).unzip();
+                if let Some((written, repaired)) = record.as_ref().zip(raised.flatten()) {
+                    let max = self.listed[work.problem].max;
+                    questions.push(Question {
+                        place: (entries.len(), own.len()),
+                        message: repairs::message(&dossier.student, written, &repaired, max),
+                        repaired,
+                    });
+                }
                 let hand_in = &dossier.hand_ins[work.hand_in];
                 let (marked_late, not_after) = dossier.bounds_of(work.hand_in);
                 entry.attempts.push(Attempt {
@@ -55,6 +69,7 @@ impl Course<'_> {
                     key: hand_in.names[0].clone(),
                     marked_late,
                     outcome: match (&record, &work.content) {
+                        (Some(record), _) if record.compiler_stopped => stopped(record),
                         (Some(record), _) => Outcome::of(record),
                         (None, Err(why)) => Outcome::Unsettled(why.clone()),
                         (None, Ok(_)) => Outcome::JudgeFailed("not every case was run".to_owned()),
@@ -65,12 +80,10 @@ impl Course<'_> {
             entries.push(entry);
             records.push(own);
         }
-        let mut class = grade(
-            self.assignment,
-            self.listed.to_vec(),
-            &entries,
-            Timestamp::now(),
-        )?;
+        let now = Timestamp::now();
+        let grade = |entries: &[Entry]| grade(self.assignment, self.listed.to_vec(), entries, now);
+        repairs::hold_where_raised(&mut entries, questions, grade)?;
+        let mut class = grade(&entries)?;
         for (at, results) in results.problems.iter().enumerate() {
             let known = results
                 .known
@@ -98,6 +111,21 @@ impl Course<'_> {
         }
         flag_unpassed_cases(&mut class);
         Ok(class)
+    }
+
+    fn judged(&self, problem: usize, kept: &Kept, as_written: Option<&Record>) -> Option<Judged> {
+        Some(Judged {
+            repaired: self.voided(problem, &kept.record)?,
+            as_written: match as_written {
+                Some(record) => Some(Record {
+                    // Equal work shares one result, under the name of whoever came last.
+                    id: kept.record.id.clone(),
+                    name: kept.record.name.clone(),
+                    ..self.voided(problem, record)?
+                }),
+                None => None,
+            },
+        })
     }
 
     fn voided(&self, problem: usize, record: &Record) -> Option<Record> {
@@ -159,6 +187,20 @@ impl Course<'_> {
         }
         remarks
     }
+}
+
+fn as_written_by_key(results: &ProblemResults) -> HashMap<Key, &Record> {
+    let kept = results.as_written.iter();
+    kept.map(|it| (it.key, &it.record)).collect()
+}
+
+/// The work may well compile on a faster or less busy machine, so it gets no zero.
+fn stopped(record: &Record) -> Outcome {
+    Outcome::Unsettled(format!(
+        "{}: {} Grade again, raise `compile_time` in the language file, or set `score`",
+        record.id,
+        record.message.as_deref().unwrap_or_default()
+    ))
 }
 
 /// A case that nobody passes is more likely wrong than hard. The class must have its records.

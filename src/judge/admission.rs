@@ -29,14 +29,14 @@ pub fn takes_language(problem: &Problem, language: &Language) -> bool {
 
 /// Whether a word in a list of `languages` stands for it. Python 2 is a language of its own there,
 /// which gavel lacks.
-pub fn names_language(word: &str, language: &Language) -> bool {
+fn names_language(word: &str, language: &Language) -> bool {
     let others = language.aliases.iter().chain(&language.extensions);
     let mut words = others.chain([&language.name]);
     words.any(|own| own != "python2" && own.eq_ignore_ascii_case(word))
 }
 
 /// The error says that `word` names none of `languages`.
-pub fn check_language(languages: &Languages, word: &str) -> Result<(), String> {
+fn check_language(languages: &Languages, word: &str) -> Result<(), String> {
     match languages.all().iter().any(|it| names_language(word, it)) {
         true => Ok(()),
         false => Err(format!(
@@ -45,6 +45,28 @@ pub fn check_language(languages: &Languages, word: &str) -> Result<(), String> {
             languages.names()
         )),
     }
+}
+
+/// The names of the languages that both `problem` and an assignment's `words` allow, to be put in
+/// the place of the problem's own list. The error says what is wrong with the words.
+pub fn narrowed_languages(
+    languages: &Languages,
+    problem: &Problem,
+    words: &[&str],
+) -> Result<Vec<String>, String> {
+    (words.iter()).try_for_each(|word| check_language(languages, word))?;
+    let is_allowed = |language: &&Arc<Language>| {
+        takes_language(problem, language) && words.iter().any(|it| names_language(it, language))
+    };
+    let allowed = languages.all().iter().filter(is_allowed);
+    let names = Vec::from_iter(allowed.map(|language| language.name.clone()));
+    if names.is_empty() {
+        let (name, taken) = (&problem.name, problem.languages.join(", "));
+        return Err(format!(
+            "`languages` allows none of those that {name} takes, which are: {taken}"
+        ));
+    }
+    Ok(names)
 }
 
 /// A Kattis package may list languages that gavel lacks; any other problem may not.

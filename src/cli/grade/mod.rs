@@ -4,8 +4,11 @@ mod outputs;
 use super::{Exit, Output, Stop, setup};
 use crate::{
     authoring,
-    grading::{Course, Dossier, Folder, Piece, Results, Snapshot, Update, grade, similarity},
-    judge::Judge,
+    grading::{
+        Course, Dossier, Folder, Piece, Repairs, Results, Snapshot, Update, grade, similarity,
+    },
+    judge::{Judge, narrowed_languages},
+    language::Languages,
     model::{GradedClass, Grading, Saved, Standing, Verdict},
     problem::Package,
     report::{
@@ -61,6 +64,7 @@ enum Lms {
 pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let languages = setup::languages()?;
     let mut inputs = Inputs::load(&arguments)?;
+    let allowed = allowed_languages(&inputs, &languages)?;
     let mut private = inputs.paths.clone();
     private.extend(arguments.out.canonicalize());
     let gather = |course: &Course| course.gather(&arguments.class, &private);
@@ -96,7 +100,13 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         .results
         .as_ref()
         .filter(|_| arguments.machine.reuses_results());
-    let (results, judged) = judge(&bench.judge, &mut inputs, &gathered.dossiers, earlier)?;
+    let (results, judged) = judge(
+        &bench.judge,
+        &mut inputs,
+        &gathered.dossiers,
+        &allowed,
+        earlier,
+    )?;
     drop(bench);
     let class = inputs.with_course(&languages, |course| course.grade(&gathered, &results));
     let mut class = class.map_err(Stop::refused)?;
@@ -155,23 +165,43 @@ fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<Folder, Stop> {
     Ok(folder)
 }
 
+/// For each problem, the languages that the assignment narrows it to, if it names any.
+fn allowed_languages(
+    inputs: &Inputs,
+    languages: &Languages,
+) -> Result<Vec<Option<Vec<String>>>, Stop> {
+    let written = &inputs.assignment.languages;
+    let words = Vec::from_iter(written.iter().map(|word| word.text.as_str()));
+    let narrowed = |problem| {
+        let names = written.first().map(|first| {
+            let names = narrowed_languages(languages, problem, &words);
+            names.map_err(|fault| Stop::refused(first.fault(fault)))
+        });
+        names.transpose()
+    };
+    inputs.problems.iter().map(narrowed).collect()
+}
+
 /// With the results, how many submissions had to be run.
 fn judge(
     judge: &Judge,
     inputs: &mut Inputs,
     dossiers: &[Dossier],
+    allowed: &[Option<Vec<String>>],
     earlier: Option<&Results>,
 ) -> Result<(Results, usize), Stop> {
     let (mut all, mut judged) = (Vec::new(), 0);
     for (at, problem) in inputs.problems.iter_mut().enumerate() {
         let mut pieces = Vec::new();
         for dossier in dossiers {
+            let repairs = inputs.assignment.repairs_for(&dossier.student);
             for work in dossier.works.iter().filter(|work| work.problem == at) {
                 let (student, source) = (Some(dossier.student.id.as_str()), &work.source);
                 pieces.extend(work.content.iter().map(|saved| Piece {
                     student,
                     source,
                     saved,
+                    repairs,
                 }));
             }
         }
@@ -181,12 +211,14 @@ fn judge(
             student,
             source,
             saved,
+            repairs: Repairs::Accept,
         }));
         let progress = Progress::start();
         let update = Update {
             judge,
             earlier: earlier.and_then(|results| results.of(&problem.name)),
             void: &inputs.listed[at].void,
+            languages: allowed[at].clone(),
             listener: &|event| progress.hear(event),
         };
         let (results, count) = update.run(problem, &pieces)?;

@@ -6,8 +6,8 @@ use crate::{
     cache::{Key, KeyBuilder},
     judge::{Judge, with_headers},
     model::{
-        Answer, Case, CaseInput, Checker, Group, Input, Location, Problem, Saved, SavedFile,
-        TimeSource,
+        Answer, Case, CaseInput, Checker, Environment, Group, Input, Location, Problem, Saved,
+        SavedFile, TimeSource,
     },
 };
 
@@ -29,6 +29,17 @@ pub fn of_extras(problem: &Problem, saved: &Saved) -> Key {
     let programs = own.iter().chain(&problem.explain);
     let add = |key, program| with_program(key, problem, program);
     programs.fold(Key::of("extras"), add).finish()
+}
+
+/// Of what decides whether work is taken, and whether it needs a repair. It is kept apart from the
+/// problem's key, since the environment changes no result that may use repairs.
+pub fn of_admission(problem: &Problem) -> Key {
+    let environment = match problem.environment {
+        Environment::Standard => "standard",
+        Environment::LeetCode => "leetcode",
+    };
+    let key = Key::of("admission").bytes(environment);
+    key.bytes(problem.languages.encode()).finish()
 }
 
 /// Of the problem as it is written, which takes no run to find.

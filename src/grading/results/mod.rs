@@ -33,7 +33,11 @@ pub struct ProblemResults {
     derived_time_limit_ms: Option<u64>,
     /// Of each case's input, answer and rules, by its id.
     case_keys: BTreeMap<String, Key>,
+    /// With every repair that they need.
     pub submissions: Vec<Kept>,
+    /// Those of `submissions` that relied on a repair which is not accepted, judged without it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub as_written: Vec<Kept>,
     /// The problem's own wrong solutions.
     pub known: Vec<Kept>,
 }
@@ -48,8 +52,20 @@ pub struct Kept {
     pub toolchain_key: Option<Key>,
     /// Of the shared headers that it includes, and of the `explain` program.
     extras_key: Key,
+    /// Of the environment and the languages that were allowed. A result without it does not say
+    /// which repairs it relied on, or whether its compiler was stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rules_key: Option<Key>,
     #[serde(flatten)]
     pub record: Record,
+}
+
+impl Kept {
+    fn compiler_was_stopped(&self) -> bool {
+        let message = self.record.message.as_deref().unwrap_or_default();
+        self.record.compiler_stopped
+            || self.rules_key.is_none() && message.starts_with("The compiler was stopped")
+    }
 }
 
 /// Why a file cannot be used.

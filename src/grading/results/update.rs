@@ -3,6 +3,7 @@
 use super::{Kept, ProblemResults, fingerprint};
 use crate::{
     cache::Key,
+    grading::assignment::Repairs,
     judge::{Entrant, Judge, Listener, Setback},
     model::{CaseRecord, Location, Problem, Record, Saved, TimeSource, Verdict},
 };
@@ -12,17 +13,21 @@ use std::{
 };
 
 /// Something to have a result for.
+#[derive(Clone, Copy)]
 pub struct Piece<'a> {
     /// `None` for one of the problem's own solutions.
     pub student: Option<&'a str>,
     pub source: &'a str,
     pub saved: &'a Saved,
+    pub repairs: Repairs,
 }
 
 pub struct Update<'a> {
     pub judge: &'a Judge,
     pub earlier: Option<&'a ProblemResults>,
     pub void: &'a [String],
+    /// The languages that the assignment narrows the problem's to, if it does.
+    pub languages: Option<Vec<String>>,
     pub listener: Listener<'a>,
 }
 
@@ -34,27 +39,73 @@ impl Update<'_> {
         pieces: &[Piece],
     ) -> Result<(ProblemResults, usize), Setback> {
         let mut results = self.prepare(problem)?;
-        let problem = &*problem;
+        let mut problem = problem.clone();
+        if let Some(languages) = &self.languages {
+            problem.languages.clone_from(languages);
+        }
+        let old_ids = self.old_ids(&results.case_keys);
+        let earlier = self.earlier.into_iter();
+        let kept = earlier
+            .clone()
+            .flat_map(|it| it.known.iter().chain(&it.submissions));
+        let (repaired, mut run) = self.renew(&problem, pieces, kept, &old_ids)?;
+
+        // A result that relied on no repair is also that of the code as written.
+        let relied = pieces.iter().zip(&repaired).filter(|(piece, kept)| {
+            piece.repairs != Repairs::Accept && !kept.record.repairs.is_empty()
+        });
+        let relied = Vec::from_iter(relied.map(|(piece, _)| *piece));
+        let without_repairs = Update {
+            judge: &self.judge.adjusted(|settings| settings.repairs = false),
+            languages: self.languages.clone(),
+            ..*self
+        };
+        let kept = earlier.flat_map(|it| &it.as_written);
+        let (as_written, also_run) = without_repairs.renew(&problem, &relied, kept, &old_ids)?;
+        run.extend(also_run);
+
+        results.as_written = as_written;
+        (results.submissions, results.known) =
+            repaired.into_iter().partition(|it| it.student.is_some());
+        let submissions = results.submissions.iter();
+        let count = submissions.filter(|it| run.contains(&it.key)).count();
+        Ok((results, count))
+    }
+
+    /// A result for each of `pieces`, and the keys of those that `kept` did not settle.
+    fn renew<'k>(
+        &self,
+        problem: &Problem,
+        pieces: &[Piece],
+        kept: impl Iterator<Item = &'k Kept>,
+        old_ids: &HashMap<&str, &str>,
+    ) -> Result<(Vec<Kept>, HashSet<Key>), Setback> {
         let keys: Vec<_> = pieces
             .iter()
             .map(|piece| fingerprint::of_work(piece.saved))
             .collect();
-        let old_ids = self.old_ids(&results.case_keys);
         let mut changed = problem.clone();
         changed.keep_cases(|_, case| !old_ids.contains_key(&*case.id));
 
         // Equal work, such as a team's, is judged once, so that it cannot get two grades.
         let (mut seen, mut records) = (HashSet::new(), HashMap::new());
         let (mut in_part, mut anew) = (Vec::new(), Vec::new());
-        let kept = self
-            .earlier
-            .into_iter()
-            .flat_map(|it| it.known.iter().chain(&it.submissions));
         let kept: HashMap<_, _> = kept.map(|kept| (kept.key, kept)).collect();
         let toolchain = |it: &Record| fingerprint::of_toolchain(self.judge, it.language.as_deref());
+        let rules_key = fingerprint::of_admission(problem);
+        let minding_repairs = pieces.iter().zip(&keys);
+        let minding_repairs = minding_repairs.filter(|(it, _)| it.repairs != Repairs::Accept);
+        let minding_repairs: HashSet<_> = minding_repairs.map(|(_, key)| key).collect();
         // A toolchain that is gone leaves its results standing, so that any machine can apply policy.
         let stands = |old: &Kept, piece: &Piece| {
-            old.extras_key == fingerprint::of_extras(problem, piece.saved)
+            let has_same_rules = match old.rules_key {
+                Some(key) => key == rules_key,
+                // It may rely on repairs that it does not name.
+                None => !minding_repairs.contains(&old.key) && self.languages.is_none(),
+            };
+            has_same_rules
+                && !old.compiler_was_stopped()
+                && old.extras_key == fingerprint::of_extras(problem, piece.saved)
                 && toolchain(&old.record).is_none_or(|now| old.toolchain_key == Some(now))
         };
         for (piece, key) in pieces
@@ -63,7 +114,7 @@ impl Update<'_> {
             .filter(|(_, key)| seen.insert(**key))
         {
             let old = kept.get(key).filter(|old| stands(old, piece));
-            match old.map(|old| renamed(&old.record, &old_ids)) {
+            match old.map(|old| renamed(&old.record, old_ids)) {
                 Some(old) if !changed.groups.is_empty() => in_part.push(((*key, piece), old)),
                 Some(old) => match self
                     .settled(problem, &old)
@@ -89,29 +140,23 @@ impl Update<'_> {
                 .zip(self.judge_all(problem, &anew)?),
         );
 
-        for (piece, key) in pieces.iter().zip(&keys) {
-            let kept = Kept {
-                student: piece.student.map(String::from),
-                key: *key,
-                toolchain_key: toolchain(&records[key]).or_else(|| kept.get(key)?.toolchain_key),
-                extras_key: fingerprint::of_extras(problem, piece.saved),
-                record: Record {
-                    id: piece.source.to_owned(),
-                    name: piece.saved.name.clone(),
-                    ..records[key].clone()
-                },
-            };
-            match piece.student {
-                Some(_) => results.submissions.push(kept),
-                None => results.known.push(kept),
-            }
-        }
-        let count = results
-            .submissions
-            .iter()
-            .filter(|it| run.contains(&it.key))
-            .count();
-        Ok((results, count))
+        let to_keep = |(piece, key): (&Piece, &Key)| Kept {
+            student: piece.student.map(String::from),
+            key: *key,
+            toolchain_key: toolchain(&records[key]).or_else(|| kept.get(key)?.toolchain_key),
+            extras_key: fingerprint::of_extras(problem, piece.saved),
+            rules_key: match kept.get(key) {
+                Some(old) if !run.contains(key) => old.rules_key,
+                _ => Some(rules_key),
+            },
+            record: Record {
+                id: piece.source.to_owned(),
+                name: piece.saved.name.clone(),
+                ..records[key].clone()
+            },
+        };
+        let renewed = pieces.iter().zip(&keys).map(to_keep).collect();
+        Ok((renewed, run))
     }
 
     /// Settles the time limit and the cases' keys; for an unchanged problem without running anything.
@@ -148,6 +193,7 @@ impl Update<'_> {
             derived_time_limit_ms: is_derived.then_some(problem.limits.time.as_millis() as u64),
             case_keys,
             submissions: Vec::new(),
+            as_written: Vec::new(),
             known: Vec::new(),
         })
     }

@@ -6,6 +6,7 @@ mod example;
 mod files;
 mod lms;
 mod refusals;
+mod repairs;
 mod students;
 mod times;
 

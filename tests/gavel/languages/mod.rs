@@ -20,6 +20,7 @@ macro_rules! tables {
 tables!(
     attempts,
     documents,
+    false_blame,
     folders,
     implicit_names,
     messages,
@@ -28,6 +29,7 @@ tables!(
     older_c_signatures,
     places,
     programs,
+    repairs,
     state,
     test_code,
     wrong_answers,

@@ -46,6 +46,10 @@ struct Row {
     /// Parts of the message, the notes or a failing case.
     says: Vec<String>,
     never_says: Vec<String>,
+    /// A part of a repair that it relies on. Only the table `repairs` checks this and the next.
+    repair: Option<String>,
+    /// A part of what is said when it fails as written.
+    as_written: Option<String>,
 }
 
 pub fn add_up() -> Scene {
@@ -83,6 +87,45 @@ pub fn check(name: &str) {
         (!faults.is_empty()).then(|| format!("--- {name}: {faults}\n{}", all_it_says(report)))
     });
     let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    if name == "repairs" {
+        check_as_written(&scene, &rows, &reports);
+    }
+}
+
+/// Grades each row as one student's work, with repairs refused.
+fn check_as_written(scene: &Scene, rows: &BTreeMap<String, Row>, repaired: &[Value]) {
+    for (number, (name, row)) in rows.iter().enumerate() {
+        scene.file(
+            &format!("class/s{number}/{name}"),
+            row.code.as_ref().unwrap(),
+        );
+    }
+    scene.file("a.toml", "problems = ['p']\nrepairs = 'refuse'");
+    let outcome = scene.run(&["grade", "a.toml", "class", "--out", "out"]);
+    assert_eq!(outcome.code, Some(0), "{outcome:#?}");
+    let results = fs::read_to_string(scene.path("out/results.json")).unwrap();
+    let results: Value = results.parse().unwrap();
+    let as_written = results["problems"][0]["as_written"].as_array().unwrap();
+    let mut faults = Vec::new();
+    for report in repaired {
+        let name = report["id"].as_str().unwrap();
+        let (row, repairs) = (&rows[name], report["repairs"].to_string());
+        let student = format!("s{}", rows.keys().position(|own| own == name).unwrap());
+        let written = as_written.iter().find(|it| it["student"] == student);
+        let said = written.map(all_it_says).unwrap_or_default();
+        let is_right = match (&row.repair, &row.as_written, written) {
+            (Some(repair), Some(advice), Some(written)) => {
+                repairs.contains(repair)
+                    && all_it_says(report).contains(repair)
+                    && written["score"] == 0.0
+                    && said.contains(advice)
+            }
+            (None, None, None) => report["repairs"].is_null(),
+            _ => false,
+        };
+        faults.extend((!is_right).then(|| format!("--- {name}: {repairs}\n{said}")));
+    }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
