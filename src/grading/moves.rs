@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     cache::Key,
-    model::{GradedClass, GradedStudent, Move},
+    model::{GradedClass, GradedStudent, Move, Standing},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -180,6 +180,7 @@ impl Part {
         let cause = match (self.work, old.work) {
             _ if self.score == old.score => return None,
             (None, _) if self.score.is_some() => "the work is in none of the downloads",
+            (None, _) if self.verdict == Standing::Missing.code() => "the deadline has not passed",
             (None, _) => "it is unclear what to grade",
             (new, old) if new != old => "new work",
             _ if self.void != old.void => "the voided cases changed",

@@ -160,7 +160,8 @@ impl Course<'_> {
 
     fn remarks(&self, graded: &GradedStudent, dossier: &Dossier) -> Vec<String> {
         let mut remarks = Vec::new();
-        for counted in graded.work.iter().filter(|_| !graded.is_overridden) {
+        let works = graded.work.iter().zip(self.listed);
+        for (counted, problem) in works.filter(|_| !graded.is_overridden) {
             let Some((at, record)) = counted.attempt.zip(counted.record.as_ref()) else {
                 continue;
             };
@@ -178,6 +179,7 @@ impl Course<'_> {
                 let share = case.cpu_ms.unwrap_or(0.0) / record.time_limit_ms;
                 matches!(case.verdict, Verdict::Accepted | Verdict::TimeLimit)
                     && (NEARLY_ALL..BARELY_OVER).contains(&share)
+                    && !problem.void.contains(&case.id)
             }) {
                 remarks.push(format!(
                     "{source} is close to the time limit on {}, which is {}",
@@ -205,18 +207,18 @@ fn stopped(record: &Record) -> Outcome {
 
 /// A case that nobody passes is more likely wrong than hard. The class must have its records.
 pub fn flag_unpassed_cases(class: &mut GradedClass) {
-    const FEWEST_STUDENTS: usize = 5;
+    const FEWEST_SOLUTIONS: usize = 5;
     for (at, problem) in class.problems.iter().enumerate() {
-        let records = class.students.iter().flat_map(|it| &it.work[at].record);
-        let records = records.filter(|it| it.score.is_some());
-        let cases = records.flat_map(|record| &record.cases);
+        let solutions = class.solutions(at).into_iter();
+        let cases = solutions.flat_map(|solution| &solution.record.cases);
+        let cases = cases.filter(|case| !problem.void.contains(&case.id));
         let mut tallies: BTreeMap<_, (usize, bool)> = BTreeMap::new();
         for case in cases.filter(|case| case.verdict != Verdict::Skipped) {
             let (runs, is_passed) = tallies.entry(&case.id).or_default();
             *runs += 1;
             *is_passed |= case.verdict == Verdict::Accepted;
         }
-        tallies.retain(|_, (runs, is_passed)| *runs >= FEWEST_STUDENTS && !*is_passed);
+        tallies.retain(|_, (runs, is_passed)| *runs >= FEWEST_SOLUTIONS && !*is_passed);
         let Some(first) = tallies.keys().next() else {
             continue;
         };

@@ -3,7 +3,7 @@
 use super::{Record, Similarity, StudentView, Verdict};
 use jiff::ZonedDateTime;
 use serde::Serialize;
-use std::{fmt, path::PathBuf};
+use std::{collections::HashMap, fmt, path::PathBuf};
 
 /// For teachers only: it holds hidden cases.
 #[derive(Clone, Debug)]
@@ -42,6 +42,55 @@ impl GradedClass {
         Some((grades.get(grades.len() / 2)? + grades[(grades.len() - 1) / 2]) / 2.0)
     }
 
+    /// The scored work that counts for the problem at this position. A team's is there once.
+    pub fn solutions(&self, position: usize) -> Vec<Solution<'_>> {
+        let name = &self.problems[position].name;
+        let mut paths: HashMap<&str, Vec<&str>> = HashMap::new();
+        for file in self.files.iter().filter(|it| it.problems.contains(name)) {
+            if let Some(student) = &file.student {
+                paths.entry(student).or_default().push(&file.path);
+            }
+        }
+        let (mut solutions, mut places) = (Vec::<Solution>::new(), HashMap::new());
+        for graded in &self.students {
+            let (id, record) = (&*graded.student.id, graded.work[position].record.as_ref());
+            let Some(record) = record.filter(|record| record.score.is_some()) else {
+                continue;
+            };
+            // Students who are graded on the very same files are a team.
+            let place = match paths.get(id) {
+                Some(paths) => *places.entry(paths).or_insert(solutions.len()),
+                None => solutions.len(),
+            };
+            match solutions.get_mut(place) {
+                Some(known) if known.record.score == record.score => known.students.push(id),
+                _ => solutions.push(Solution {
+                    students: vec![id],
+                    record,
+                }),
+            }
+        }
+        solutions
+    }
+
+    /// A team's file is there once.
+    pub fn ungraded_files(&self) -> Vec<UngradedFile<'_>> {
+        let (mut files, mut places) = (Vec::new(), HashMap::new());
+        for file in &self.files {
+            let Some(reason) = &file.reason else { continue };
+            let place = *places.entry((&file.path, reason)).or_insert_with(|| {
+                files.push(UngradedFile {
+                    path: &file.path,
+                    students: Vec::new(),
+                    reason,
+                });
+                files.len() - 1
+            });
+            files[place].students.extend(file.student.as_deref());
+        }
+        files
+    }
+
     /// `reveals` shows the hidden cases.
     pub fn feedback(&self, graded: &GradedStudent, reveals: bool) -> Feedback {
         let view = match reveals {
@@ -56,11 +105,14 @@ impl GradedClass {
             submitted: work.submitted.clone(),
             late_days: work.late_days,
             voided: problem.void.len(),
-            view: work.record.as_ref().map(view),
+            view: (work.record.as_ref()).map(|it| view(it).with_void_cases(it, &problem.void)),
         };
         Feedback {
             title: self.title.clone(),
             name: graded.student.name.clone(),
+            due: graded.due.clone(),
+            has_extension: self.due.is_some() && graded.due > self.due,
+            rules: self.rules.clone(),
             max: self.max,
             score: graded.score,
             late_days: graded.late_days,
@@ -77,6 +129,20 @@ impl GradedClass {
                 .collect(),
         }
     }
+}
+
+/// One piece of work with its result.
+pub struct Solution<'a> {
+    /// The id of its author, or those of a team's members.
+    pub students: Vec<&'a str>,
+    pub record: &'a Record,
+}
+
+pub struct UngradedFile<'a> {
+    pub path: &'a str,
+    /// The ids of those whose it is.
+    pub students: Vec<&'a str>,
+    pub reason: &'a str,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -148,7 +214,7 @@ pub struct GradedWork {
     pub late_days: u32,
     /// In the assignment's points, before lateness.
     pub score: Option<f64>,
-    /// With the voided cases as accepted.
+    /// Its score includes the points of the voided cases, which keep their own verdicts.
     pub record: Option<Record>,
 }
 
@@ -158,7 +224,7 @@ pub enum Standing {
     Missing,
     /// Of a student: some problems are missing, and the others accepted.
     Partial,
-    /// Something was, and it is not judged: it is unclear which file counts, or that is unreadable.
+    /// Nothing is judged: it is unclear whose a file is or which file counts, or that is unreadable.
     Unsettled,
     Judged(Verdict),
 }
@@ -222,6 +288,11 @@ pub struct FileFate {
 pub struct Feedback {
     pub title: String,
     pub name: String,
+    /// The student's own deadline.
+    pub due: Option<ZonedDateTime>,
+    pub has_extension: bool,
+    /// Which attempt counts and what lateness costs, in sentences.
+    pub rules: String,
     pub max: f64,
     pub score: Option<f64>,
     pub late_days: u32,

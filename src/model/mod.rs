@@ -29,7 +29,7 @@ pub use change::{Change, Slowdown};
 pub use checking::{CaseOptions, Checker, Checking, Credit, Protocol, Remarks};
 pub use class::{
     Attention, ClassProblem, Feedback, FileFate, GradedClass, GradedStudent, GradedWork, Grading,
-    Move, ProblemFeedback, Standing, Student,
+    Move, ProblemFeedback, Solution, Standing, Student,
 };
 pub use event::Event;
 pub use hunt::{Found, Mutated, Mutation, Stressed, Subject, Survivor, Tally, Tried};

@@ -101,8 +101,8 @@ impl Problem {
         cases.any(|(case, worth)| case.id == id && worth.is_open())
     }
 
-    /// `record` under today's points, with the void cases as fully passed. `None` if it must be
-    /// judged again for that: it lacks a case, or skipped one that now counts.
+    /// `record` under today's points, where a void case earns its points but keeps its own verdict.
+    /// `None` if it must be judged again for that: it lacks a case, or skipped one that now counts.
     pub fn rescore(&self, record: &Record, is_void: impl Fn(&str) -> bool) -> Option<Record> {
         let stored = record.cases.iter().map(|case| (&*case.id, case));
         let stored: HashMap<_, _> = stored.collect();
@@ -116,17 +116,14 @@ impl Problem {
         });
         let is_unjudged = record.score.is_none();
         let unchanged = || is_unjudged.then(|| record.clone());
-        let Some(mut cases) = cases.collect::<Option<Vec<_>>>() else {
+        let Some(cases) = cases.collect::<Option<Vec<_>>>() else {
             return unchanged();
         };
-        let outcome = |case: &mut CaseRecord| {
-            if !is_void(&case.id) {
-                return Outcome::new(case.verdict, case.credit);
-            }
-            (case.verdict, case.credit, case.failure) = (Verdict::Accepted, None, None);
-            Outcome::VOID
+        let outcome = |case: &CaseRecord| match is_void(&case.id) {
+            true => Outcome::VOID,
+            false => Outcome::new(case.verdict, case.credit),
         };
-        let outcomes: Vec<_> = cases.iter_mut().map(outcome).collect();
+        let outcomes: Vec<_> = cases.iter().map(outcome).collect();
         let card = self.score(&outcomes);
         let has_built = record.verdict != Verdict::CompileError;
         let mut reached = outcomes.iter().zip(&card.reached);

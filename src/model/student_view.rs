@@ -15,6 +15,9 @@ pub struct StudentView(Record<SeenCase>);
 pub struct SeenCase {
     /// Its place among all cases, from 1.
     pub number: usize,
+    /// The teacher has voided it, so it earns its points whatever its verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub void: bool,
     #[serde(flatten)]
     pub sight: Sight,
 }
@@ -63,6 +66,7 @@ impl StudentView {
     fn showing(record: &Record, is_open: impl Fn(&CaseRecord) -> bool) -> StudentView {
         let seen = |(case, number): (&CaseRecord, usize)| SeenCase {
             number,
+            void: false,
             sight: match is_open(case) {
                 true => Sight::Open(CaseRecord {
                     judge_message: None,
@@ -103,9 +107,22 @@ impl StudentView {
         })
     }
 
-    /// Among the open cases. One that has the submission's own verdict comes first.
+    /// Marks the cases whose ids are in `void`. `record` is the one that this is a view of.
+    pub fn with_void_cases(mut self, record: &Record, void: &[String]) -> StudentView {
+        for (seen, case) in self.0.cases.iter_mut().zip(&record.cases) {
+            seen.void = void.contains(&case.id);
+        }
+        self
+    }
+
+    /// The cases that are not void.
+    pub fn counting_cases(&self) -> impl Iterator<Item = &SeenCase> + Clone {
+        self.cases.iter().filter(|case| !case.void)
+    }
+
+    /// Among the open cases that count. One that has the submission's own verdict comes first.
     pub fn smallest_failure(&self) -> Option<(&CaseRecord, &FailureRecord)> {
-        let open = self.cases.iter().filter_map(SeenCase::open);
+        let open = self.counting_cases().filter_map(SeenCase::open);
         open.filter_map(|case| Some((case, case.failure.as_deref()?)))
             .min_by_key(|(case, failure)| (case.verdict != self.verdict, failure.input_size))
     }

@@ -52,7 +52,8 @@ impl<'a> Terms<'a> {
     pub fn grade(&self) -> (GradedStudent, Vec<Doubt>) {
         let entry = self.entry;
         let mut doubts = entry.doubts.clone();
-        let work: Vec<_> = (0..self.problems.len())
+        let may_have_work = doubts.iter().any(|doubt| doubt.holds_grade);
+        let mut work: Vec<_> = (0..self.problems.len())
             .map(|problem| self.work(problem, &mut doubts))
             .collect();
         if let Some(due) = self.due.as_ref().filter(|_| entry.attempts.is_empty())
@@ -63,6 +64,16 @@ impl<'a> Terms<'a> {
                 due.strftime("%F %R %Z")
             )));
         }
+        let is_held = doubts.iter().any(|doubt| doubt.holds_grade);
+        if is_held && entry.attempts.is_empty() && self.decided.score.is_none() {
+            // The work may be under another name, or still to come, so it has not scored 0.
+            for work in &mut work {
+                work.score = None;
+                if may_have_work {
+                    work.standing = Standing::Unsettled;
+                }
+            }
+        }
         let score = work.iter().map(|work| work.score).sum::<Option<f64>>();
         let score = score.map(rounded);
         let penalty = match self.decided.score {
@@ -71,7 +82,6 @@ impl<'a> Terms<'a> {
         };
         let adjust = rounded(self.decided.adjust);
         let earned = score.map(|score| (score - penalty + adjust).max(0.0));
-        let is_held = doubts.iter().any(|doubt| doubt.holds_grade);
         let final_score = self.decided.score.or(earned.filter(|_| !is_held));
         let final_score = final_score.map(rounded);
 

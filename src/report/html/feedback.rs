@@ -20,10 +20,21 @@ pub fn page(feedback: &Feedback) -> askama::Result<String> {
 }
 
 impl Page<'_> {
+    /// Whether lateness and the adjustment went into the grade. They are no part of a grade that
+    /// the teacher set, and are not certain while there is none.
+    fn is_computed(&self) -> bool {
+        self.feedback.final_score.is_some() && !self.feedback.is_overridden
+    }
+
     /// Whether the grade is anything but what the cases earned.
     fn has_steps(&self) -> bool {
-        let feedback = self.feedback;
-        feedback.late_days > 0 || feedback.adjust != 0.0 || feedback.is_overridden
+        self.is_computed() && (self.feedback.late_days > 0 || self.feedback.adjust != 0.0)
+    }
+
+    /// Whether the grade is empty only because the student still has time to hand in.
+    fn is_waiting_for_work(&self) -> bool {
+        let mut problems = self.feedback.problems.iter();
+        self.feedback.final_score.is_none() && problems.all(|it| it.standing == Standing::Missing)
     }
 }
 

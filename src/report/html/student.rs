@@ -32,7 +32,7 @@ impl<'a> StudentResult<'a> {
     fn failures(&self) -> Vec<FailingCase> {
         let smallest = self.view.smallest_failure().map(|(case, _)| case);
         let failing = |hidden: bool| {
-            let open = self.view.cases.iter().filter_map(SeenCase::open);
+            let open = self.view.counting_cases().filter_map(SeenCase::open);
             open.filter(move |case| {
                 case.hidden == hidden && case.failure.is_some() && Some(*case) != smallest
             })
@@ -45,15 +45,22 @@ impl<'a> StudentResult<'a> {
             .collect()
     }
 
-    fn hidden_failures(&self) -> usize {
-        let hidden = self.view.cases.iter().filter(|case| case.open().is_none());
-        hidden.filter(|case| case.verdict().is_failure()).count()
+    /// How many failing cases the student may see, and how many are hidden.
+    fn failure_counts(&self) -> (usize, usize) {
+        let failing = self.view.counting_cases();
+        let failing = failing.filter(|case| case.verdict().is_failure());
+        let open = failing.clone().filter_map(SeenCase::open).count();
+        (open, failing.count() - open)
     }
 }
 
+fn counting_verdicts(cases: &[SeenCase]) -> impl Iterator<Item = Verdict> {
+    let counting = cases.iter().filter(|case| !case.void);
+    counting.map(SeenCase::verdict)
+}
+
 fn group_tone(group: &GroupRecord, cases: &[SeenCase]) -> &'static str {
-    let mut verdicts = cases.iter().map(SeenCase::verdict);
-    match verdicts.find(|verdict| *verdict != Verdict::Accepted) {
+    match counting_verdicts(cases).find(|verdict| *verdict != Verdict::Accepted) {
         Some(verdict) => tone_of(&verdict),
         None if group.score.is_some_and(|score| score < group.max_score) => "limit",
         None => "good",
@@ -66,13 +73,19 @@ fn group_score(group: &GroupRecord) -> String {
 }
 
 fn passed(group: &GroupRecord, cases: &[SeenCase]) -> String {
-    let verdicts = cases.iter().map(SeenCase::verdict);
-    let passed = verdicts.filter(|it| *it == Verdict::Accepted).count();
+    let count = |verdict| counting_verdicts(cases).filter(|it| *it == verdict).count();
+    let (passed, skipped) = (count(Verdict::Accepted), count(Verdict::Skipped));
+    let counting = counting_verdicts(cases).count();
     let earns_nothing = group.score == Some(0.0) && group.max_score > 0.0;
-    match earns_nothing && (1..cases.len()).contains(&passed) {
-        true => format!("{passed} of {} passed, and all must", cases.len()),
-        false => format!("{passed} of {} passed", cases.len()),
-    }
+    let parts = [
+        (counting > 0).then(|| match earns_nothing && (1..counting).contains(&passed) {
+            true => format!("{passed} of {counting} passed, and all must"),
+            false => format!("{passed} of {counting} passed"),
+        }),
+        (skipped > 0).then(|| format!("{skipped} not run")),
+        (counting < cases.len()).then(|| format!("{} voided", cases.len() - counting)),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }
 
 fn name_of(case: &SeenCase) -> String {

@@ -127,13 +127,7 @@ fn outputs(grading: &Grading) -> Vec<String> {
     let names = grading.written.iter().filter(|name| !name.contains('/'));
     let names = Vec::from_iter(names.map(String::as_str)).join(", ");
     let mut text = format!("Wrote {names} and feedback/ in {}", grading.out.display());
-    if let count @ 1.. = grading
-        .class
-        .files
-        .iter()
-        .filter(|it| it.reason.is_some())
-        .count()
-    {
+    if let count @ 1.. = grading.class.ungraded_files().len() {
         text += &format!(
             "\nindex.html lists {} not graded, and why.",
             counted(count, "file")

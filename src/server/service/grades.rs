@@ -37,7 +37,11 @@ pub struct GradeRow {
     pub score: Option<f64>,
     pub max: f64,
     pub late_days: u32,
+    /// The points that lateness costs.
+    pub penalty: f64,
     pub adjust: f64,
+    /// Whether the teacher set `final`. Then there is no penalty.
+    pub overridden: bool,
     /// Null while a submission that may count is being judged or is JE, and before the deadline
     /// while nothing is handed in.
     #[serde(rename = "final")]
@@ -102,7 +106,9 @@ impl Graded {
             score: graded.score,
             max: self.class.max,
             late_days: graded.late_days,
+            penalty: graded.penalty,
             adjust: graded.adjust,
+            overridden: graded.is_overridden,
             final_score: graded.final_score,
             note: Vec::from_iter(notes.cloned()).join("; "),
         }

@@ -69,12 +69,16 @@ impl Service {
     fn standings(&self, reader: &User, name: &str) -> Result<Vec<(String, Standing)>> {
         let graded = self.grade_class(reader, name, Unsure::IsLeftOut)?;
         let late = graded.plan.terms.late.unwrap_or_default();
-        let kept = |work: &GradedWork| {
+        let kept = |graded: &GradedStudent, work: &GradedWork| {
             let score = work.attempt.and(work.score)?;
-            Some(late.keeps(score, work.late_days))
+            // A grade that the teacher set has no late penalty.
+            Some(match graded.is_overridden {
+                true => score,
+                false => late.keeps(score, work.late_days),
+            })
         };
-        let standing = |GradedStudent { student, work, .. }: &GradedStudent| {
-            let scores = Vec::from_iter(work.iter().map(kept));
+        let standing = |graded @ GradedStudent { student, work, .. }: &GradedStudent| {
+            let scores = Vec::from_iter(work.iter().map(|work| kept(graded, work)));
             let total = scores.iter().flatten().copied().reduce(|a, b| a + b)?;
             let standing = Standing {
                 rank: 0,

@@ -3,9 +3,11 @@
 mod feedback;
 mod handout;
 mod hidden;
+mod mistakes;
 mod names;
 mod printing;
 mod report;
+mod standings;
 
 use crate::support::Scene;
 
@@ -22,6 +24,15 @@ fn sum(name: &str, a: i32, b: i32) -> String {
 
 fn read(scene: &Scene, name: &str) -> String {
     std::fs::read_to_string(scene.path(name)).unwrap()
+}
+
+/// What a page says, with one space for all markup and white space between two words.
+fn text_of(scene: &Scene, name: &str) -> String {
+    let page = read(scene, name);
+    let main = page.split("main>").nth(1).unwrap();
+    let text = Vec::from_iter(main.split(['<', '>']).step_by(2)).join(" ");
+    let text = html_escape::decode_html_entities(&text);
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 /// Grades the folder `class` into `results`.

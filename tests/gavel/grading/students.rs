@@ -25,7 +25,7 @@ fn files_find_their_students_and_everyone_gets_a_row() {
             "0072 Zoë Vane WA 0 -",
             "0073 '=Bo AC 0 -",
             "0074 Gus Arden MISSING 0 0",
-            "0075 Lena Moss MISSING 0 -",
+            "0075 Lena Moss SKIP 0 -",
             "visitor visitor AC 0 -",
         ]
     );

@@ -1,10 +1,10 @@
-//! Students whose solutions fail in exactly the same way.
+//! Solutions that fail in exactly the same way.
 
-use super::{Directory, Work};
+use super::{Directory, cause};
 use crate::{
-    model::{CaseRecord, ClassProblem, FailureRecord, Record, Value, Verdict},
+    model::{CaseRecord, ClassProblem, FailureRecord, Record, Solution, Value, Verdict},
     report::{
-        html::{failure::FailingCase, tone_of},
+        html::{block, failure::FailingCase, tone_of},
         terminal::{counted, safe},
     },
 };
@@ -19,52 +19,69 @@ pub struct Mistakes<'a> {
     directory: &'a Directory<'a>,
     /// The most common first.
     shared: Vec<Mistake<'a>>,
-    /// Students who fail a case and are in none of `shared`.
-    others: Vec<&'a str>,
+    /// The failing solutions that are in none of `shared`.
+    others: Vec<Solution<'a>>,
 }
 
 struct Mistake<'a> {
     /// There is at least one.
-    works: Vec<Work<'a>>,
+    solutions: Vec<Solution<'a>>,
     /// The known solutions that make it too.
     known: Vec<&'a Record>,
+    /// Empty where the solutions do not compile.
     failing: Vec<&'a CaseRecord>,
+    kind: Kind,
 }
 
-/// Each failing case's id and verdict, with the wrong answer if it was one.
-type Symptoms<'a> = Vec<(&'a str, Verdict, String)>;
+/// What is compared, besides which cases fail with which verdicts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    /// The wrong answers.
+    WrongAnswers,
+    /// Nothing more. There is no wrong answer, and some cases pass.
+    SomeCases,
+    /// The causes of the crashes. No case passes, so the cases alone tell nothing apart.
+    EveryCase,
+    /// The compiler's first error.
+    CompileError,
+}
+
+/// Each failing case's id and verdict, with what is compared of it.
+type Symptoms<'a> = (Kind, Vec<(&'a str, Verdict, String)>);
 
 impl<'a> Mistakes<'a> {
-    pub fn of(problem: &'a ClassProblem, works: &[Work<'a>], directory: &'a Directory) -> Self {
-        let failing = |record: &'a Record| -> Vec<&CaseRecord> {
-            let failed = record.cases.iter().filter(|case| case.verdict.is_failure());
-            let counted = failed.filter(|case| !problem.void.contains(&case.id));
-            counted.collect()
-        };
+    pub fn of(
+        problem: &'a ClassProblem,
+        solutions: Vec<Solution<'a>>,
+        directory: &'a Directory,
+    ) -> Self {
         let mut by_symptoms = BTreeMap::new();
-        for work in works {
-            let failing = failing(work.1);
-            let entry = by_symptoms.entry(symptoms(&failing));
-            let mistake = entry.or_insert_with(|| Mistake {
-                works: Vec::new(),
+        for solution in solutions {
+            let Some(symptoms) = symptoms(problem, solution.record) else {
+                continue;
+            };
+            let kind = symptoms.0;
+            let mistake = by_symptoms.entry(symptoms).or_insert_with(|| Mistake {
+                solutions: Vec::new(),
                 known: Vec::new(),
-                failing,
+                failing: failing(problem, solution.record).collect(),
+                kind,
             });
-            mistake.works.push(*work);
+            mistake.solutions.push(solution);
         }
-        by_symptoms.remove(&Symptoms::new());
         for known in &problem.known {
-            if let Some(mistake) = by_symptoms.get_mut(&symptoms(&failing(known))) {
+            if let Some(mistake) = symptoms(problem, known).and_then(|it| by_symptoms.get_mut(&it))
+            {
                 mistake.known.push(known);
             }
         }
+        let is_shared = |it: &Mistake| it.solutions.len() + it.known.len() > 1;
         let (mut shared, mut others): (Vec<_>, Vec<_>) =
-            by_symptoms.into_values().partition(Mistake::is_telling);
-        shared.sort_by_key(|it| (Reverse(it.works.len()), it.known.is_empty()));
+            by_symptoms.into_values().partition(is_shared);
+        shared.sort_by_key(|it| (Reverse(it.solutions.len()), it.known.is_empty()));
         others.extend(shared.drain(MOST_SHOWN.min(shared.len())..));
-        let others = others.iter().flat_map(|mistake| &mistake.works);
-        let mut others: Vec<_> = others.map(|(student, _)| *student).collect();
-        others.sort_unstable();
+        let mut others = Vec::from_iter(others.into_iter().flat_map(|it| it.solutions));
+        others.sort_unstable_by_key(|solution| solution.students[0]);
         Mistakes {
             directory,
             shared,
@@ -73,14 +90,53 @@ impl<'a> Mistakes<'a> {
     }
 }
 
-fn symptoms<'a>(failing: &[&'a CaseRecord]) -> Symptoms<'a> {
-    let symptom = |case: &&'a CaseRecord| {
-        let failure = case.failure.as_deref();
-        let wrong = failure.filter(|_| case.verdict == Verdict::WrongAnswer);
-        let answer = wrong.map(answer).unwrap_or_default();
-        (&*case.id, case.verdict, answer)
+fn counting<'a>(
+    problem: &'a ClassProblem,
+    record: &'a Record,
+) -> impl Iterator<Item = &'a CaseRecord> {
+    let cases = record.cases.iter();
+    cases.filter(|case| !problem.void.contains(&case.id))
+}
+
+fn failing<'a>(
+    problem: &'a ClassProblem,
+    record: &'a Record,
+) -> impl Iterator<Item = &'a CaseRecord> {
+    counting(problem, record).filter(|case| case.verdict.is_failure())
+}
+
+/// `None` for a solution with no failure that counts.
+fn symptoms<'a>(problem: &'a ClassProblem, record: &'a Record) -> Option<Symptoms<'a>> {
+    if record.verdict == Verdict::CompileError {
+        let error = cause::of_compile_error(record);
+        return Some((Kind::CompileError, vec![("", record.verdict, error)]));
+    }
+    let has = |verdict| counting(problem, record).any(|case| case.verdict == verdict);
+    let kind = match (has(Verdict::WrongAnswer), has(Verdict::Accepted)) {
+        (true, _) => Kind::WrongAnswers,
+        (false, true) => Kind::SomeCases,
+        (false, false) => Kind::EveryCase,
     };
-    failing.iter().map(symptom).collect()
+    let symptom = |case: &'a CaseRecord| {
+        let detail = match (case.verdict, case.failure.as_deref()) {
+            (Verdict::WrongAnswer, Some(failure)) => answer(failure),
+            (Verdict::RuntimeError, Some(failure)) if kind == Kind::EveryCase => {
+                cause::of_crash(record, failure)
+            }
+            _ => String::new(),
+        };
+        (&*case.id, case.verdict, detail)
+    };
+    let cases = Vec::from_iter(failing(problem, record).map(symptom));
+    (!cases.is_empty()).then_some((kind, cases))
+}
+
+/// Such as "2 students and 1 team".
+fn authors(solutions: &[Solution]) -> String {
+    let teams = solutions.iter().filter(|it| it.students.len() > 1).count();
+    let counts = [(solutions.len() - teams, "student"), (teams, "team")];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and ")
 }
 
 /// Of an answer too large to keep, what there is: where it first differs.
@@ -93,28 +149,35 @@ fn answer(failure: &FailureRecord) -> String {
 }
 
 impl Mistake<'_> {
-    fn has_wrong_answers(&self) -> bool {
-        let mut failing = self.failing.iter();
-        failing.any(|case| case.verdict == Verdict::WrongAnswer)
+    /// The first solution, which stands for all.
+    fn record(&self) -> &Record {
+        self.solutions[0].record
     }
 
-    /// Solutions that crash or time out on every case may do so for any reason.
-    fn is_telling(&self) -> bool {
-        let mut cases = self.works[0].1.cases.iter();
-        let passes_some = cases.any(|case| case.verdict == Verdict::Accepted);
-        self.works.len() + self.known.len() > 1 && (self.has_wrong_answers() || passes_some)
+    fn verdict(&self) -> Verdict {
+        let first = self.failing.first();
+        first.map_or(self.record().verdict, |case| case.verdict)
     }
 
-    /// The names of the known solutions follow it. Without answers to compare, it claims less.
+    /// The names of the known solutions follow it. It claims only what was compared.
     fn headline(&self) -> String {
-        let students = counted(self.works.len(), "student");
-        let ending = if self.works.len() == 1 { "s" } else { "" };
-        match (self.has_wrong_answers(), self.known.is_empty()) {
-            (true, false) => format!("{students} fail{ending} exactly like"),
-            (true, true) => format!("{students} give the same wrong answers"),
-            (false, false) => format!("{students} fail{ending} the same cases as"),
-            (false, true) => format!("{students} fail the same cases"),
+        let authors = authors(&self.solutions);
+        if !self.known.is_empty() {
+            let ending = if self.solutions.len() == 1 { "s" } else { "" };
+            return match self.kind {
+                Kind::WrongAnswers => format!("{authors} fail{ending} exactly like"),
+                _ => format!("{authors} fail{ending} the same cases as"),
+            };
         }
+        let all_get = |verdict| self.failing.iter().all(|case| case.verdict == verdict);
+        let what = match self.kind {
+            Kind::WrongAnswers => "give the same wrong answers",
+            Kind::CompileError => "get the same compile error",
+            Kind::EveryCase if all_get(Verdict::RuntimeError) => "crash in the same way",
+            _ if all_get(Verdict::TimeLimit) => "run out of time on the same cases",
+            _ => "fail the same cases",
+        };
+        format!("{authors} {what}")
     }
 
     /// An explained one if there is any, and otherwise the smallest.
@@ -124,6 +187,6 @@ impl Mistake<'_> {
             failure.map(|it| (it.explanation.is_some(), Reverse(it.input_size)))
         };
         let case = self.failing.iter().rev().max_by_key(rank)?;
-        FailingCase::recorded(self.works[0].1.style, case)
+        FailingCase::recorded(self.record().style, case)
     }
 }

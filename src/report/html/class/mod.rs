@@ -1,5 +1,6 @@
 //! The teacher's report on a class. It shows hidden cases and students' code.
 
+mod cause;
 mod concern;
 mod histogram;
 mod leads;
@@ -9,7 +10,7 @@ mod pass_rates;
 
 use super::{moment, score_or_dash, signed, tone_of_standing};
 use crate::{
-    model::{ClassProblem, FileFate, GradedClass, GradedStudent, Record, Standing},
+    model::{ClassProblem, GradedClass, GradedStudent},
     report::terminal::{counted, points, safe},
 };
 use askama::Template;
@@ -108,9 +109,6 @@ struct Section<'a> {
     leads: Leads<'a>,
 }
 
-/// A result with the id of its student.
-type Work<'a> = (&'a str, &'a Record);
-
 impl<'a> Section<'a> {
     fn of(
         class: &'a GradedClass,
@@ -118,15 +116,11 @@ impl<'a> Section<'a> {
         problem: &'a ClassProblem,
         directory: &'a Directory<'a>,
     ) -> Section<'a> {
-        let work = |it: &'a GradedStudent| {
-            let record = it.work.get(place)?.record.as_ref()?;
-            record.score.and(Some((&*it.student.id, record)))
-        };
-        let works: Vec<_> = class.students.iter().filter_map(work).collect();
+        let solutions = class.solutions(place);
         Section {
             problem,
-            pass_rates: PassRates::of(problem, &works),
-            mistakes: Mistakes::of(problem, &works, directory),
+            pass_rates: PassRates::of(problem, &solutions),
+            mistakes: Mistakes::of(problem, solutions, directory),
             leads: Leads::of(&problem.similarity, directory),
         }
     }
@@ -172,9 +166,8 @@ impl Directory<'_> {
 }
 
 impl<'a> Body<'a> {
-    fn handed_in(&self) -> impl Iterator<Item = &'a GradedStudent> + use<'a> {
-        let students = self.class.students.iter();
-        students.filter(|it| it.standing != Standing::Missing)
+    fn handed_in(&self) -> usize {
+        self.count(|it| it.work.iter().any(|work| work.attempt.is_some()))
     }
 
     fn histogram(&self) -> Histogram {
@@ -221,11 +214,6 @@ impl<'a> Body<'a> {
             .enumerate()
             .filter_map(finding)
             .collect()
-    }
-
-    fn files_left_out(&self) -> Vec<(&'a FileFate, &'a str)> {
-        let with_reason = |file: &'a FileFate| Some((file, file.reason.as_deref()?));
-        self.class.files.iter().filter_map(with_reason).collect()
     }
 }
 

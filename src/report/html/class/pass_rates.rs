@@ -1,8 +1,8 @@
 //! How many students pass each case.
 
-use super::{Work, percent};
+use super::percent;
 use crate::{
-    model::{ClassProblem, Verdict},
+    model::{ClassProblem, Solution, Verdict},
     report::{
         html::tone_of,
         terminal::{counted, safe},
@@ -18,8 +18,8 @@ const MOST_IN_A_GROUP: usize = 60;
 #[template(path = "report/html/templates/class/pass_rates.html")]
 pub struct PassRates<'a> {
     groups: Vec<GroupRate<'a>>,
-    /// Those whose solution ran.
-    students: usize,
+    /// How many solutions ran.
+    ran: usize,
 }
 
 struct GroupRate<'a> {
@@ -37,10 +37,10 @@ struct CaseRate<'a> {
 
 impl<'a> PassRates<'a> {
     /// Cases are told apart by id, since a server may hold results from before one was added.
-    pub fn of(problem: &ClassProblem, works: &[Work<'a>]) -> PassRates<'a> {
-        let (mut groups, mut students) = (Vec::<GroupRate>::new(), 0);
+    pub fn of(problem: &ClassProblem, solutions: &[Solution<'a>]) -> PassRates<'a> {
+        let (mut groups, mut ran) = (Vec::<GroupRate>::new(), 0);
         let mut places = HashMap::new();
-        for (_, record) in works {
+        for Solution { record, .. } in solutions {
             let mut has_run = false;
             for (group, cases) in record.groups_with_cases() {
                 let known = groups.iter().position(|known| known.name == group.name);
@@ -64,10 +64,10 @@ impl<'a> PassRates<'a> {
                     has_run = true;
                 }
             }
-            students += usize::from(has_run);
+            ran += usize::from(has_run);
         }
         groups.retain(|group| !group.cases.is_empty());
-        PassRates { groups, students }
+        PassRates { groups, ran }
     }
 }
 

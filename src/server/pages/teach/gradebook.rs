@@ -52,13 +52,13 @@ pub async fn show(visit: &Visit, name: String, error: Option<Error>) -> Reply {
 impl Grades<'_> {
     fn handed_in(&self) -> usize {
         let rows = self.book.rows.iter();
-        rows.filter(|row| row.problems.iter().any(Option::is_some))
-            .count()
+        rows.filter(|row| !row.is_unstarted()).count()
     }
 
     fn unsettled(&self) -> usize {
         let rows = self.book.rows.iter();
-        rows.filter(|row| row.final_score.is_none()).count()
+        rows.filter(|row| row.final_score.is_none() && !row.is_unstarted())
+            .count()
     }
 }
 
