@@ -1,5 +1,8 @@
 use super::{Exit, Output, Stop, setup};
-use crate::{authoring, language::Languages, model::visible, problem, report::json::FORMAT};
+use crate::{
+    authoring, judge::takes_language, language::Languages, model::visible, problem,
+    report::json::FORMAT,
+};
 use clap::Args;
 use std::{
     ffi::{OsStr, OsString},
@@ -29,6 +32,12 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         (None, Some(language)) => language.clone(),
         (None, None) => return Err(no_language(&languages)),
     };
+    if !takes_language(&problem, &language) {
+        let (name, taken) = (&problem.name, problem.languages.join(", "));
+        return Err(Stop::refused(format!(
+            "{name} takes solutions only in: {taken}. Choose one with --lang"
+        )));
+    }
     let mut starter = authoring::starter_file(&language, &problem);
     starter.path = arguments.out.unwrap_or(starter.path);
     let file = &starter.path;

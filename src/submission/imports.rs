@@ -11,6 +11,11 @@ const GO_STANDARD: &str = "archive bufio bytes cmp compress container context cr
     encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path \
     reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode unique unsafe";
 
+/// Node's own modules that a solution is likely to name, and the libraries that LeetCode supplies.
+const NODE_MODULES: &str = "assert buffer child_process cluster console constants crypto dns events fs \
+    http https module net os path perf_hooks process querystring readline stream string_decoder timers \
+    tty url util v8 vm worker_threads zlib lodash @datastructures-js";
+
 /// How the imports of the usual test frameworks start. They go with the tests, as no repair.
 const TEST_LIBRARIES: [&str; 9] = [
     "org.junit",
@@ -122,6 +127,7 @@ pub fn drop_missing(
     for text in texts {
         let (mut edits, mut targets, mut names) = (Vec::new(), Vec::new(), Vec::new());
         let mut only_for_tests = true;
+        let stray = stray_packages(text);
         for chain in text.outline.walk() {
             if let Some(
                 item @ Item {
@@ -130,7 +136,8 @@ pub fn drop_missing(
                 },
             ) = chain.last()
                 && !item.has_errors
-                && is_missing(target, chain.len() > 1)
+                && (is_missing(target, chain.len() > 1)
+                    || stray.contains(&item.range.start) && !target.starts_with('.'))
                 && (repairs || is_test_library(target))
             {
                 only_for_tests &= is_test_library(target);
@@ -155,6 +162,27 @@ pub fn drop_missing(
         }
     }
     any
+}
+
+/// Where JavaScript imports something that is not Node's own, and never uses it. Node would load it
+/// all the same, and fail if it is missing. TypeScript drops such an import itself.
+pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
+    let items = text.outline.items.iter();
+    let items = items.filter(|_| text.syntax == Some(Syntax::JavaScript));
+    let (imports, others): (Vec<_>, Vec<_>) =
+        items.partition(|item| matches!(item.kind, Kind::Import(_)));
+    let used = BTreeSet::from_iter(others.iter().flat_map(|item| &item.mentions));
+    let is_known = |target: &str| {
+        let root = target.split('/').next();
+        target.starts_with("node:") || NODE_MODULES.split(' ').any(|name| Some(name) == root)
+    };
+    let is_stray = |item: &&Item| {
+        matches!(&item.kind, Kind::Import(target) if !is_known(target))
+            && !item.names.is_empty()
+            && !item.names.iter().any(|name| used.contains(name))
+    };
+    let stray = imports.into_iter().filter(is_stray);
+    stray.map(|item| item.range.start).collect()
 }
 
 fn is_test_library(target: &str) -> bool {

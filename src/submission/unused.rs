@@ -5,6 +5,7 @@
 
 use super::{
     entry::{self, Entry},
+    imports,
     needs::Needs,
     text::Text,
 };
@@ -119,11 +120,13 @@ pub fn find<'a>(
         .collect();
     needs.add_setup(&others, entry.item().name(), syntax);
 
+    // Nothing that is left out here uses these, so to drop one would be a repair.
+    let stray = imports::stray_packages(text);
     let goes = |item: &&Item| {
         let runs = match syntax.is_script() {
             true => {
                 matches!(item.kind, Kind::Statement | Kind::Variable)
-                    || is_needless_import(item, syntax)
+                    || is_needless_import(item, syntax) && !stray.contains(&item.range.start)
             }
             false => {
                 syntax != Syntax::Java

@@ -146,6 +146,9 @@ fn work_in_another_language_is_not_run_and_says_so() {
     scene.graded(&["class"]);
     assert_eq!(scene.gradebook("final"), ["0", "10"]);
 
+    let outcome = scene.run(&["start", "double", "--lang", "python"]);
+    assert!(outcome.stderr.contains("only in: c."), "{outcome:?}");
+
     for (list, fault) in [
         (
             "'pyton'",
@@ -162,6 +165,17 @@ fn work_in_another_language_is_not_run_and_says_so() {
         assert_eq!(outcome.code, Some(2));
         assert!(outcome.stderr.contains(fault), "{}", outcome.stderr);
     }
+}
+
+#[test]
+fn a_handout_keeps_the_environment_and_the_languages() {
+    let scene = course("");
+    with_key(&scene, "environment = 'leetcode'\nlanguages = ['c']");
+    let outcome = scene.run(&["handout", "double", "--out", "handout"]);
+    assert_eq!(outcome.code, Some(0), "{outcome:?}");
+    let manifest: toml::Table = scene.text("handout/problem.toml").parse().unwrap();
+    assert_eq!(manifest["environment"].as_str(), Some("leetcode"));
+    assert_eq!(manifest["languages"][0].as_str(), Some("c"));
 }
 
 #[test]
