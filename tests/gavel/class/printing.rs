@@ -8,7 +8,7 @@ use crate::{
     support::Scene,
 };
 
-const PROBLEMS: usize = 10;
+const PROBLEMS: usize = 30;
 const LONG_NAME: &str = "Wolfeschlegelsteinhausenbergerdorff-Featherstonehaugh-Cholmondeley";
 
 fn problems() -> String {
@@ -84,7 +84,7 @@ fn the_servers_gradebook_prints_whole() {
         .file("site.css", api.get(sheet).text)
         .file("page.html", saved);
     if let Some(paper) = browser::print(&server.scene, "page.html") {
-        let wanted = ["Exercisenumber9", "LAST-COLUMN", "Canvas'sgradebookexport"];
+        let wanted = ["Exercisenumber29", "LAST-COLUMN", "Canvas'sgradebookexport"];
         assert_says(&paper, &wanted);
     }
 }
