@@ -24,7 +24,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The folder for the database; it is made if it is missing
+    /// The folder for the database and the copies of the problems; it is made if it is missing
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
     /// The address to answer at; with port 0, any free port
@@ -85,6 +85,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let usual_workers = access.as_ref().map_or(bench.judge.jobs(), |_| 0);
     let ack_wait = arguments.ack_wait;
     let config = Config {
+        data: arguments.data,
         problems,
         workers: arguments.workers.unwrap_or(usual_workers),
         queue: access.map(|access| Queue { access, ack_wait }),
@@ -116,7 +117,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
 fn greeting(url: &str, problems: usize, teacher: Option<Credentials>) -> String {
     let problems = terminal::counted(problems, "problem");
     let mut text = format!("Serving {problems} at {url}\n");
-    if let Some(Credentials { user, password }) = teacher {
+    if let Some(Credentials { user, password, .. }) = teacher {
         text += &format!(
             "\nSign in there as the first teacher. This is shown only once:\n\n  \
              name      {}\n  password  {password}\n\n",

@@ -44,7 +44,7 @@ pub fn run(action: Action, output: Output) -> Result<Exit, Stop> {
     }
     let (Action::Add { account, .. } | Action::Reset(account)) = &action;
     let store = serve::open(&account.data, Opener::Command)?;
-    let Credentials { user, password } = match action {
+    let Credentials { user, password, .. } = match action {
         Action::Reset(account) => accounts::reset(&store, &account.name)?,
         Action::Add {
             account,

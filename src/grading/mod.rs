@@ -9,7 +9,7 @@ mod gather;
 mod matching;
 mod moment;
 mod moves;
-mod names;
+pub mod names;
 mod policy;
 mod repairs;
 mod results;
@@ -18,6 +18,7 @@ mod roster;
 pub mod similarity;
 
 pub use assignment::{Assignment, AttemptTime, Counts, Repairs, shape::AssignmentFile};
+pub use directory::Directory;
 pub use folder::{Folder, RESULTS};
 pub use gather::{Course, Dossier, Gathered};
 pub use moment::Moment;

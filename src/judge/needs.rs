@@ -13,6 +13,8 @@ pub struct Needs {
     to_judge: BTreeSet<String>,
     /// For an input of a student's own.
     to_validate: BTreeSet<String>,
+    /// The reference's, also where every answer is written and judging can do without it.
+    reference: Option<String>,
 }
 
 impl Needs {
@@ -38,14 +40,21 @@ impl Needs {
         }
         let mut cases = problem.cases();
         let lacks_answers = cases.any(|it| it.expected.is_none() && pin_of(problem, it).is_none());
-        let reference = problem.reference.iter().filter(|_| lacks_answers);
-        let reference = reference.filter_map(|it| language(it, problem.signature.as_ref()));
+        let reference = problem.reference.as_ref();
+        let reference = reference.and_then(|it| language(it, problem.signature.as_ref()));
+        let for_answers = reference.clone().filter(|_| lacks_answers);
         let programs = programs.into_iter().filter_map(|it| language(it, None));
         let validator = problem.validator.iter();
         Needs {
-            to_judge: programs.chain(reference).collect(),
+            to_judge: programs.chain(for_answers).collect(),
+            reference,
             to_validate: validator.filter_map(|it| language(it, None)).collect(),
         }
+    }
+
+    /// To run the reference on every case.
+    pub fn to_verify(&self) -> impl Iterator<Item = &String> {
+        self.to_judge.iter().chain(&self.reference)
     }
 
     pub fn languages(&self, has_own_input: bool) -> impl Iterator<Item = &String> {

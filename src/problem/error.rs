@@ -1,4 +1,5 @@
 use super::{files::Place, wording::counted};
+use std::path::PathBuf;
 
 /// Why a problem cannot be used. It displays as the whole message, in plain text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -26,6 +27,8 @@ pub struct Findings {
     pub warnings: Vec<String>,
     /// Each path that was written, and what it led to.
     pub named: Vec<(String, Place)>,
+    /// In a copy of a problem, the folder that stands for `/` in a path that is written absolute.
+    pub root: Option<PathBuf>,
 }
 
 impl Findings {

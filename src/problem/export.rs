@@ -1,10 +1,8 @@
-//! Lists the files that another machine needs in order to load a problem as this one does.
+//! Lists the files that a copy of a problem needs in order to load as the original does.
 
 use super::{
-    Package, cases,
-    error::Findings,
+    Package,
     files::{Place, without_dots},
-    manifest,
 };
 use crate::model::{Bytes, Problem};
 use std::{
@@ -17,13 +15,18 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 const LEFT_BY_TOOLS: [&str; 4] = ["__pycache__", "node_modules", "target", "venv"];
+const INCLUDE_HEADERS: [&str; 5] = ["c", "cpp", "cc", "cxx", "c++"];
 
 /// All paths are relative to the nearest folder that holds everything, so `..` leads where it did.
+/// If the problem names a file by an absolute path, that folder is `/`.
 pub struct Export {
     pub folder: PathBuf,
     /// The folders of shared headers.
     pub include: Vec<PathBuf>,
+    /// Sorted by path.
     pub files: Vec<(PathBuf, ExportedFile)>,
+    /// The problem as it loads where it lies. A bundled one need not be loaded to list its files.
+    pub original: Option<Problem>,
 }
 
 pub struct ExportedFile(Place);
@@ -43,98 +46,175 @@ impl ExportedFile {
 }
 
 /// By absolute path.
-struct Listing {
+struct Listing<'a> {
     files: BTreeMap<PathBuf, Place>,
-    /// In a Kattis package, `target` may be the name of a group.
-    skips_builds: bool,
+    is_kattis: bool,
+    is_header: fn(&Path) -> bool,
+    left_out: &'a Path,
 }
 
 impl Package {
-    /// `problem` is what it loaded as.
-    pub fn export(&self, problem: &Problem, is_header: fn(&Path) -> bool) -> io::Result<Export> {
-        let (place, home) = match self.folder() {
-            // A zip is unpacked under a random name, and nothing leads out of a package.
-            Some(folder) if self.is_kattis() => (
-                Place::Disk(folder.to_owned()),
-                Path::new("/").join(self.name()),
-            ),
-            Some(folder) => {
-                let real = folder.canonicalize()?;
-                (Place::Disk(real.clone()), real)
-            }
-            None => {
-                let bundled = Path::new("problems").join(self.name());
-                let home = Path::new("/").join(&bundled);
-                (Place::Bundled(bundled), home)
-            }
+    /// Nothing in the folder `left_out`, which is canonical, is listed. The error is the fault that
+    /// keeps the problem from loading.
+    pub fn export(&self, is_header: fn(&Path) -> bool, left_out: &Path) -> Result<Export, String> {
+        let mut named = Vec::new();
+        let load = |_| self.with_pins(self.read(&mut named)?);
+        let original = self.path().map(load).transpose();
+        let original = original.map_err(|fault| fault.to_string())?;
+        let include = match &original {
+            Some(problem) => problem.include.clone(),
+            None => self.include().map_err(|fault| fault.to_string())?,
         };
         let mut listing = Listing {
             files: BTreeMap::new(),
-            skips_builds: !self.is_kattis(),
+            is_kattis: self.is_kattis(),
+            is_header,
+            left_out,
         };
-        listing.add(&place, &home, |_| true)?;
-        if !self.is_kattis() {
-            listing.add(&place.join("tests"), &home.join("tests"), |_| true)?;
-            let mut searched = BTreeSet::new();
-            for (written, named) in named_in(&place) {
-                if Path::new(&written).is_absolute() {
-                    return Err(io::Error::other(format!(
-                        "it names {written}, which other machines lack; write a relative path"
-                    )));
-                }
-                let Place::Disk(path) = &named else { continue };
-                let path = without_dots(path);
-                listing.add(&named, &path, |_| true)?;
-                // A program may include the headers beside it.
-                let beside = path.parent().filter(|it| !it.starts_with(&home));
-                if let Some(beside) = beside.filter(|it| searched.insert(it.to_path_buf())) {
-                    listing.add(&named.parent(), beside, is_header)?;
-                }
-            }
-        }
-        for folder in &problem.include {
-            listing.add(&Place::Disk(folder.clone()), folder, is_header)?;
-        }
+        let home = listing.add_problem(self, &named, &include);
+        let home = home.map_err(|why| format!("{} cannot be read: {why}", self.name()))?;
 
-        let paths = || listing.files.keys().chain(&problem.include);
+        let paths = || listing.files.keys().chain(&include);
         let mut roots = home.ancestors().skip(1);
         let root = roots.find(|root| paths().all(|path| path.starts_with(root)));
-        let root = root.unwrap_or(Path::new("/"));
+        let are_relative = named.iter().all(|(written, _)| !written.starts_with('/'));
+        let root = root.filter(|_| are_relative).unwrap_or(Path::new("/"));
         let within = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
         let files = listing.files.iter();
         Ok(Export {
             folder: within(&home),
-            include: problem.include.iter().map(|it| within(it)).collect(),
+            include: include.iter().map(|it| within(it)).collect(),
             files: Vec::from_iter(
                 files.map(|(it, place)| (within(it), ExportedFile(place.clone()))),
             ),
+            original,
         })
     }
 }
 
-impl Listing {
+impl Listing<'_> {
+    /// Gives the path under which the problem's own folder is listed.
+    fn add_problem(
+        &mut self,
+        package: &Package,
+        named: &[(String, Place)],
+        include: &[PathBuf],
+    ) -> io::Result<PathBuf> {
+        let (place, home) = match package.folder() {
+            // A zip is unpacked under a random name, and nothing leads out of a package.
+            Some(folder) if self.is_kattis => (
+                Place::Disk(folder.to_owned()),
+                Path::new("/").join(package.name()),
+            ),
+            Some(folder) => (Place::Disk(folder.to_owned()), folder.canonicalize()?),
+            None => {
+                let bundled = Path::new("problems").join(package.name());
+                let home = Path::new("/").join(&bundled);
+                (Place::Bundled(bundled), home)
+            }
+        };
+        self.add(&place, &home, false)?;
+        if let Some(folder) = package.folder().filter(|_| !self.is_kattis) {
+            // Each of these may lie behind a link to a folder elsewhere.
+            let parts = ["tests", "starters"].map(String::from).into_iter();
+            for part in parts.chain(package.attachments()) {
+                self.add(&place.join(&part), &home.join(&part), false)?;
+            }
+            self.remove_links_in(&home.join("starters"));
+            self.add_named(named, folder, &home)?;
+        }
+        for folder in include {
+            self.add(&Place::Disk(folder.clone()), folder, true)?;
+        }
+        Ok(home)
+    }
+
+    /// `folder` is the problem's as it was found, and `home` the same folder as it is listed.
+    fn add_named(
+        &mut self,
+        named: &[(String, Place)],
+        folder: &Path,
+        home: &Path,
+    ) -> io::Result<()> {
+        let mut paths = BTreeMap::new();
+        for (written, place) in named {
+            let Place::Disk(found) = place else { continue };
+            let within = found.strip_prefix(folder).ok();
+            let within = within.filter(|_| !written.starts_with('/'));
+            paths.insert(without_dots(&home.join(within.unwrap_or(found))), place);
+        }
+        let mut searched = BTreeSet::new();
+        // A folder comes before the files in it, so a link that is itself named stays listed.
+        for (path, place) in paths {
+            self.add(place, &path, false)?;
+            if place.is_folder() && !home.starts_with(&path) {
+                self.remove_links_in(&path);
+            }
+            // A program in C or C++ may include the headers beside it.
+            let may_include = self.within(&path).any(|(file, _)| {
+                let extension = file.extension().unwrap_or_default();
+                (INCLUDE_HEADERS.iter()).any(|it| extension.eq_ignore_ascii_case(it))
+            });
+            let beside = path.parent().filter(|_| may_include);
+            if let Some(beside) = beside.filter(|it| searched.insert(it.to_path_buf())) {
+                self.add(&place.parent(), beside, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn within(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Place)> {
+        let files = self.files.range(folder.to_owned()..);
+        files.take_while(move |(path, _)| path.starts_with(folder))
+    }
+
+    /// The judge follows no link in the folder of a program or of the starters, except to a header.
+    /// In a copy the link would be a file, and would count.
+    fn remove_links_in(&mut self, folder: &Path) {
+        let is_link = |(path, place): &(&PathBuf, &Place)| {
+            let is_linked = |real: &PathBuf| real.canonicalize().is_ok_and(|it| it != *real);
+            matches!(place, Place::Disk(real) if is_linked(real)) && !(self.is_header)(path)
+        };
+        let links = self.within(folder).filter(is_link);
+        for link in Vec::from_iter(links.map(|(path, _)| path.clone())) {
+            self.files.remove(&link);
+        }
+    }
+
     /// `place` and all beneath it, as if it lay at `path`.
-    fn add(&mut self, place: &Place, path: &Path, wants: fn(&Path) -> bool) -> io::Result<()> {
+    fn add(&mut self, place: &Place, path: &Path, only_headers: bool) -> io::Result<()> {
         if place.is_file() {
             self.files.insert(path.to_owned(), place.clone());
+            return Ok(());
+        } else if !place.is_folder() {
             return Ok(());
         }
         let Place::Disk(start) = place else {
             let mut children = place.children()?.into_iter();
-            return children.try_for_each(|it| self.add(&it, &path.join(it.name()), wants));
+            return children.try_for_each(|it| self.add(&it, &path.join(it.name()), only_headers));
         };
-        let (real, skips_builds) = (start.canonicalize()?, self.skips_builds);
+        let real = start.canonicalize()?;
+        let (is_kattis, is_header, left_out) = (self.is_kattis, self.is_header, self.left_out);
         let is_entered = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_clutter =
-                name.starts_with('.') || skips_builds && LEFT_BY_TOOLS.contains(&&*name);
-            let stays = || (entry.path().canonicalize()).is_ok_and(|it| it.starts_with(&real));
+            // In a Kattis package, `target` may be the name of a group.
+            let is_clutter = name.starts_with('.') || !is_kattis && LEFT_BY_TOOLS.contains(&&*name);
+            let is_inside = |it: PathBuf| it.starts_with(&real) && !it.starts_with(left_out);
+            let stays = || entry.path().canonicalize().is_ok_and(is_inside);
             entry.depth() == 0 || !entry.file_type().is_dir() || !is_clutter && stays()
         };
+        let is_wanted = |file: &Path| {
+            let is_allowed = |target: PathBuf| {
+                (!only_headers || is_header(&target)) && (!is_kattis || target.starts_with(&real))
+            };
+            (!only_headers || is_header(file))
+                && file.canonicalize().is_ok_and(is_allowed)
+                && File::open(file).is_ok()
+        };
         let entries = WalkDir::new(&real).follow_links(true).into_iter();
-        // What cannot be listed, such as a link to nothing, was not needed for loading either.
+        // What cannot be read, such as a link to nothing, was not needed for loading either.
         for entry in entries.filter_entry(is_entered).flatten() {
-            if entry.file_type().is_file() && wants(entry.path()) {
+            if entry.file_type().is_file() && is_wanted(entry.path()) {
                 let within = entry.path().strip_prefix(&real).map_err(io::Error::other)?;
                 let place = Place::Disk(entry.path().to_owned());
                 self.files.insert(path.join(within), place);
@@ -142,13 +222,4 @@ impl Listing {
         }
         Ok(())
     }
-}
-
-/// The files and folders that its TOML files name, each with the path as it is written there.
-fn named_in(folder: &Place) -> Vec<(String, Place)> {
-    let mut findings = Findings::default();
-    if let Some(manifest) = manifest::read(folder, &mut findings) {
-        cases::read_groups(folder, &manifest, &mut findings);
-    }
-    findings.named
 }

@@ -22,6 +22,7 @@ mod values;
 mod wording;
 
 pub use catalog::{all, answers_to, bundled, find, find_from, in_folder, is_problem, matching_by};
+pub use export::Export;
 pub use files::{decode_side_file, in_memory};
 pub use generator::{draw_varied, program_seed};
 pub use manifest::{is_known_format, parse_type};

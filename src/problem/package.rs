@@ -9,7 +9,11 @@ use super::{
     solutions,
 };
 use crate::model::{Answer, Group, KnownSolution, Location, Problem, Signature};
-use std::{collections::HashSet, path::Path, sync::Arc};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// A problem that has been found but not yet read.
 #[derive(Clone, Debug)]
@@ -18,6 +22,14 @@ pub struct Package {
     place: Place,
     kattis: Option<Arc<Kattis>>,
     repositories: Arc<Repositories>,
+    copied: Option<Copied>,
+}
+
+/// A copy of a problem reads nothing outside the folder that it was exported to.
+#[derive(Clone, Debug)]
+struct Copied {
+    root: PathBuf,
+    include: Vec<PathBuf>,
 }
 
 impl Package {
@@ -39,6 +51,32 @@ impl Package {
             place,
             kattis,
             repositories: Arc::default(),
+            copied: None,
+        })
+    }
+
+    /// From an `Export` whose files were written into `root`, which is canonical.
+    pub fn of_copy(name: &str, root: &Path, folder: &Path, include: &[PathBuf]) -> Package {
+        let folder = root.join(folder);
+        let is_native = folder.join(manifest::FILE_NAME).is_file();
+        let kattis = Kattis::at(&folder, name).filter(|_| !is_native);
+        Package {
+            name: name.to_owned(),
+            place: Place::Disk(folder),
+            kattis: kattis.map(Arc::new),
+            repositories: Arc::default(),
+            copied: Some(Copied {
+                root: root.to_owned(),
+                include: include.iter().map(|it| root.join(it)).collect(),
+            }),
+        }
+    }
+
+    /// The folders of shared headers.
+    pub(super) fn include(&self) -> Result<Vec<PathBuf>, Error> {
+        Ok(match &self.copied {
+            Some(copied) => copied.include.clone(),
+            None => (self.repository()?.map(|it| it.include.clone())).unwrap_or_default(),
         })
     }
 
@@ -81,7 +119,10 @@ impl Package {
     }
 
     pub fn load(&self) -> Result<Problem, Error> {
-        let problem = self.load_unpinned()?;
+        self.with_pins(self.load_unpinned()?)
+    }
+
+    pub(super) fn with_pins(&self, problem: Problem) -> Result<Problem, Error> {
         if self.is_kattis() {
             return Ok(problem);
         }
@@ -99,11 +140,17 @@ impl Package {
 
     /// As if it had no `answers.toml`.
     pub fn load_unpinned(&self) -> Result<Problem, Error> {
+        self.read(&mut Vec::new())
+    }
+
+    /// Adds to `named` each file or folder that it names, with the path as it is written.
+    pub(super) fn read(&self, named: &mut Vec<(String, Place)>) -> Result<Problem, Error> {
         if let Some(kattis) = &self.kattis {
             return kattis.load();
         }
-        let repository = self.repository()?;
+        let include = self.include()?;
         let mut findings = Findings::default();
+        findings.root = self.copied.as_ref().map(|it| it.root.clone());
         let Some(manifest) = manifest::read(&self.place, &mut findings) else {
             return Err(findings.into_error(&self.name));
         };
@@ -111,6 +158,7 @@ impl Package {
         if findings.has_faults() {
             return Err(findings.into_error(&self.name));
         }
+        named.append(&mut findings.named);
         let signature = manifest.kind.into_signature().map(|signature| Signature {
             has_jagged_answer: expects_jagged_rows(&groups),
             ..signature
@@ -134,7 +182,7 @@ impl Package {
             rubric: None,
             provisions: None,
             pins: None,
-            include: repository.map(|it| it.include.clone()).unwrap_or_default(),
+            include,
             warnings: findings.warnings,
         })
     }

@@ -38,6 +38,8 @@ const TIDYINGS_TO_A_RENEWAL: u64 = 60;
 const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Config {
+    /// The folder of the database.
+    pub data: PathBuf,
     /// `None` for the bundled problems.
     pub problems: Option<PathBuf>,
     pub workers: usize,
@@ -72,7 +74,7 @@ impl Server {
     /// Until the judge is cancelled. What is being judged then is judged again at the next start.
     pub fn run(self, listener: TcpListener, trim_cache: impl Fn() + Sync) -> io::Result<()> {
         let (dispatch, workers) = (&self.service.dispatch, self.config.workers);
-        let local = Local::join(dispatch, &self.service.resident, workers);
+        let local = Local::join(dispatch, &self.service.resident);
         let runtime = tokio::runtime::Runtime::new()?;
         let outcome = thread::scope(|scope| {
             let start = || {
@@ -83,6 +85,7 @@ impl Server {
                 if let Some(queue) = &self.config.queue {
                     scope.spawn(|| runtime.block_on(nats::hand_out(queue, dispatch.clone())));
                 }
+                scope.spawn(|| self.service.follow_verifications());
                 scope.spawn(|| self.keep_tidy(&trim_cache));
                 runtime.block_on(self.answer(listener))
             };
@@ -123,6 +126,7 @@ impl Server {
         let service = &self.service;
         for round in (1..).take_while(|_| service.dispatch.pause(TIDYING_INTERVAL)) {
             service.dispatch.expire_tries();
+            service.issued.expire();
             if round % TIDYINGS_TO_A_RENEWAL == 0 {
                 // A failure is logged, and the next round tries again.
                 let _ = service.store.write(users::remove_expired_sessions);

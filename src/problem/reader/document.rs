@@ -29,6 +29,7 @@ pub struct Document {
     faults: RefCell<Vec<(Range<usize>, String)>>,
     warnings: RefCell<Vec<String>>,
     pub(super) named: RefCell<Vec<(String, Place)>>,
+    pub(super) root: Option<std::path::PathBuf>,
 }
 
 /// Gives the file's top level to `interpret`. `None` where it cannot be read or is not TOML.
@@ -55,8 +56,9 @@ pub fn read_toml_bytes<T>(
 }
 
 impl Document {
-    fn read<T>(&self, findings: &mut Findings, interpret: impl FnOnce(Item) -> T) -> Option<T> {
-        let result = self.parse().map(|root| interpret(Item::root(self, &root)));
+    fn read<T>(mut self, findings: &mut Findings, interpret: impl FnOnce(Item) -> T) -> Option<T> {
+        self.root.clone_from(&findings.root);
+        let result = self.parse().map(|root| interpret(Item::root(&self, &root)));
         self.hand_over(findings);
         findings.named.append(&mut self.named.take());
         result
@@ -72,6 +74,7 @@ impl Document {
             faults: RefCell::default(),
             warnings: RefCell::default(),
             named: RefCell::default(),
+            root: None,
         }
     }
 

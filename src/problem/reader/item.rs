@@ -131,7 +131,13 @@ impl<'a> Item<'a> {
         if path.is_empty() {
             return self.reject(format!("`{}` is empty; it must name a file", self.key));
         }
-        let mut candidates = folders.iter().map(|folder| folder.join(path));
+        let place_in = |folder: &&Place| match &self.document.root {
+            Some(root) if path.starts_with('/') => {
+                Place::Disk(root.join(path.trim_start_matches('/')))
+            }
+            _ => folder.join(path),
+        };
+        let mut candidates = folders.iter().map(place_in);
         let found = candidates.find(Place::exists);
         let named = found.clone().map(|place| (path.to_owned(), place));
         self.document.named.borrow_mut().extend(named);

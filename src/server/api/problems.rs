@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     report::statement::Statement,
-    server::service::{LanguageInfo, Page, ProblemSummary},
+    server::service::{LanguageInfo, Page, ProblemReport, ProblemState, ProblemSummary},
 };
 use axum::Json;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ pub fn routes() -> Routes {
         .routes(routes!(problem, change_problem))
         .routes(routes!(starter))
         .routes(routes!(reload_problems))
+        .routes(routes!(problem_states))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -33,8 +34,9 @@ struct Starter {
 
 #[derive(Serialize, ToSchema)]
 struct Reloaded {
-    /// One for each problem that does not load.
+    /// The cause for each problem that failed.
     faults: Vec<String>,
+    problems: Vec<ProblemReport>,
 }
 
 /// The languages that can be submitted in
@@ -89,6 +91,18 @@ async fn starter(caller: Caller, Path((name, language)): Path<(String, String)>)
 /// Read the folder of problems again (teachers)
 #[utoipa::path(post, path = "/reload", responses((status = OK, body = Reloaded)))]
 async fn reload_problems(caller: Caller) -> Reply<Reloaded> {
-    let Json(faults) = caller.ask(|it, by| it.reload_problems(by)).await?;
-    Ok(Json(Reloaded { faults }))
+    let Json(problems) = caller.ask(|it, by| it.reload_problems(by)).await?;
+    let failed = problems
+        .iter()
+        .filter(|it| it.state == ProblemState::Failed);
+    let faults = failed.filter_map(|it| it.cause.clone()).collect();
+    Ok(Json(Reloaded { faults, problems }))
+}
+
+/// Whether each problem is verified, and if not, why (teachers)
+#[utoipa::path(get, path = "/problem-states", responses((status = OK, body = Page<ProblemReport>)))]
+async fn problem_states(caller: Caller) -> Reply<Page<ProblemReport>> {
+    caller
+        .ask(|service, by| service.problem_reports(by).map(Page::whole))
+        .await
 }

@@ -4,7 +4,10 @@ use crate::{
     hunt,
     judge::{self, Entrant, Judge, Setback},
     model::{Cost, Event, Failure, Location, Problem, Record, Saved, Skip, Verdict},
-    server::store::submissions::Conditions,
+    server::{
+        catalogue::{Verification, copies::without_copy_path},
+        store::submissions::Conditions,
+    },
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -22,6 +25,8 @@ const NOT_RUN: &str = "The judge could not run this. The server's log has the ca
 pub enum Ticket {
     Try(i64),
     Judging(i64),
+    /// With the edition of the problem.
+    Verification(i64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,6 +55,8 @@ pub enum Task {
         /// Otherwise only a visible case with this input gives the right answer.
         asks_reference: bool,
     },
+    /// Runs only the problem's own programs. Such a job has no source.
+    Verify,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,6 +66,7 @@ pub enum Answer {
     Ran(Box<Ran>),
     /// Why an input could not be run, in words for the student.
     Failed(String),
+    Verified(Verification),
 }
 
 /// What a solution made of an input of the student's own.
@@ -87,7 +95,7 @@ impl Answer {
     pub fn is_judge_error(&self) -> bool {
         match self {
             Answer::Judged(record) => record.verdict == Verdict::JudgeError,
-            Answer::Ran(_) => false,
+            Answer::Ran(_) | Answer::Verified(_) => false,
             Answer::Failed(why) => why == NOT_RUN,
         }
     }
@@ -118,6 +126,7 @@ impl Job {
                 text,
                 *asks_reference,
             ),
+            Task::Verify => Ok(Answer::Verified(Verification::of(judge, problem))),
         };
         let bug = |_| Err("gavel has a bug; its log says where".to_owned());
         let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);
@@ -126,9 +135,13 @@ impl Job {
 
     /// The answer for a fault of ours, which is never a score.
     pub fn fault(&self, problem: &Problem, cause: String) -> Answer {
+        let cause = without_copy_path(problem, &cause);
         tracing::error!(ticket = ?self.ticket, problem = problem.name, cause, "the judge failed");
         if let Task::Input { .. } = self.task {
             return Answer::Failed(NOT_RUN.to_owned());
+        }
+        if let Task::Verify = self.task {
+            return Answer::Verified(Verification::Failed(cause));
         }
         let (language, max_score) = (Some(self.language.clone()), problem.max_score());
         let record = Record::of_fault(&self.file_name, language, max_score, cause);

@@ -1,4 +1,5 @@
-//! The order of work. Each user has a lane, as has each rejudge, and the lanes take turns.
+//! The order of work. Each user has a lane, as have each rejudge and the catalogue, and
+//! the lanes take turns.
 
 use super::Ticket;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -7,6 +8,8 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 pub enum Owner {
     User(i64),
     Rejudge(i64),
+    /// Runs of the problems' references.
+    Catalogue,
 }
 
 #[derive(Default)]

@@ -72,13 +72,17 @@ pub struct Local<'a> {
 }
 
 impl<'a> Local<'a> {
-    pub fn join(dispatch: &'a Dispatch, resident: &'a Resident, slots: usize) -> Local<'a> {
-        let mut languages = Vec::new();
+    /// Tells the dispatch which languages this machine judges, if it judges at all.
+    pub fn announce(dispatch: &Dispatch, resident: &Resident, slots: usize) {
         if slots > 0 {
-            let worker = Worker::new(NAME, NAME, slots, resident.toolchains());
-            languages.clone_from(&worker.languages);
-            dispatch.set_local_worker(worker);
+            dispatch.set_local_worker(Worker::new(NAME, NAME, slots, resident.toolchains()));
         }
+    }
+
+    /// It must have been announced.
+    pub fn join(dispatch: &'a Dispatch, resident: &'a Resident) -> Local<'a> {
+        let worker = dispatch.state().local.clone();
+        let languages = worker.map(|it| it.languages).unwrap_or_default();
         Local {
             dispatch,
             resident,

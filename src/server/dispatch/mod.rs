@@ -8,12 +8,13 @@ mod lanes;
 pub mod local;
 mod status;
 mod tries;
+mod verifications;
 
 pub use job::{Answer, Job, Progress, Ran, Task, Ticket, Watcher};
 pub use status::{QueueState, Status, Worker};
 
 use super::{
-    catalogue::{Catalogue, Entry, Shelf},
+    catalogue::{Catalogue, Entry, Shelf, Verification},
     error::{Error, Result},
     lock,
     store::{
@@ -59,6 +60,8 @@ struct State {
     cannot_store: bool,
     with_void_cases: HashSet<String>,
     is_stopping: bool,
+    /// By edition, those that have been run and that the catalogue has yet to hear of.
+    verified: HashMap<i64, Verification>,
 }
 
 #[derive(Clone)]
@@ -75,6 +78,7 @@ struct Item {
 enum Work {
     Submission(i64),
     Try(Box<(Source, Task)>),
+    Verification(Arc<Entry>),
 }
 
 #[derive(Clone)]
@@ -98,9 +102,15 @@ impl Item {
     /// Its own, and those of the programs that its problem is judged with.
     fn languages<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a String> {
         let has_input = matches!(&self.work, Work::Try(it) if matches!(it.1, Task::Input { .. }));
-        let needs = entry.shipment.iter().map(|shipment| &shipment.needs);
-        let needs = needs.flat_map(move |needs| needs.languages(has_input));
+        let needs = entry.needs.languages(has_input);
         [&self.language].into_iter().chain(needs)
+    }
+
+    fn entry<'a>(&'a self, shelf: &'a Shelf) -> Option<&'a Arc<Entry>> {
+        match &self.work {
+            Work::Verification(entry) => Some(entry),
+            _ => shelf.get(&self.problem),
+        }
     }
 }
 
@@ -112,14 +122,22 @@ impl State {
     fn take(&mut self, shelf: &Shelf, languages: &[String]) -> Option<Taken> {
         let available = self.workers().filter(|worker| worker.excuse.is_none());
         let slots = available.map(|worker| worker.slots).sum();
+        let held = HashSet::<&str>::from_iter(self.held_problems(shelf));
         let suits = |ticket| {
             let item = &self.items[&ticket];
-            let entry = shelf.get(&item.problem);
-            entry.is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it)))
+            match &item.work {
+                Work::Verification(entry) => entry.can_be_verified_with(languages),
+                _ if held.contains(&*item.problem) => false,
+                _ => (item.entry(shelf))
+                    .is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it))),
+            }
         };
         let ticket = self.lanes.take(slots, suits)?;
         let item = self.items[&ticket].clone();
-        let entry = shelf.get(&item.problem)?.clone();
+        let entry = item.entry(shelf)?.clone();
+        if let Work::Submission(_) = item.work {
+            entry.note_use();
+        }
         Some((ticket, item, entry))
     }
 
@@ -225,7 +243,7 @@ impl Dispatch {
         self.state().with_void_cases = problems;
     }
 
-    /// For when the catalogue has changed.
+    /// For when a job that had to wait may now be taken.
     pub fn look_again(&self) {
         self.change(|_| {});
     }
@@ -276,6 +294,7 @@ impl Dispatch {
     fn job(&self, ticket: Ticket, item: Item) -> Result<Job> {
         let (source, task) = match item.work {
             Work::Try(given) => *given,
+            Work::Verification(_) => return Ok(verifications::job(ticket)),
             Work::Submission(id) => {
                 let task = Task::Judge {
                     is_rejudge: matches!(item.owner, Owner::Rejudge(_)),
@@ -332,6 +351,11 @@ impl Dispatch {
                     tracing::info!(submission, judging = id, verdict, worker, "judged");
                 }
             }
+            (Ticket::Verification(edition), Answer::Verified(outcome)) => {
+                self.finish_verification(edition, outcome);
+                return Ok(());
+            }
+            (Ticket::Verification(_), _) => return Err(Error::internal("it verified nothing")),
             (Ticket::Judging(_), _) => return Err(Error::internal("a judging needs a record")),
         }
         self.change(|state| state.remove(ticket));

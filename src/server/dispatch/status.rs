@@ -1,6 +1,6 @@
 //! What there is to tell of the queue.
 
-use super::{Dispatch, Item, Progress, Stage, State, Ticket};
+use super::{Dispatch, Item, Progress, Stage, State, Ticket, Work};
 use crate::server::catalogue::Shelf;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,6 +73,8 @@ impl State {
         };
         Some(if self.cannot_store {
             "The server cannot store results at present.".to_owned()
+        } else if self.held_problems(shelf).any(|name| name == item.problem) {
+            "Its problem has changed, and the new version is being verified.".to_owned()
         } else if available().any(suits) {
             return None;
         } else if self.outage.is_some() {
@@ -124,10 +126,13 @@ impl Dispatch {
             outage: state.outage.clone(),
         };
         for item in state.items.values() {
+            let is_verification = matches!(item.work, Work::Verification(_));
             if let Stage::Running(id, _) = &item.stage {
-                overview.running += 1;
+                overview.running += usize::from(!is_verification);
                 let own = overview.workers.iter_mut().filter(|it| it.id == *id);
                 own.for_each(|worker| worker.running += 1);
+                continue;
+            } else if is_verification {
                 continue;
             }
             overview.queued += 1;

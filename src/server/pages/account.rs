@@ -5,7 +5,7 @@ use super::{
     guard::with_cookie,
     visit::Visit,
 };
-use crate::server::service::Error;
+use crate::server::service::{Error, SentForm, new_form_id};
 use askama::Template;
 use axum::response::Redirect;
 
@@ -15,6 +15,7 @@ struct Account<'a> {
     visit: &'a Visit,
     /// Only just after it was made.
     token: Option<String>,
+    form_id: String,
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -37,11 +38,23 @@ pub async fn change_password(visit: Visit) -> Reply {
 }
 
 pub async fn new_token(visit: Visit) -> Reply {
-    let token = visit.ask(|it, user| it.new_token(user)).await?;
-    draw(&visit, Some(token), None)
+    let session = visit.secret.as_deref().unwrap_or_default();
+    let sent = SentForm::new(session, visit.form.text("form_id"), "token", &[]);
+    match visit
+        .ask(move |it, user| it.token_of_form(&sent, user))
+        .await
+    {
+        Ok(token) => draw(&visit, Some(token), None),
+        Err(error) => draw(&visit, None, Some(error)),
+    }
 }
 
 fn draw(visit: &Visit, token: Option<String>, error: Option<Error>) -> Reply {
     let frame = visit.frame(Section::Account, "Account").refusing(error);
-    frame.around(Account { visit, token })
+    let form_id = new_form_id()?;
+    frame.around(Account {
+        visit,
+        token,
+        form_id,
+    })
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     model::Verdict,
     report::terminal::counted,
-    server::service::{Assignment, GradeRow, ProblemSummary},
+    server::service::{Assignment, GradeRow, ProblemReport, ProblemState, ProblemSummary},
 };
 use askama::Template;
 
@@ -19,8 +19,9 @@ struct Course<'a> {
     /// A student's come with their grade.
     assignments: Vec<(Assignment, Option<GradeRow>)>,
     problems: Vec<ProblemSummary>,
-    /// Of the problems that did not load. Only teachers get them.
-    faults: Vec<String>,
+    /// Only teachers get them.
+    reports: Vec<ProblemReport>,
+    has_folder: bool,
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -31,16 +32,18 @@ pub async fn show(visit: Visit) -> Reply {
             // One assignment that cannot be graded must not take the whole course away.
             assignments.push((assignment, grade.and_then(Result::ok)));
         }
-        let faults = user.is_teacher().then(|| service.problem_faults(user));
-        let faults = faults.transpose()?.unwrap_or_default();
-        Ok((assignments, service.problems(user)?, faults))
+        let reports = user.is_teacher().then(|| service.problem_reports(user));
+        let reports = reports.transpose()?.unwrap_or_default();
+        let has_folder = service.has_problem_folder();
+        Ok((assignments, service.problems(user)?, reports, has_folder))
     });
-    let (assignments, problems, faults) = asked.await?;
+    let (assignments, problems, reports, has_folder) = asked.await?;
     visit.frame(Section::Course, "Course").around(Course {
         visit: &visit,
         assignments,
         problems,
-        faults,
+        reports,
+        has_folder,
     })
 }
 
@@ -48,6 +51,14 @@ impl Course<'_> {
     fn is_assigned(&self, problem: &ProblemSummary) -> bool {
         let mut assigned = self.assignments.iter().flat_map(|(it, _)| &it.problems);
         assigned.any(|assigned| assigned.name == problem.name)
+    }
+
+    fn report_on(&self, problem: &ProblemSummary) -> Option<&ProblemReport> {
+        self.reports.iter().find(|it| it.name == problem.name)
+    }
+
+    fn in_state(&self, state: ProblemState) -> Vec<&ProblemReport> {
+        self.reports.iter().filter(|it| it.state == state).collect()
     }
 
     fn solved(&self) -> usize {

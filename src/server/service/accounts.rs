@@ -3,13 +3,9 @@
 use super::{
     Error, NewUser, Result, Role, Service, User, check_line, check_name, no_such, teachers_only,
 };
-use crate::{
-    grading::Roster,
-    model::Student,
-    server::{
-        secrets::{self, NewPassword},
-        store::{Store, users},
-    },
+use crate::server::{
+    secrets::{self, NewPassword},
+    store::{Store, users},
 };
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::Connection;
@@ -20,8 +16,6 @@ use utoipa::ToSchema;
 const FIRST_TEACHER: &str = "admin";
 const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
 const PASSWORD_LENGTH: RangeInclusive<usize> = 10..=200;
-/// Each costs a password hash, which is slow on purpose.
-const MOST_PASSWORDS_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub struct Session {
@@ -33,15 +27,23 @@ pub struct Credentials {
     pub user: User,
     /// It cannot be shown again.
     pub password: String,
+    #[serde(skip)]
+    hash: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize, ToSchema)]
-pub struct Enrolment {
-    pub added: Vec<Credentials>,
-    /// Students who had an account, where new passwords were asked for.
-    pub reset: Vec<Credentials>,
-    /// Left as they were.
-    pub existing: Vec<User>,
+impl Credentials {
+    pub(super) fn new(user: User, NewPassword { text, hash }: NewPassword) -> Credentials {
+        Credentials {
+            user,
+            password: text,
+            hash,
+        }
+    }
+
+    /// Whether the password is still the account's.
+    pub(super) fn is_current(&self, db: &Connection) -> Result<bool> {
+        Ok(users::password_hash(db, &self.user.name)?.as_ref() == Some(&self.hash))
+    }
 }
 
 /// A password that was right when it was checked.
@@ -69,17 +71,19 @@ pub fn add(store: &Store, new: NewUser) -> Result<Credentials> {
     check(&new)?;
     let password = NewPassword::draw()?;
     let taken = Error::Conflict(format!("There is an account {} already.", new.name));
-    let user = store.write(move |db| users::add(db, &new, &password.hash)?.ok_or(taken))?;
-    let password = password.text;
-    Ok(Credentials { user, password })
+    store.write(move |db| {
+        let user = users::add(db, &new, &password.hash)?.ok_or(taken)?;
+        Ok(Credentials::new(user, password))
+    })
 }
 
 /// Ends the account's sessions, and its token.
 pub fn reset(store: &Store, name: &str) -> Result<Credentials> {
     let (user, password) = (named(store, name)?, NewPassword::draw()?);
-    store.write(move |db| users::set_password(db, user.id, &password.hash))?;
-    let password = password.text;
-    Ok(Credentials { user, password })
+    store.write(move |db| {
+        users::set_password(db, user.id, &password.hash)?;
+        Ok(Credentials::new(user, password))
+    })
 }
 
 /// Replaces the one that the user had.
@@ -93,21 +97,10 @@ fn named(store: &Store, name: &str) -> Result<User> {
     user.ok_or_else(|| no_such("account"))
 }
 
-fn check(new: &NewUser) -> Result<()> {
+pub(super) fn check(new: &NewUser) -> Result<()> {
     check_name(&new.name)?;
     check_line("A full name", &new.full_name)?;
     check_line("An email address", new.email.as_deref().unwrap_or_default())
-}
-
-/// Moodle gives a student another id in each assignment's worksheet.
-fn account_of<'a>(student: &Student, accounts: &'a [User]) -> Option<&'a User> {
-    let has_id = |user: &&User| user.name.eq_ignore_ascii_case(&student.id);
-    let has_name_and_email = |user: &&User| {
-        let emails = user.email.as_ref().zip(student.email.as_ref());
-        user.full_name == student.name && emails.is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-    };
-    let by_id = accounts.iter().find(has_id);
-    by_id.or_else(|| accounts.iter().find(has_name_and_email))
 }
 
 fn open_session(db: &Connection, user: User) -> Result<Session> {
@@ -183,10 +176,6 @@ impl Service {
         self.store.write(move |db| users::end_session(db, hash))
     }
 
-    pub fn new_token(&self, user: &User) -> Result<String> {
-        new_token(&self.store, user)
-    }
-
     pub fn users(&self, by: &User) -> Result<Vec<User>> {
         teachers_only(by)?;
         self.store.read(users::by_name)
@@ -218,70 +207,9 @@ impl Service {
             let rule = "You cannot disable your own account.";
             return Err(Error::Conflict(rule.to_owned()));
         }
-        self.store.write(move |db| {
-            if disabled {
-                users::end_sessions(db, user.id)?;
-            }
-            users::set_disabled(db, user.id, disabled)
-        })?;
+        self.store
+            .write(move |db| users::set_disabled(db, user.id, disabled))?;
         tracing::info!(by = by.name, user = user.name, disabled, "set an account");
         Ok(User { disabled, ..user })
     }
-
-    /// Gives everybody on the roster an account, or on an error nobody. With `resets`, the students
-    /// who have one get a new password.
-    pub fn enrol(&self, by: &User, roster: &[u8], resets: bool) -> Result<Enrolment> {
-        let known = self.users(by)?;
-        let (mut enrolment, mut new, mut old) = (Enrolment::default(), Vec::new(), Vec::new());
-        for member in read_roster(roster)?.members {
-            let student = member.student;
-            match account_of(&student, &known) {
-                Some(user) if old.iter().any(|it: &User| it.id == user.id) => {}
-                Some(user) if resets && !user.is_teacher() => old.push(user.clone()),
-                Some(user) => enrolment.existing.push(user.clone()),
-                None => new.push(NewUser {
-                    name: student.id,
-                    full_name: student.name,
-                    email: student.email,
-                    role: Role::Student,
-                }),
-            }
-            if new.len() + old.len() > MOST_PASSWORDS_AT_ONCE {
-                return Err(Error::TooLarge(format!(
-                    "The limit is {MOST_PASSWORDS_AT_ONCE} new passwords at once. Upload it in parts."
-                )));
-            }
-        }
-        for user in &new {
-            let about = |why| Error::Invalid(format!("In the row of {:.80?}: {why}", user.name));
-            check(user).map_err(about)?;
-        }
-        let passwords = (0..new.len() + old.len()).map(|_| NewPassword::draw());
-        let mut passwords = passwords.collect::<Result<Vec<_>>>()?.into_iter();
-        let enrolment = self.store.write(move |db| {
-            for (user, password) in old.into_iter().zip(&mut passwords) {
-                users::set_password(db, user.id, &password.hash)?;
-                let password = password.text;
-                enrolment.reset.push(Credentials { user, password });
-            }
-            for (new, NewPassword { text, hash }) in new.iter().zip(passwords) {
-                match users::add(db, new, &hash)? {
-                    Some(user) => enrolment.added.push(Credentials {
-                        user,
-                        password: text,
-                    }),
-                    None => enrolment.existing.extend(users::named(db, &new.name)?),
-                }
-            }
-            Ok(enrolment)
-        })?;
-        let (added, reset) = (enrolment.added.len(), enrolment.reset.len());
-        tracing::info!(by = by.name, added, reset, "read a roster");
-        Ok(enrolment)
-    }
-}
-
-pub(super) fn read_roster(bytes: &[u8]) -> Result<Roster> {
-    let unusable = |why| Error::Invalid(format!("The roster cannot be used: {why}"));
-    Roster::parse(bytes, Some(&jiff::tz::TimeZone::UTC)).map_err(unusable)
 }

@@ -1,8 +1,8 @@
 //! Grades, by the same policy as `gavel grade`, and what is made of them.
 
 use super::{
-    Assignment, Error, Result, Service, User, accounts::read_roster, assignments::Plan,
-    attempts::Unsure, teachers_only,
+    Assignment, Error, Result, Service, User, assignments::Plan, attempts::Unsure,
+    roster::read_roster, teachers_only,
 };
 use crate::{
     authoring,

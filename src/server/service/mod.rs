@@ -7,8 +7,11 @@ mod credit;
 mod drafts;
 mod grades;
 mod handed_in;
+mod issued;
+mod problem_states;
 mod problems;
 mod rejudges;
+mod roster;
 mod saving;
 mod scoreboard;
 mod submissions;
@@ -27,14 +30,17 @@ pub use super::{
         users::{NewUser, Role, User},
     },
 };
-pub use accounts::{Credentials, Enrolment, Session};
+pub use accounts::{Credentials, Session};
 pub use assignments::Assignment;
 pub use credit::Credit;
 pub use drafts::NewDraft;
 pub use grades::{GradeRow, Gradebook};
 pub use handed_in::{NewSubmission, text_of};
+pub use issued::{SentForm, Slips, new_form_id};
+pub use problem_states::{ProblemReport, ProblemState};
 pub use problems::{LanguageInfo, ProblemDetail, ProblemSummary};
 pub use rejudges::{RejudgeDetail, Selection};
+pub use roster::Enrolment;
 pub use saving::{AssignmentDraft, DroppedProblem};
 pub use scoreboard::Scoreboard;
 pub use submissions::{Submission, SubmissionRow};
@@ -44,8 +50,11 @@ pub use tries::{Try, TryResult};
 use super::{
     Config,
     catalogue::Catalogue,
-    dispatch::{Dispatch, local::Resident},
-    store::{self, Store, users},
+    dispatch::{
+        Dispatch,
+        local::{Local, Resident},
+    },
+    store::{Store, users},
     throttle::Rate,
 };
 use crate::judge::Judge;
@@ -63,26 +72,27 @@ pub struct Service {
     try_rate: Rate,
     rescored: attempts::Rescored,
     scoreboards: scoreboard::Scoreboards,
+    pub(super) issued: issued::Issued,
 }
 
 impl Service {
     pub(super) fn new(store: Store, judge: &Judge, config: &Config) -> Result<Service> {
         let (store, resident) = (Arc::new(store), Resident::new(judge));
-        let (problems, has_queue) = (config.problems.clone(), config.queue.is_some());
-        let catalogue = Arc::new(Catalogue::load(problems, has_queue, &resident.judge()));
+        let catalogue = Arc::new(Catalogue::new(store.clone(), config)?);
         let service = Service {
             dispatch: Arc::new(Dispatch::resume(store.clone(), catalogue.clone())?),
             store,
             catalogue,
             resident,
-            judges_alone: config.workers > 0 && !has_queue,
+            judges_alone: config.workers > 0 && config.queue.is_none(),
             submit_rate: Rate::new("submissions", config.submit_rate),
             try_rate: Rate::new("tries", config.submit_rate),
             rescored: Default::default(),
             scoreboards: Default::default(),
+            issued: Default::default(),
         };
-        let has_begun = !service.store.read(store::assignments::list)?.is_empty();
-        service.note_problems(has_begun)?;
+        Local::announce(&service.dispatch, &service.resident, config.workers);
+        service.read_problems()?;
         Ok(service)
     }
 

@@ -229,30 +229,4 @@ impl Service {
         self.store
             .write(move |db| problems::set_hidden(db, entry.name(), hidden))
     }
-
-    /// Reads the folder again, and says what is wrong in it.
-    pub fn reload_problems(&self, by: &User) -> Result<Vec<String>> {
-        teachers_only(by)?;
-        self.catalogue.reload(&self.resident.judge());
-        self.dispatch.look_again();
-        self.note_problems(true)?;
-        self.problem_faults(by)
-    }
-
-    /// After each reading of the folder. A new problem may be an exam that has no assignment yet.
-    pub(super) fn note_problems(&self, hides_new: bool) -> Result<()> {
-        let shelf = self.catalogue.shelf();
-        self.store.write(move |db| {
-            shelf.entries.iter().try_for_each(|entry| {
-                problems::note(db, entry.name(), &entry.fingerprint.to_string(), hides_new)
-            })
-        })?;
-        self.note_changes()
-    }
-
-    pub fn problem_faults(&self, by: &User) -> Result<Vec<String>> {
-        teachers_only(by)?;
-        let shelf = self.catalogue.shelf();
-        Ok(shelf.faults.iter().map(|it| it.message.clone()).collect())
-    }
 }

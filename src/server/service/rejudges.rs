@@ -1,18 +1,22 @@
 //! Judging again, after a problem was mended or the judge had failed.
 
 use super::{
-    Error, Filter, Page, Paging, Rejudge, Rejudged, Result, Service, User, no_such, teachers_only,
+    Error, Filter, Page, Paging, Rejudge, Rejudged, Result, Service, User, no_such,
+    problem_states::LONGEST_WAIT, teachers_only,
 };
 use crate::{
     model::Verdict,
-    server::store::{
-        assignments::Saved,
-        judgings, links, rejudges,
-        submissions::{self, Stored},
+    server::{
+        catalogue::{Condition, Versions},
+        store::{
+            assignments::Saved,
+            judgings, links, rejudges,
+            submissions::{self, Stored},
+        },
     },
 };
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use utoipa::ToSchema;
 
 /// The submissions of which all that is given holds. At least one thing must be.
@@ -57,15 +61,17 @@ impl Service {
             let advice = "Choose a submission, a problem, an assignment, a user or a verdict.";
             return Err(Error::Invalid(advice.to_owned()));
         }
-        self.reload_problems(by)?;
+        self.read_problems()?;
         what.problem = what.problem.map(|typed| self.full_name(by, &typed));
         let selected = self.selected(by, &what)?;
+        let problems = BTreeSet::from_iter(selected.iter().map(|stored| &*stored.problem));
+        (self.dispatch).wait_for_verifications(LONGEST_WAIT, |it| problems.contains(it.name()));
         let shelf = self.catalogue.shelf();
-        for Stored { problem, .. } in &selected {
-            let why = match shelf.faults.iter().find(|it| it.problem == *problem) {
-                Some(fault) => &fault.message,
-                None if shelf.get(problem).is_none() => "it is not among the problems",
-                None => continue,
+        for problem in problems {
+            let why = match shelf.versions(problem).map(Versions::condition) {
+                Some(Condition::Failed(cause)) => cause,
+                _ if shelf.get(problem).is_none() => "it is not among the problems",
+                _ => continue,
             };
             let why = format!("Nothing was rejudged, since {problem} cannot be: {why}");
             return Err(Error::Invalid(why));

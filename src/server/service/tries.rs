@@ -75,6 +75,7 @@ impl Service {
             Answer::Judged(record) => TryResult::Samples(Box::new(StudentView::of(&record))),
             Answer::Ran(ran) => TryResult::Input(ran),
             Answer::Failed(why) => TryResult::Failed(why),
+            Answer::Verified(_) => TryResult::Failed("The judge did not run this.".to_owned()),
         });
         Ok(Try {
             id,

@@ -10,6 +10,7 @@ use rusqlite_migration::{M, Migrations};
 const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
+    include_str!("migrations/accounts.sql"),
 ];
 
 /// 0 for an empty database. One from a later release is refused.

@@ -149,9 +149,42 @@ pub fn set_token(db: &Connection, user: i64, hash: [u8; 32]) -> Result<()> {
     change(db, sql, (hash, user)).map(drop)
 }
 
+/// Disabling ends the user's sessions and their token, so that enabling brings back neither.
 pub fn set_disabled(db: &Connection, user: i64, disabled: bool) -> Result<()> {
+    if disabled {
+        end_sessions(db, user)?;
+        change(
+            db,
+            "UPDATE users SET token_hash = NULL WHERE id = ?",
+            [user],
+        )?;
+    }
     let sql = "UPDATE users SET disabled = ? WHERE id = ?";
     change(db, sql, (disabled, user)).map(drop)
+}
+
+/// Each with the id of its user.
+pub fn aliases(db: &Connection) -> Result<Vec<(i64, String)>> {
+    all(db, "SELECT user, alias FROM user_aliases", [], |row| {
+        row.try_into()
+    })
+}
+
+pub fn add_alias(db: &Connection, user: i64, alias: &str) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO user_aliases (user, alias) VALUES (?, ?)";
+    change(db, sql, (user, alias)).map(drop)
+}
+
+pub fn is_form_used(db: &Connection, form: [u8; 32]) -> Result<bool> {
+    let sql = "SELECT 1 FROM used_forms WHERE hash = ?";
+    Ok(first(db, sql, [form], |_| Ok(()))?.is_some())
+}
+
+/// The row lasts as long as the session, without which the form cannot be sent again.
+pub fn add_used_form(db: &Connection, form: [u8; 32], session: [u8; 32]) -> Result<()> {
+    let sql =
+        "INSERT INTO used_forms (hash, session) SELECT ?, id FROM sessions WHERE secret_hash = ?";
+    change(db, sql, (form, session)).map(drop)
 }
 
 pub fn set_language(db: &Connection, user: i64, language: &str) -> Result<()> {
@@ -172,7 +205,7 @@ pub fn end_session(db: &Connection, hash: [u8; 32]) -> Result<()> {
     change(db, "DELETE FROM sessions WHERE secret_hash = ?", [hash]).map(drop)
 }
 
-pub fn end_sessions(db: &Connection, user: i64) -> Result<()> {
+fn end_sessions(db: &Connection, user: i64) -> Result<()> {
     change(db, "DELETE FROM sessions WHERE user = ?", [user]).map(drop)
 }
 

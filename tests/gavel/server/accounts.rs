@@ -77,13 +77,41 @@ fn a_new_token_a_reset_and_disabling_each_end_the_old_access() {
     ask_for_token(&server, "ada", &third.password, "").expect(401);
     api.patch("/api/v1/users/ada", json!({ "disabled": false }))
         .expect(200);
-    assert_eq!(status_for(&server, &third), 200);
+    assert_eq!(status_for(&server, &third), 401);
+    let third = sign_in(&server, "ada", &reset["password"]);
 
     let reset = server
         .scene
         .run(&["user", "reset", "ada", "--data=data", "--json"]);
     assert_eq!(status_for(&server, &third), 401);
     sign_in(&server, "ada", &reset.json()["password"]);
+}
+
+#[test]
+fn an_account_that_version_1_disabled_does_not_get_its_token_back() {
+    let mut server = Server::stopped(&["--workers=0"]);
+    fs::create_dir(server.scene.path("data")).unwrap();
+    let db = rusqlite::Connection::open(server.scene.path("data/gavel.db")).unwrap();
+    db.execute_batch(include_str!("version-1.sql")).unwrap();
+    let [admin, ada] = [("admin", false), ("ada", true)].map(|(name, is_disabled)| {
+        let token = format!("gavel_{name}");
+        let hash = *blake3::hash(token.as_bytes()).as_bytes();
+        let sql = "UPDATE users SET token_hash = ?, disabled = ? WHERE name = ?";
+        db.execute(sql, (hash, is_disabled, name)).unwrap();
+        Account {
+            name: name.to_owned(),
+            password: String::new(),
+            token,
+        }
+    });
+    drop(db);
+    server.restart();
+    let enabling = json!({ "disabled": false });
+    (server
+        .api(Some(&admin))
+        .patch("/api/v1/users/ada", enabling))
+    .expect(200);
+    assert_eq!(status_for(&server, &ada), 401);
 }
 
 #[test]
@@ -145,6 +173,7 @@ fn a_roster_adds_those_who_are_new_or_on_a_fault_nobody() {
     let second = enrol("id,name\n1,Other\n2,Bob\nTOM,Tom\n").expect(200);
     assert_eq!(second["added"][0]["user"]["name"], "2");
     assert_eq!(second["existing"][1]["role"], "teacher");
+    assert_eq!(second["skipped"][0]["name"], "Other");
     sign_in(&server, "1", &first["added"][0]["password"]);
 
     // As in the worksheet of another assignment in Moodle.

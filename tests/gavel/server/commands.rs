@@ -111,7 +111,7 @@ fn serve_falls_back_on_the_bundled_problems_and_names_what_is_wrong() {
 
     fs::remove_dir_all(server.scene.path("problems")).unwrap();
     server.restart();
-    let ada = server.add_user("ada", "student");
-    let problem = server.api(Some(&ada)).get("/api/v1/problems/174").json;
+    let tom = server.add_user("tom", "teacher");
+    let problem = server.api(Some(&tom)).get("/api/v1/problems/174").json;
     assert_eq!(problem["title"], "Dungeon Game");
 }

@@ -11,4 +11,6 @@ mod grades;
 mod judging;
 pub mod pages;
 mod roles;
+mod rosters;
 mod saving;
+pub mod versions;

@@ -28,6 +28,7 @@ GET /api/v1/problems/sum/starters/cobol 401 422 422 422
 GET /api/v1/problems/later/starters/python 401 404 404 200
 PATCH /api/v1/problems/later 401 403 403 200 {"hidden": false}
 POST /api/v1/reload 401 403 403 200
+GET /api/v1/problem-states 401 403 403 200
 GET /api/v1/submissions 401 200 200 200
 GET /api/v1/submissions?user=ada 401 200 403 200
 POST /api/v1/submissions 401 202 202 202 {"problem": "sum", "language": "c", "source": "x"}

@@ -1,9 +1,13 @@
 //! Problems, sources and results reach the other side whole.
 
-use super::cluster::{Broker, Cluster, essence, judged_locally};
+use super::cluster::{Broker, Cluster, essence, judged_locally, until};
 use crate::{
     kattis::finding::zip,
-    server::harness::{RIGHT, WRONG},
+    server::{
+        course::set,
+        harness::{RIGHT, WRONG},
+        versions::{add_reference, has_changed, seen, when_in_state},
+    },
 };
 use rustix::process::Signal;
 use serde_json::json;
@@ -94,11 +98,48 @@ fn what_a_problem_names_outside_its_folder_goes_with_it() {
 
     let _worker = cluster.worker("a", &[]);
     assert_judged_alike(&cluster, "far", &[(RIGHT, "AC"), (WRONG, "WA")]);
-    let faults = cluster.post("reload", json!({})).to_string();
-    assert!(
-        faults.contains("fixed cannot be sent to workers: it names /"),
-        "{faults}"
+    fs::remove_dir_all(cluster.server.scene.path("solutions")).unwrap();
+    assert_eq!(
+        cluster.verdict(cluster.submit_in("python", "fixed", RIGHT)),
+        "AC"
     );
+}
+
+#[test]
+fn a_worker_verifies_a_problem_and_one_that_fails_there_costs_no_grade() {
+    needs_a_broker!();
+    let broker = Broker::with("");
+    let mut cluster = Cluster::stopped(&[&broker.flag()], &[]);
+    add_reference(&cluster.server, "Good", RIGHT);
+    cluster.server.restart();
+    let (ada, teacher) = (
+        cluster.server.add_user("ada", "student"),
+        cluster.teacher.clone(),
+    );
+    set(&cluster.server, &teacher, "problems = ['sum']").expect(200);
+    when_in_state(&cluster.server, &teacher, "sum", "unverified");
+    let mut worker = cluster.worker("a", &[]);
+    when_in_state(&cluster.server, &teacher, "sum", "verified");
+    assert_eq!(cluster.verdict(cluster.server.submit(&ada, RIGHT)), "AC");
+    worker.signal(Signal::TERM);
+    worker.ending();
+
+    add_reference(&cluster.server, "Wrong", WRONG);
+    cluster.server.restart();
+    assert_eq!(seen(&cluster.server, &ada, "title"), json!(["Wrong"]));
+    assert!(has_changed(&cluster.server, &teacher));
+    let waiting = cluster.submit(RIGHT);
+    let worker = cluster.worker("b", &["--jobs=2"]);
+    assert_eq!(cluster.verdict(waiting), "AC");
+    until("the change to be undone", || {
+        !has_changed(&cluster.server, &teacher)
+    });
+
+    // The failure is known even before a worker has joined.
+    drop(worker);
+    cluster.server.restart();
+    when_in_state(&cluster.server, &teacher, "sum", "failed");
+    assert_eq!(seen(&cluster.server, &ada, "title"), json!(["Good"]));
 }
 
 #[test]

@@ -9,7 +9,10 @@ use crate::{
             visit::Visit,
             words,
         },
-        service::{Credentials, Error, NewUser, Role, User},
+        service::{
+            self, Credentials, Enrolment, Error, NewUser, Role, SentForm, Service, Slips, User,
+            new_form_id,
+        },
     },
 };
 use askama::Template;
@@ -19,14 +22,13 @@ use askama::Template;
 struct People<'a> {
     visit: &'a Visit,
     users: Vec<User>,
+    form_id: String,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/passwords.html")]
 struct Passwords {
-    issued: Vec<Credentials>,
-    /// How many of the roster had an account already.
-    unchanged: usize,
+    slips: Slips,
 }
 
 pub async fn list(visit: Visit) -> Reply {
@@ -44,24 +46,35 @@ pub async fn add(visit: Visit) -> Reply {
             _ => Role::Student,
         },
     };
-    match visit.ask(|it, by| it.add_user(by, new)).await {
-        Ok(added) => hand_out(&visit, vec![added], 0),
-        Err(error) => draw(&visit, Some(error)).await,
-    }
+    let typed = ["name", "full_name", "email", "role"].map(|name| form.text(name).as_bytes());
+    let sent = sent_form(&visit, "add", &typed);
+    hand_out(&visit, sent, |it, by| {
+        let added = vec![it.add_user(by, new)?];
+        Ok(Enrolment {
+            added,
+            ..Enrolment::default()
+        })
+    })
+    .await
 }
 
 pub async fn enrol(visit: Visit) -> Reply {
     let (roster, resets) = (visit.form.upload_or("roster"), visit.form.has("reset"));
-    match visit.ask(move |it, by| it.enrol(by, &roster, resets)).await {
-        Ok(it) => hand_out(&visit, [it.added, it.reset].concat(), it.existing.len()),
-        Err(error) => draw(&visit, Some(error)).await,
-    }
+    let sent = sent_form(&visit, "roster", &[&roster, &[resets.into()]]);
+    hand_out(&visit, sent, move |it, by| it.enrol(by, &roster, resets)).await
 }
 
 pub async fn reset(visit: Visit) -> Reply {
     let name = visit.form.text("user").to_owned();
-    let reset = visit.ask(move |it, by| it.reset_password(by, &name));
-    hand_out(&visit, vec![reset.await?], 0)
+    let sent = sent_form(&visit, "reset", &[name.as_bytes()]);
+    hand_out(&visit, sent, move |it, by| {
+        let reset = vec![it.reset_password(by, &name)?];
+        Ok(Enrolment {
+            reset,
+            ..Enrolment::default()
+        })
+    })
+    .await
 }
 
 pub async fn set_access(visit: Visit) -> Reply {
@@ -74,21 +87,46 @@ pub async fn set_access(visit: Visit) -> Reply {
 async fn draw(visit: &Visit, error: Option<Error>) -> Reply {
     let users = visit.ask(|it, by| it.users(by)).await?;
     let frame = visit.frame(Section::People, "People").refusing(error);
-    frame.around(People { visit, users })
+    let form_id = new_form_id()?;
+    frame.around(People {
+        visit,
+        users,
+        form_id,
+    })
 }
 
-fn hand_out(visit: &Visit, issued: Vec<Credentials>, unchanged: usize) -> Reply {
-    let frame = visit.frame(Section::People, "Passwords");
-    frame.around(Passwords { issued, unchanged })
+fn sent_form(visit: &Visit, action: &str, typed: &[&[u8]]) -> SentForm {
+    let session = visit.secret.as_deref().unwrap_or_default();
+    SentForm::new(session, visit.form.text("form_id"), action, typed)
+}
+
+async fn hand_out(
+    visit: &Visit,
+    sent: SentForm,
+    issue: impl FnOnce(&Service, &User) -> service::Result<Enrolment> + Send + 'static,
+) -> Reply {
+    match visit
+        .ask(move |it, by| it.slips_for(&sent, || issue(it, by)))
+        .await
+    {
+        Ok(slips) => visit
+            .frame(Section::People, "Passwords")
+            .around(Passwords { slips }),
+        Err(error) => draw(visit, Some(error)).await,
+    }
 }
 
 impl Passwords {
     fn file(&self) -> String {
         let head = ["user", "name", "email", "password"].map(String::from);
-        let rows = self.issued.iter().map(|Credentials { user, password }| {
-            let email = user.email.as_deref().unwrap_or_default();
-            [&user.name, &user.full_name, email, password].map(String::from)
-        });
+        let rows = self
+            .slips
+            .issued
+            .iter()
+            .map(|Credentials { user, password, .. }| {
+                let email = user.email.as_deref().unwrap_or_default();
+                [&user.name, &user.full_name, email, password].map(String::from)
+            });
         to_csv(std::iter::once(head).chain(rows).map(Vec::from))
     }
 }
