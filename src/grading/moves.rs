@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     cache::Key,
-    model::{GradedClass, GradedStudent, Move, Standing},
+    model::{GradedClass, GradedStudent, Move, Standing, Verdict},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -42,6 +42,11 @@ struct Part {
     score: Option<f64>,
     max: f64,
     void: Vec<String>,
+    /// Of the environment and the languages that were allowed.
+    #[serde(default)]
+    rules: Option<Key>,
+    #[serde(default)]
+    is_repaired: bool,
 }
 
 impl Snapshot {
@@ -70,6 +75,8 @@ impl Snapshot {
                         score: work.score,
                         max: problem.max,
                         void: problem.void.clone(),
+                        rules: results.rules_key(),
+                        is_repaired: work.record.iter().any(|it| !it.repairs.is_empty()),
                     };
                     (problem.name.clone(), part)
                 });
@@ -185,8 +192,21 @@ impl Part {
             (new, old) if new != old => "new work",
             _ if self.void != old.void => "the voided cases changed",
             _ if self.max != old.max => "its points changed",
-            _ if self.score.is_none() => "the judge failed",
+            _ if self.verdict == Verdict::JudgeError.to_string() => "the judge failed",
+            _ if self.score.is_none() => "a doubt holds it",
             _ if self.problem != old.problem => "the problem changed",
+            _ if self
+                .rules
+                .zip(old.rules)
+                .is_some_and(|(new, old)| new != old) =>
+            {
+                "`environment` or `languages` changed"
+            }
+            _ if self.is_repaired && !old.is_repaired => "its repairs are accepted",
+            _ if old.is_repaired && !self.is_repaired => "it counts as written",
+            _ if old.score.is_none() && old.verdict != Verdict::JudgeError.to_string() => {
+                "a doubt is settled"
+            }
             _ if self.toolchain != old.toolchain => "its toolchain changed",
             _ => "a group's points changed, or it was judged again",
         };

@@ -3,7 +3,7 @@
 
 use super::fingerprint::{of_problem, of_scoring, of_work};
 use crate::{
-    model::{Problem, Saved},
+    model::{Environment, Problem, Saved},
     problem,
 };
 use std::path::Path;
@@ -45,6 +45,16 @@ fn a_problem_keeps_the_fingerprint_that_a_server_stored() {
 fn a_problem_whose_limit_is_derived_keeps_the_fingerprint_in_its_results() {
     let stored = "51d7a173843daaeb409a201749e2b88a219c4e4a692d0b7db3decdad56adda77";
     assert_eq!(of_problem(&load("derived")).to_string(), stored);
+}
+
+#[test]
+fn a_list_of_languages_changes_a_problem_and_an_environment_does_not() {
+    let mut problem = load("typed");
+    let stored = of_scoring(&problem);
+    problem.environment = Environment::LeetCode;
+    assert_eq!(of_scoring(&problem), stored);
+    problem.languages = vec!["python".to_owned()];
+    assert_ne!(of_scoring(&problem), stored);
 }
 
 #[test]

@@ -60,6 +60,13 @@ pub struct Kept {
     pub record: Record,
 }
 
+impl ProblemResults {
+    /// Of the environment and the languages that were allowed, unless no result says.
+    pub fn rules_key(&self) -> Option<Key> {
+        self.submissions.first()?.rules_key
+    }
+}
+
 impl Kept {
     fn compiler_was_stopped(&self) -> bool {
         let message = self.record.message.as_deref().unwrap_or_default();

@@ -70,7 +70,11 @@ fn a_repair_raises_no_grade_until_the_teacher_agrees() {
     );
 
     scene.assign("repairs = 'refuse'\nstudents.camel.repairs = 'accept'");
-    assert_eq!(scene.graded(&["class"])["judged"], 0);
+    let report = scene.graded(&["class"]);
+    assert_eq!(report["judged"], 0);
+    let why = |student: usize| report["changes"][student]["why"].as_str().unwrap();
+    assert_eq!(why(0), "its repairs are accepted, SKIP -> AC");
+    assert_eq!(why(1), "a doubt is settled, SKIP -> CE");
     assert_eq!(
         scene.gradebook("final"),
         ["10", "10", "0", "0", "0", "0", "0"]

@@ -56,6 +56,8 @@ fn a_leetcode_question_brings_its_examples_and_their_answers() {
         "def low(root, k):\n    return list(range(1, k + 1))",
     );
     assert_verdict(&scene.judge(&["7", "my.py"])[0], "AC");
+    let manifest = read(&scene, "problems/7-low-values/problem.toml");
+    assert_holds(&manifest, "environment = \"leetcode\"");
     assert_refused(&scene, &["import", "q.json"], "already there");
 }
 

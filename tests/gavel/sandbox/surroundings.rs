@@ -34,9 +34,17 @@ fn a_lock_between_processes_works_or_is_a_judge_error() {
     let stage = Stage::of_this_user();
     let locks = "import multiprocessing\nwith multiprocessing.Lock(): print(3)";
     stage.scene.problem("", CASE).file("s.py", locks);
+    let claim = "raise OSError('_multiprocessing.SemLock')";
+    stage.scene.file("t.py", claim);
     for level in stage.levels() {
-        let result = &stage.scene.judge(&["p", "s.py", "--sandbox", level.name])[0];
-        assert_verdict(result, if level.name == "landlock" { "JE" } else { "AC" });
+        let results = stage
+            .scene
+            .judge(&["p", "s.py", "t.py", "--sandbox", level.name]);
+        assert_verdict(
+            &results[0],
+            if level.name == "landlock" { "JE" } else { "AC" },
+        );
+        assert_verdict(&results[1], "RE");
     }
 }
 
