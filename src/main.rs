@@ -8,6 +8,7 @@ mod grading;
 mod handout;
 mod hunt;
 mod judge;
+mod junk;
 mod language;
 mod model;
 mod problem;

@@ -5,6 +5,7 @@ use super::{
     moves::Snapshot,
     results::{Results, Unfit},
 };
+use crate::junk;
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::{self, DirBuilder, File},
@@ -46,7 +47,8 @@ impl Folder {
         };
         if path.exists() && !path.join(OWN).is_dir() {
             let mut entries = fs::read_dir(path).map_err(unusable)?.flatten();
-            let is_empty = entries.all(|entry| entry.file_name() == ".DS_Store");
+            let is_empty = entries
+                .all(|entry| junk::is_left_by_file_manager(&entry.file_name().to_string_lossy()));
             if !is_empty && matches!(parse(), None | Some(Err(Unfit::NotOurs))) {
                 return Err(format!(
                     "--out {shown} holds files that gavel grade did not write; name a new folder"

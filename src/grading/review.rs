@@ -9,6 +9,7 @@ use super::{
 };
 use crate::cache::Key;
 use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
+use crate::submission::why_held;
 use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
 
@@ -70,8 +71,9 @@ impl Course<'_> {
                     marked_late,
                     outcome: match (&record, &work.content) {
                         (Some(record), _) if record.compiler_stopped => stopped(record),
-                        (Some(record), _) => Outcome::of(record),
-                        (None, Err(why)) => Outcome::Unsettled(why.clone()),
+                        (Some(record), Ok(saved)) => why_held(saved, record, self.languages)
+                            .map_or_else(|| Outcome::of(record), Outcome::Unsettled),
+                        (_, Err(why)) => Outcome::Unsettled(why.clone()),
                         (None, Ok(_)) => Outcome::JudgeFailed("not every case was run".to_owned()),
                     },
                 });

@@ -1,6 +1,6 @@
 //! Where a handout goes: a new folder, an empty one, or an earlier handout that nobody has changed.
 
-use crate::{authoring::write_new, model::SavedFile};
+use crate::{authoring::write_new, junk, model::SavedFile};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -12,8 +12,6 @@ use walkdir::WalkDir;
 
 const LEDGER: &str = ".gavel-handout.json";
 const FORMAT: u32 = 1;
-/// A file manager leaves these in a folder that it has only shown.
-const TRACES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 /// What gavel wrote, and so may replace.
 #[derive(Default, Serialize, Deserialize)]
@@ -41,7 +39,8 @@ impl Folder<'_> {
         for entry in WalkDir::new(root).min_depth(1).sort_by_file_name() {
             let entry = entry?;
             let name = entry.path().strip_prefix(root)?.to_string_lossy();
-            if entry.file_type().is_dir() || TRACES.iter().any(|it| entry.file_name() == *it) {
+            let own_name = entry.file_name().to_string_lossy();
+            if entry.file_type().is_dir() || junk::is_left_by_file_manager(&own_name) {
                 continue;
             }
             let written = ledger.as_ref().and_then(|ledger| ledger.files.get(&*name));

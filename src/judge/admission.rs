@@ -161,7 +161,14 @@ impl Contestant {
             })?;
         }
         if is_restricted && entrant.language.is_none() && saved.files.len() > 1 {
-            entrant.language = only_taken_language(judge, problem, &saved);
+            entrant.language = only_taken_language(&judge.languages, problem, &saved.files);
+        }
+        let given = given_files(&judge.languages, problem, &saved.files);
+        if let Ok((chosen, _)) = entrant.read(judge, signature, &given) {
+            saved = chosen;
+            if !given.is_empty() {
+                entrant.location = Location::Memory(saved.clone());
+            }
         }
         let alone = read(&entrant);
         let language = match &alone {
@@ -178,11 +185,7 @@ impl Contestant {
                 style: None,
             });
         }
-        let included = language.as_deref().and_then(|language| {
-            let included = &problem.provisions.as_ref()?.included;
-            let folders = [code_of(language), "default"];
-            folders.iter().find_map(|name| included.get(*name))
-        });
+        let included = language.as_deref().and_then(|it| included_for(problem, it));
         let Some(included) = included else {
             return alone;
         };
@@ -198,10 +201,35 @@ impl Contestant {
     }
 }
 
+fn included_for<'p>(problem: &'p Problem, language: &Language) -> Option<&'p Vec<SavedFile>> {
+    let included = &problem.provisions.as_ref()?.included;
+    let folders = [code_of(language), "default"];
+    folders.iter().find_map(|name| included.get(*name))
+}
+
+/// What a package lays over a solution in any of the languages of `files`.
+pub fn given_files<'p, 'f>(
+    languages: &Languages,
+    problem: &'p Problem,
+    files: impl IntoIterator<Item = &'f SavedFile>,
+) -> Vec<&'p SavedFile> {
+    let own = files
+        .into_iter()
+        .filter_map(|file| languages.with_extension(&extension(file)));
+    let own: std::collections::BTreeMap<_, _> = own.map(|it| (&it.name, it)).collect();
+    let folders = own.values().filter_map(|it| included_for(problem, it));
+    folders.flatten().collect()
+}
+
 /// In a folder of several languages, the one that the problem takes is the solution's.
-fn only_taken_language(judge: &Judge, problem: &Problem, saved: &Saved) -> Option<Arc<Language>> {
-    let files = saved.files.iter();
-    let languages = files.filter_map(|file| judge.languages.with_extension(&extension(file)));
+pub fn only_taken_language<'a>(
+    languages: &Languages,
+    problem: &Problem,
+    files: impl IntoIterator<Item = &'a SavedFile>,
+) -> Option<Arc<Language>> {
+    let languages = files
+        .into_iter()
+        .filter_map(|file| languages.with_extension(&extension(file)));
     let mut taken = languages.filter(|language| takes_language(problem, language));
     let first = taken.next()?;
     taken.all(|it| it.name == first.name).then(|| first.clone())

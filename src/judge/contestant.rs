@@ -4,7 +4,9 @@ use super::{Entrant, Judge, Setback, headers};
 use crate::{
     cache::Key,
     language::{BuildError, Language, Program, RepairRules, Toolchain},
-    model::{KnownSolution, Limits, Location, Problem, Signature, Style, Verdict},
+    model::{
+        KnownSolution, Limits, Location, Problem, Saved, SavedFile, Signature, Style, Verdict,
+    },
     submission::{self, Context, Refusal, Submission},
 };
 use std::{
@@ -53,6 +55,30 @@ impl Entrant {
         }
     }
 
+    /// Its files, and where their paths start. From a folder they are chosen as `grade` chooses.
+    /// What is in memory has been chosen already, and a problem's own programs are taken whole.
+    pub(super) fn read(
+        &self,
+        judge: &Judge,
+        signature: Option<&Signature>,
+        given: &[&SavedFile],
+    ) -> Result<(Saved, Location), String> {
+        let saved = submission::read(&self.location)?;
+        match &self.location {
+            Location::Disk(folder) if folder.is_dir() && !self.is_own && !self.is_known => {
+                let context = Context {
+                    languages: &judge.languages,
+                    signature,
+                    language: self.language.as_ref(),
+                    style: self.style,
+                };
+                let (saved, root) = submission::solution_in(saved, given, context)?;
+                Ok((saved, Location::Disk(folder.join(root))))
+            }
+            whole => Ok((saved, whole.clone())),
+        }
+    }
+
     /// Expected to pass every case.
     pub fn new(id: String, location: Location) -> Entrant {
         Entrant {
@@ -83,11 +109,11 @@ impl Contestant {
             style: None,
         };
         let unreadable = |why| unknown(Cause::Unreadable(why));
-        let mut saved = submission::read(&entrant.location).map_err(unreadable)?;
+        let (mut saved, location) = entrant.read(judge, signature, &[]).map_err(unreadable)?;
         // Alone it is read as C++, and the headers that it brings in must not change that.
         let is_header = matches!(&saved.files[..], [only] if headers::is_header(&only.path));
         let implied = judge.languages.named("cpp").filter(|_| is_header);
-        headers::add_shared(&mut saved, &entrant.location, include).map_err(unreadable)?;
+        headers::add_shared(&mut saved, &location, include).map_err(unreadable)?;
         let context = Context {
             languages: &judge.languages,
             signature,
@@ -215,7 +241,8 @@ impl Contestant {
         if let Err(BuildError::Rejected { message, notes }) = &built {
             judge.cache.store(rejection, &(message, notes));
         }
-        built
+        let data = source.data_files();
+        Ok(built?.with_data(&data.files, &data.start)?)
     }
 
     /// A `#!` line as a command that works in the sandbox, where `env` would miss a version

@@ -25,7 +25,7 @@ mod time_limit;
 mod trial;
 mod validator;
 
-pub use admission::{narrowed_languages, takes_language};
+pub use admission::{given_files, narrowed_languages, only_taken_language, takes_language};
 pub use cases::{answer_for_programs, text_for_programs};
 pub use checking::fingerprint as checker_fingerprint;
 pub use headers::is_header;

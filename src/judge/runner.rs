@@ -32,7 +32,8 @@ pub fn open_sandbox(judge: &Judge, program: &Program) -> Result<Sandbox, Fault> 
     let access = Access {
         readable: program.readable(),
         workdir: None,
-        disk: SCRATCH.0,
+        disk: SCRATCH.0 + program.data_size().0,
+        initial_files: program.initial_files(),
     };
     Sandbox::open(&judge.workspace, &access)
 }

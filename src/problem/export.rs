@@ -4,7 +4,10 @@ use super::{
     Package,
     files::{Place, without_dots},
 };
-use crate::model::{Bytes, Problem};
+use crate::{
+    junk,
+    model::{Bytes, Problem},
+};
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
@@ -14,7 +17,6 @@ use std::{
 };
 use walkdir::{DirEntry, WalkDir};
 
-const LEFT_BY_TOOLS: [&str; 4] = ["__pycache__", "node_modules", "target", "venv"];
 const INCLUDE_HEADERS: [&str; 5] = ["c", "cpp", "cc", "cxx", "c++"];
 
 /// All paths are relative to the nearest folder that holds everything, so `..` leads where it did.
@@ -196,12 +198,10 @@ impl Listing<'_> {
         let real = start.canonicalize()?;
         let (is_kattis, is_header, left_out) = (self.is_kattis, self.is_header, self.left_out);
         let is_entered = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            // In a Kattis package, `target` may be the name of a group.
-            let is_clutter = name.starts_with('.') || !is_kattis && LEFT_BY_TOOLS.contains(&&*name);
+            let is_junk = || junk::is_junk(entry.path(), true);
             let is_inside = |it: PathBuf| it.starts_with(&real) && !it.starts_with(left_out);
             let stays = || entry.path().canonicalize().is_ok_and(is_inside);
-            entry.depth() == 0 || !entry.file_type().is_dir() || !is_clutter && stays()
+            entry.depth() == 0 || !entry.file_type().is_dir() || !is_junk() && stays()
         };
         let is_wanted = |file: &Path| {
             let is_allowed = |target: PathBuf| {

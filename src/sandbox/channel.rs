@@ -29,6 +29,7 @@ pub struct Setup {
     /// An empty folder of this sandbox's own.
     pub home: OsString,
     pub disk: u64,
+    pub initial_files: Option<super::InitialFiles>,
     /// Uses no more of Landlock than this version has.
     pub landlock_abi: Option<i32>,
 }

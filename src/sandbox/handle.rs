@@ -55,6 +55,7 @@ impl Sandbox {
             workdir: access.workdir.clone().map(Into::into),
             home: home.path().into(),
             disk: access.disk,
+            initial_files: access.initial_files.clone(),
             landlock_abi: abi.and_then(|number| number.parse().ok()),
         };
         let (socket, theirs) = UnixStream::pair()?;

@@ -61,6 +61,17 @@ pub struct Access {
     pub workdir: Option<PathBuf>,
     /// Bytes that the scratch folder, and the `workdir`, may hold.
     pub disk: u64,
+    pub initial_files: Option<InitialFiles>,
+}
+
+/// What the scratch folder holds when a command starts. Each command gets a new copy.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InitialFiles {
+    /// A readable folder that has them.
+    pub folder: OsString,
+    /// The folder among them in which commands start. It has a link to whatever lies in the
+    /// folders around it, so that a path from any of those works too.
+    pub start: OsString,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,22 +1,29 @@
 //! Turns what a person saved into sources and an entry point. Nothing here changes logic, and
 //! whatever it does change goes into the notes.
 
+mod build_files;
+mod choice;
+mod data;
 mod documents;
 mod drafts;
+mod encoding;
 mod entry;
 mod executable;
+mod hold;
 mod imports;
+mod includes;
 mod needs;
 mod read;
-mod role;
 mod source;
 mod text;
 mod unused;
 
+pub use choice::{Choice, Chooser, Role, solution_in};
+pub use encoding::decode;
 pub use entry::reads_input;
 pub use executable::Executable;
-pub use read::{is_clutter, read};
-pub use role::{Module, Role};
+pub use hold::why_held;
+pub use read::read;
 pub use source::Source;
 
 use crate::{
@@ -59,13 +66,15 @@ impl Submission {
             let message = "this problem has no function, so a solution must be a program";
             return Err(Refusal::Unreadable(message.to_owned()));
         }
-        match &saved.files[..] {
+        let mut found = match &saved.files[..] {
             [] => Err(Refusal::Unreadable(
                 "the folder holds no file to judge".to_owned(),
             )),
             [file] => of_file(file, context),
             files => of_folder(files, context),
-        }
+        };
+        encoding::explain(saved, context.languages, &mut found);
+        found
     }
 }
 
@@ -80,6 +89,14 @@ fn is_header(path: &Path) -> bool {
     HEADERS.contains(&extension(path).as_str())
 }
 
+/// By its extension. A header counts as C++.
+fn language_of<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc<Language>> {
+    let as_header = || languages.named("cpp").filter(|_| is_header(path));
+    languages
+        .with_extension(&extension(path))
+        .or_else(as_header)
+}
+
 fn of_file(file: &SavedFile, context: Context) -> Result<Submission, Refusal> {
     let extension = extension(&file.path);
     let by_extension = context.languages.with_extension(&extension);
@@ -90,13 +107,10 @@ fn of_file(file: &SavedFile, context: Context) -> Result<Submission, Refusal> {
     if let Some(source) = documents::solution_in(file, &extension, context)? {
         return Ok(Submission::Source(source));
     }
-    let as_header = || {
-        context
-            .languages
-            .named("cpp")
-            .filter(|_| is_header(&file.path))
-    };
-    let Some(language) = context.language.or(by_extension).or_else(as_header) else {
+    let Some(language) = context
+        .language
+        .or(language_of(&file.path, context.languages))
+    else {
         return Err(Refusal::Unreadable(format!(
             "no language has the extension .{extension}. Rename the file, or give --lang with one of: {}",
             context.languages.names()
@@ -122,8 +136,10 @@ fn of_folder(files: &[SavedFile], context: Context) -> Result<Submission, Refusa
         let is_source =
             |file: &&SavedFile| is_in(language, file) || (takes_headers && is_header(&file.path));
         let (sources, others): (Vec<_>, Vec<_>) = files.iter().partition(is_source);
-        let texts = match sources[..] {
-            [only] if others.iter().all(|other| other.executable) => {
+        let is_unused =
+            |other: &&SavedFile| other.executable || build_files::is_build_file(&other.path);
+        let mut texts = match sources[..] {
+            [only] if others.iter().all(is_unused) => {
                 vec![Text::alone(only, language)?]
             }
             _ => sources
@@ -136,7 +152,9 @@ fn of_folder(files: &[SavedFile], context: Context) -> Result<Submission, Refusa
             .filter(|other| !executable::is_native(&other.bytes));
         let extras = others
             .map(|other| SourceFile::generated(&text::safe_path(&other.path), &other.bytes[..]));
-        Source::new(language, texts, extras.collect(), context).map(Submission::Source)
+        let extras: Vec<_> = extras.collect();
+        includes::resolve(&mut texts, &extras)?;
+        Source::new(language, texts, extras, context).map(Submission::Source)
     };
     let sources: Vec<_> = context
         .languages

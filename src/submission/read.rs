@@ -1,7 +1,10 @@
 //! Reads a submission from disk, within limits.
 
 use super::executable::is_native;
-use crate::model::{Bytes, Location, Saved, SavedFile};
+use crate::{
+    junk,
+    model::{Bytes, Location, Saved, SavedFile},
+};
 use std::{
     fs::{self, File},
     io::{self, Read},
@@ -14,14 +17,6 @@ const LARGEST_EXECUTABLE: Bytes = Bytes::mib(256);
 /// Also for a whole folder. Notebooks carry their pictures.
 const LARGEST_OTHER: Bytes = Bytes::mib(32);
 const MOST_FILES: usize = 1000;
-const LEFT_BY_TOOLS: &[&str] = &[
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "target",
-    "venv",
-    "CMakeFiles",
-];
 
 /// The error names the cause, not the path.
 pub fn read(location: &Location) -> Result<Saved, String> {
@@ -77,10 +72,10 @@ fn read_file(path: &Path, name: &Path) -> io::Result<SavedFile> {
 /// Links are not followed: they could point at anything that the judge can read.
 fn read_folder(folder: &Path) -> io::Result<Vec<SavedFile>> {
     let is_wanted = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !is_clutter(&name, entry.file_type().is_dir())
+        entry.depth() == 0 || !junk::is_junk(entry.path(), entry.file_type().is_dir())
     };
-    let (mut files, mut sizes) = (Vec::new(), [0; 2]);
+    // Output folders have limits of their own, so that a large build costs the source nothing.
+    let (mut files, mut own, mut output) = (Vec::new(), Total::default(), Total::default());
     for entry in WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()
@@ -94,22 +89,42 @@ fn read_folder(folder: &Path) -> io::Result<Vec<SavedFile>> {
             .path()
             .strip_prefix(folder)
             .map_err(io::Error::other)?;
-        let file = read_file(entry.path(), name)?;
-        sizes[usize::from(is_native(&file.bytes))] += file.bytes.len() as u64;
-        files.push(file);
-        if files.len() > MOST_FILES || sizes[0] > LARGEST_OTHER.0 || sizes[1] > LARGEST_EXECUTABLE.0
-        {
-            return Err(io::Error::other(format!(
-                "a folder is one submission, and this one is past the limit of {MOST_FILES} files, \
-                 {LARGEST_OTHER} of text or {LARGEST_EXECUTABLE} of executables"
-            )));
+        if !junk::is_in_output_folder(name) {
+            files.push(own.read(entry.path(), name)?);
+        } else if output.is_within_limits() {
+            files.extend(output.read(entry.path(), name));
         }
     }
     Ok(files)
 }
 
-/// What editors, builds and systems leave behind.
-pub fn is_clutter(name: &str, is_folder: bool) -> bool {
-    let is_built = name.starts_with("cmake-build-") || LEFT_BY_TOOLS.contains(&name);
-    name.starts_with(['.', '#']) || name.ends_with('~') || is_built && is_folder
+#[derive(Default)]
+struct Total {
+    files: usize,
+    executables: u64,
+    others: u64,
+}
+
+impl Total {
+    fn is_within_limits(&self) -> bool {
+        self.files <= MOST_FILES
+            && self.executables <= LARGEST_EXECUTABLE.0
+            && self.others <= LARGEST_OTHER.0
+    }
+
+    fn read(&mut self, path: &Path, name: &Path) -> io::Result<SavedFile> {
+        let file = read_file(path, name)?;
+        self.files += 1;
+        match is_native(&file.bytes) {
+            true => self.executables += file.bytes.len() as u64,
+            false => self.others += file.bytes.len() as u64,
+        }
+        match self.is_within_limits() {
+            true => Ok(file),
+            false => Err(io::Error::other(format!(
+                "a folder is one submission, and this one is past the limit of {MOST_FILES} files, \
+                 {LARGEST_OTHER} of text or {LARGEST_EXECUTABLE} of executables"
+            ))),
+        }
+    }
 }

@@ -257,16 +257,13 @@ impl Text {
 /// Most compilers insist on UTF-8 even in comments. C's take any bytes, and Python's takes those
 /// of a file that names its encoding.
 fn readable_by(syntax: Option<Syntax>, bytes: Vec<u8>) -> Vec<u8> {
-    let mut top = bytes
-        .split(|byte| *byte == b'\n')
-        .take(2)
-        .map(String::from_utf8_lossy);
-    let names_encoding = top.any(|line| {
-        line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
-    });
     match syntax {
         None | Some(Syntax::C | Syntax::Cpp) => bytes,
-        Some(Syntax::Python) if names_encoding && str::from_utf8(&bytes).is_err() => bytes,
+        Some(Syntax::Python)
+            if super::encoding::names_encoding(&bytes) && str::from_utf8(&bytes).is_err() =>
+        {
+            bytes
+        }
         Some(_) => String::from_utf8_lossy(&bytes).into_owned().into_bytes(),
     }
 }

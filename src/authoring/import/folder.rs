@@ -1,6 +1,9 @@
 //! A folder of `NAME.in` and `NAME.out` files, as online-judge-tools and most contests have them.
 
-use crate::authoring::{Blueprint, notation};
+use crate::{
+    authoring::{Blueprint, notation},
+    junk,
+};
 use anyhow::{Result, bail, ensure};
 use std::{
     collections::BTreeMap,
@@ -75,7 +78,7 @@ fn pairs_in(folder: &Path) -> Result<Vec<(String, Pair)>> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
-            || !(name.starts_with(['.', '#']) || name == "__MACOSX" || name == "problems")
+            || name != "problems" && !junk::is_junk(entry.path(), entry.file_type().is_dir())
     };
     let mut pairs = BTreeMap::<String, Pair>::new();
     for entry in WalkDir::new(folder)

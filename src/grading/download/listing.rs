@@ -2,10 +2,11 @@
 
 use crate::{
     archive::{Archive, Entry, Limits},
+    junk,
     model::Bytes,
-    submission::is_clutter,
 };
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{BufReader, Cursor, Read, Seek},
     path::{Path, PathBuf},
@@ -29,6 +30,8 @@ pub struct Listing {
 pub struct Item {
     /// With `/` between its parts. That of a folder which is empty or not entered ends in one.
     pub name: String,
+    /// If a tool made it or a folder around it, the length of what follows that in `name`.
+    pub after_generated: Option<usize>,
     place: Place,
 }
 
@@ -75,7 +78,7 @@ impl Listing {
                     let is_too_deep = entry.depth() > DEEPEST;
                     if kind.is_dir() {
                         let is_empty = fs::read_dir(path).is_ok_and(|mut it| it.next().is_none());
-                        let is_junk = is_clutter(&entry.file_name().to_string_lossy(), true);
+                        let is_junk = junk::is_junk(path, true);
                         if !(is_empty || is_junk || is_ours || is_too_deep) {
                             continue;
                         }
@@ -98,7 +101,12 @@ impl Listing {
             let spelled = || crate::model::visible(within.as_encoded_bytes());
             let mut name = within.to_str().map_or_else(spelled, String::from);
             name.extend(is_folder.then_some('/'));
-            items.push(Item { name, place });
+            let is_generated = junk::is_generated(path, is_folder, Path::exists);
+            items.push(Item {
+                name,
+                after_generated: is_generated.then_some(0),
+                place,
+            });
             if items.len() > MOST_ENTRIES {
                 return Err(format!("it has more than {MOST_ENTRIES} files"));
             }
@@ -117,7 +125,11 @@ impl Listing {
             .into_owned();
         let place = Place::Disk(path.to_owned());
         Listing {
-            items: vec![Item { name, place }],
+            items: vec![Item {
+                name,
+                after_generated: None,
+                place,
+            }],
             archive: None,
         }
     }
@@ -145,10 +157,12 @@ impl Listing {
                 .path
                 .as_ref()
                 .map_or(entry.name.clone(), |path| path.display().to_string()),
+            after_generated: None,
             place: Place::Zipped(entry),
         };
         let mut items: Vec<_> = archive.entries().into_iter().map(item).collect();
         items.sort_by(|a, b| a.name.cmp(&b.name));
+        mark_generated(&mut items);
         Ok(Listing {
             items,
             archive: Some(archive),
@@ -169,5 +183,22 @@ impl Listing {
             }
             (Place::Disk(path), _) => fs::read(path).map_err(|error| error.to_string()),
         }
+    }
+}
+
+/// A zip lists no folders, so each file's folders are looked at with it.
+fn mark_generated(items: &mut [Item]) {
+    let names: Vec<_> = items.iter().map(|item| item.name.clone()).collect();
+    // A name that is too deep is refused later, and must not cost time here.
+    let is_usable = |name: &&String| name.matches('/').count() <= DEEPEST;
+    let paths = names.iter().filter(is_usable).map(Path::new);
+    let paths: HashSet<_> = paths.flat_map(Path::ancestors).collect();
+    for (item, name) in items.iter_mut().zip(&names).filter(|it| is_usable(&it.1)) {
+        let mut ends = name.match_indices('/').map(|it| it.0).chain([name.len()]);
+        let end = ends.find(|end| {
+            let exists = |path: &Path| paths.contains(path);
+            junk::is_generated(Path::new(&name[..*end]), *end < name.len(), exists)
+        });
+        item.after_generated = end.map(|end| name.len().saturating_sub(end + 1));
     }
 }

@@ -11,14 +11,14 @@ pub use teams::Teams;
 pub use unpack::{Bundle, HandedFile};
 
 use super::roster::Platform;
-use crate::{model::FileFate, submission::is_clutter};
+use crate::{junk, model::FileFate};
 use listing::{Item, Listing};
 use naming::Label;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
-use unpack::{LEFT_BY_TOOLS, Names, is_junk_file};
+use unpack::{LEFT_BY_TOOLS, Names};
 
 /// What a teacher keeps beside the students' files.
 const PAPERWORK: [&str; 4] = [".csv", ".tsv", ".xlsx", ".toml"];
@@ -255,9 +255,7 @@ fn stray_reason(label: &Label) -> Option<&'static str> {
     let is_paperwork = name.starts_with("readme") || PAPERWORK.iter().any(|it| name.ends_with(it));
     match label.owner.platform {
         Some(_) => None,
-        None if is_clutter(&label.prefix, is_folder) || is_junk_file(&label.prefix) => {
-            Some(LEFT_BY_TOOLS)
-        }
+        None if junk::has_junk_name(&label.prefix, is_folder) => Some(LEFT_BY_TOOLS),
         None if name.is_empty() || is_paperwork && !is_folder => Some("it is no student's work"),
         None => None,
     }

@@ -5,15 +5,14 @@ use super::{
     naming::Upload,
 };
 use crate::{
+    junk,
     model::{Bytes, SavedFile},
-    submission::is_clutter,
 };
+use std::path::Path;
 
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: Bytes = Bytes::mib(64);
 const MOST_NESTED_ZIPS: usize = 3;
-const BUILD_FOLDERS: [&str; 6] = ["build", "out", "dist", "obj", "Debug", "Release"];
-const SYSTEM_FILES: [&str; 2] = ["Thumbs.db", "desktop.ini"];
 pub const LEFT_BY_TOOLS: &str = "an editor, a build or the system left it";
 
 /// What one student has in one download.
@@ -24,8 +23,8 @@ pub struct Bundle {
     pub others: Vec<(String, String)>,
     /// Why the whole cannot be trusted to be the student's work.
     pub fault: Option<String>,
-    /// Files and bytes, those of refused zips too.
-    used: (usize, u64),
+    /// Files and bytes, those of refused zips too. The second pair is for output folders.
+    used: [(usize, u64); 2],
 }
 
 pub struct HandedFile {
@@ -71,8 +70,12 @@ impl Bundle {
     ) -> Result<(), String> {
         let refuse = |cause: String| format!("{} is refused: {cause}", names.shown);
         item.escape().map_or(Ok(()), |cause| Err(refuse(cause)))?;
-        if let Some(rest) = after_junk(&names.path) {
-            let junk = names.listed.strip_suffix(rest).unwrap_or(&names.listed);
+        if let Some(rest) = after_junk(&names.path)
+            .map(str::len)
+            .max(item.after_generated)
+        {
+            let kept = names.listed.get(..names.listed.len().saturating_sub(rest));
+            let junk = kept.unwrap_or(&names.listed);
             if self.others.last().is_none_or(|(last, _)| last != junk) {
                 self.others
                     .push((junk.to_owned(), LEFT_BY_TOOLS.to_owned()));
@@ -81,9 +84,16 @@ impl Bundle {
         } else if item.name.ends_with('/') {
             return Ok(());
         }
-        self.count(1, 0).map_err(refuse)?;
-        let bytes = listing.read(item).map_err(refuse)?;
-        self.count(0, bytes.len() as u64).map_err(refuse)?;
+        let is_output = junk::is_in_output_folder(Path::new(&names.path));
+        let bytes = match self.read(listing, item, is_output) {
+            Ok(bytes) => bytes,
+            // Builds leave links and large files, which say nothing against the work.
+            Err(cause) if is_output => {
+                self.others.push((names.listed, cause));
+                return Ok(());
+            }
+            Err(cause) => return Err(refuse(cause)),
+        };
         if !names.path.to_ascii_lowercase().ends_with(".zip") {
             self.files.push(HandedFile {
                 listed: names.listed,
@@ -119,9 +129,22 @@ impl Bundle {
         Ok(())
     }
 
-    fn count(&mut self, files: usize, bytes: u64) -> Result<(), String> {
-        self.used = (self.used.0 + files, self.used.1 + bytes);
-        match self.used.0 > MOST_FILES || self.used.1 > MOST_BYTES.0 {
+    fn read(
+        &mut self,
+        listing: &mut Listing,
+        item: &Item,
+        is_output: bool,
+    ) -> Result<Vec<u8>, String> {
+        self.count(is_output, 1, 0)?;
+        let bytes = listing.read(item)?;
+        self.count(is_output, 0, bytes.len() as u64)?;
+        Ok(bytes)
+    }
+
+    fn count(&mut self, is_output: bool, files: usize, bytes: u64) -> Result<(), String> {
+        let used = &mut self.used[usize::from(is_output)];
+        *used = (used.0 + files, used.1 + bytes);
+        match used.0 > MOST_FILES || used.1 > MOST_BYTES.0 {
             true => Err(format!(
                 "one student's limit is {MOST_FILES} files and {MOST_BYTES}"
             )),
@@ -134,14 +157,10 @@ impl Bundle {
 fn after_junk(path: &str) -> Option<&str> {
     let mut rest = path;
     while let Some((folder, inner)) = rest.split_once('/') {
-        if is_clutter(folder, true) || BUILD_FOLDERS.contains(&folder) {
+        if junk::has_junk_name(folder, true) {
             return Some(inner);
         }
         rest = inner;
     }
-    is_junk_file(rest).then_some("")
-}
-
-pub fn is_junk_file(name: &str) -> bool {
-    is_clutter(name, false) || SYSTEM_FILES.contains(&name)
+    junk::has_junk_name(rest, false).then_some("")
 }

@@ -10,6 +10,7 @@ use crate::{
         matching::{Choice, Matcher},
     },
     problem::quoted,
+    submission,
 };
 use std::{collections::BTreeMap, path::Path};
 
@@ -204,11 +205,16 @@ impl Course<'_> {
             .into_iter()
             .filter(|at| matcher.may_hold_code(*at))
             .collect();
+        let encoding = self.assignment.encoding_for(&dossier.student);
+        let decoded = |saved| match encoding {
+            Some(encoding) => submission::decode(saved, encoding, self.languages),
+            None => saved,
+        };
         let work = |(problem, choice): (usize, Choice)| {
             let is_chosen = !chosen[problem].is_empty();
             let (content, used) = match choice {
                 Choice::Nothing => return None,
-                Choice::Files(used) => (Ok(matcher.saved(&used)), used),
+                Choice::Files(used) => (Ok(decoded(matcher.saved(&used))), used),
                 Choice::Unclear(why) => (Err(why), Vec::new()),
             };
             let work = Work {

@@ -1,15 +1,15 @@
 //! Which of a student's files solve which problem. Where that is not clear, it says so.
 
 mod naming;
-mod solution;
 
 use super::download::HandedFile;
 use crate::{
+    judge::{given_files, only_taken_language},
     language::Languages,
     model::{Problem, Saved, SavedFile},
-    submission::{Context, Module, Role},
+    submission::{self, Chooser, Context, Role},
 };
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Of what is never a solution in a form that we cannot read. Anything else that is left over may be.
 const HARMLESS: [&str; 22] = [
@@ -38,30 +38,38 @@ pub enum Choice {
 }
 
 pub struct Matcher<'a> {
-    rules: Rules<'a>,
     files: &'a [HandedFile],
-    seen: Vec<Seen>,
+    /// For each problem.
+    choosers: Vec<Chooser<'a>>,
+    /// For each file, the problems that it is for, by its function or else by its name.
+    problems: Vec<Vec<usize>>,
     /// For each file, the later upload that takes its place.
     successors: Vec<Option<usize>>,
 }
 
-struct Seen {
-    module: Option<Module>,
-    /// For each problem.
-    roles: Vec<Role>,
-    /// Those that it is for, by its function or else by its name.
-    problems: Vec<usize>,
-}
-
 impl<'a> Matcher<'a> {
     pub fn new(rules: Rules<'a>, files: &'a [HandedFile]) -> Matcher<'a> {
+        let chooser = |problem: &&'a Problem| {
+            let saved: Vec<_> = files.iter().map(|file| &file.saved).collect();
+            let language = only_taken_language(rules.languages, problem, saved.iter().copied());
+            let context = Context {
+                languages: rules.languages,
+                signature: problem.signature.as_ref(),
+                language: language.as_ref().filter(|_| !problem.languages.is_empty()),
+                style: None,
+            };
+            let given = given_files(rules.languages, problem, saved.iter().copied());
+            Chooser::new(saved, &given, context, rules.allows_binaries)
+        };
+        let choosers: Vec<_> = rules.problems.iter().map(chooser).collect();
+        let problems_of = |(at, file): (usize, &HandedFile)| {
+            let roles: Vec<_> = choosers.iter().map(|it| it.role(at)).collect();
+            problems_solved_by(&file.saved, &roles, rules)
+        };
         let mut matcher = Matcher {
-            rules,
             files,
-            seen: files
-                .iter()
-                .map(|file| look_at(&file.saved, rules))
-                .collect(),
+            problems: files.iter().enumerate().map(problems_of).collect(),
+            choosers,
             successors: Vec::new(),
         };
         matcher.successors = (0..files.len()).map(|at| matcher.successor(at)).collect();
@@ -69,11 +77,12 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn problems_of(&self, file: usize) -> &[usize] {
-        &self.seen[file].problems
+        &self.problems[file]
     }
 
     /// One choice for each problem. `chosen` has, for each, the files that the teacher named.
     pub fn choose(&self, chosen: &[Vec<usize>]) -> Vec<Choice> {
+        let current: Vec<_> = self.current().collect();
         let choice = |(problem, chosen): (usize, &Vec<usize>)| {
             let own = self
                 .current()
@@ -83,13 +92,13 @@ impl<'a> Matcher<'a> {
             } else {
                 chosen.clone()
             };
-            match self.leaders(problem, &pool)[..] {
-                [] if chosen.is_empty() => Choice::Nothing,
-                [] => Choice::Unclear(self.nothing_to_grade(&pool)),
-                [leader] => Choice::Files(self.with_helpers(problem, leader)),
-                ref several => Choice::Unclear(format!(
+            match self.choosers[problem].choose(&pool, &current) {
+                submission::Choice::Nothing if chosen.is_empty() => Choice::Nothing,
+                submission::Choice::Nothing => Choice::Unclear(self.nothing_to_grade(&pool)),
+                submission::Choice::Files(files) => Choice::Files(files),
+                submission::Choice::Several(several) => Choice::Unclear(format!(
                     "{} could each be the solution; name one with `file`",
-                    self.named(several)
+                    self.named(&several)
                 )),
             }
         };
@@ -125,7 +134,8 @@ impl<'a> Matcher<'a> {
                 .enumerate()
                 .any(|(problem, choice)| match choice {
                     Choice::Nothing => false,
-                    Choice::Files(files) => files.contains(file),
+                    // What came along as data may yet be meant for another problem.
+                    Choice::Files(files) => files.contains(file) && self.is_code(*file),
                     Choice::Unclear(_) => self.problems_of(*file).contains(&problem),
                 })
         };
@@ -134,7 +144,7 @@ impl<'a> Matcher<'a> {
 
     /// Whether it could be graded, if only it were chosen.
     pub fn is_code(&self, file: usize) -> bool {
-        (0..self.rules.problems.len()).any(|problem| self.rank(problem, file, false).is_some())
+        self.choosers.iter().any(|it| it.is_code(file))
     }
 
     pub fn may_hold_code(&self, file: usize) -> bool {
@@ -146,11 +156,12 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_harmless(&self, file: usize) -> bool {
-        !self.is_code(file) && HARMLESS.contains(&&*self.extension(file))
+        self.choosers[0].is_for_tools(file)
+            || !self.is_code(file) && HARMLESS.contains(&&*self.extension(file))
     }
 
     pub fn why_not_graded(&self, file: usize) -> String {
-        match (self.successors[file], &self.seen[file].roles[0]) {
+        match (self.successors[file], self.choosers[0].role(file)) {
             (Some(later), _) => format!("{} replaces it", self.files[later].shown),
             _ if self.is_code(file) => "it is not part of a solution that is graded".to_owned(),
             (_, Role::Executable) => {
@@ -180,32 +191,7 @@ impl<'a> Matcher<'a> {
 
     /// As one submission, without the folders that hold all of it.
     pub fn saved(&self, chosen: &[usize]) -> Saved {
-        let leader = self.path(chosen[0]);
-        let holds_all = |folder: &&Path| chosen.iter().all(|at| self.path(*at).starts_with(folder));
-        let root = leader
-            .ancestors()
-            .skip(1)
-            .find(holds_all)
-            .unwrap_or(Path::new(""));
-        let file = |at: &usize| {
-            let saved = &self.files[*at].saved;
-            SavedFile {
-                path: saved
-                    .path
-                    .strip_prefix(root)
-                    .map_or(saved.path.clone(), PathBuf::from),
-                bytes: saved.bytes.clone(),
-                executable: self.seen[*at].roles[0] == Role::Executable,
-            }
-        };
-        Saved {
-            name: leader
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            files: chosen.iter().map(file).collect(),
-        }
+        self.choosers[0].saved(chosen).0
     }
 
     fn path(&self, file: usize) -> &Path {
@@ -251,17 +237,7 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn look_at(file: &SavedFile, rules: Rules) -> Seen {
-    let role = |problem: &&Problem| {
-        let context = Context {
-            languages: rules.languages,
-            signature: problem.signature.as_ref(),
-            language: None,
-            style: None,
-        };
-        Role::of(file, context)
-    };
-    let roles: Vec<_> = rules.problems.iter().map(role).collect();
+fn problems_solved_by(file: &SavedFile, roles: &[&Role], rules: Rules) -> Vec<usize> {
     let function = |at: usize| rules.problems[at].signature.as_ref().map(|it| &it.name);
     let defined: Vec<_> = (0..roles.len())
         .filter(|at| matches!(roles[*at], Role::Function | Role::Starter))
@@ -273,14 +249,9 @@ fn look_at(file: &SavedFile, rules: Rules) -> Seen {
                 .iter()
                 .all(|other| other == at || function(*other) != function(*at))
     };
-    let problems = match defined[..] {
+    match defined[..] {
         _ if roles.len() == 1 => vec![0],
         [] => Vec::from_iter(named),
         _ => defined.iter().copied().filter(is_told_apart).collect(),
-    };
-    Seen {
-        module: Module::of(file, rules.languages),
-        roles,
-        problems,
     }
 }

@@ -113,6 +113,7 @@ impl<'a> Desk<'a> {
             readable,
             workdir: Some(feedback.path().to_owned()),
             disk: DISK.0,
+            initial_files: None,
         };
         let sandbox = Sandbox::open(workspace, &access)?;
         Ok((sandbox, Folders { papers, feedback }))

@@ -76,6 +76,7 @@ impl<'a> Compiler<'a> {
             readable: self.kit.readable(),
             workdir: Some(self.folder.path().to_owned()),
             disk: FILES.0,
+            initial_files: None,
         };
         Sandbox::open(self.workspace, &access)
     }

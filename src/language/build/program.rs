@@ -10,7 +10,7 @@ use crate::{
     cache::{Cache, Key},
     language::{Draft, Exception, Finding, Language, Toolchain, Warm, draft::notes_with_repairs},
     model::{Bytes, Style},
-    sandbox::{Command, Level, Workspace},
+    sandbox::{Command, InitialFiles, Level, Workspace},
 };
 use globset::{Glob, GlobSet};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 const EXECUTABLE: &str = "gavel_main";
+const DATA: &str = "gavel_data";
 
 pub struct Built {
     facts: Facts,
@@ -112,6 +113,8 @@ pub struct Program {
     folder: TempDir,
     origin: Origin,
     level: Level,
+    /// Its data files, and the room that they take.
+    data: Option<(InitialFiles, Bytes)>,
 }
 
 enum Origin {
@@ -136,6 +139,7 @@ impl Program {
             folder,
             origin,
             level: workspace.level(),
+            data: None,
         })
     }
 
@@ -155,6 +159,7 @@ impl Program {
             folder,
             origin,
             level: workspace.level(),
+            data: None,
         })
     }
 
@@ -168,7 +173,32 @@ impl Program {
             folder,
             origin,
             level: workspace.level(),
+            data: None,
         }
+    }
+
+    /// Each run then starts in the folder `start`, within a copy of `files`.
+    pub fn with_data(mut self, files: &[(PathBuf, &[u8])], start: &Path) -> io::Result<Program> {
+        const PAGE: u64 = 1 << 16;
+        let mut size = 0;
+        for (path, bytes) in files {
+            Workspace::place(self.folder.path(), &Path::new(DATA).join(path), bytes)?;
+            size += bytes.len() as u64 + PAGE;
+        }
+        let initial = InitialFiles {
+            folder: self.folder.path().join(DATA).into(),
+            start: start.into(),
+        };
+        self.data = (!files.is_empty()).then_some((initial, Bytes(size)));
+        Ok(self)
+    }
+
+    pub fn initial_files(&self) -> Option<InitialFiles> {
+        self.data.as_ref().map(|(files, _)| files.clone())
+    }
+
+    pub fn data_size(&self) -> Bytes {
+        self.data.as_ref().map_or(Bytes(0), |(_, size)| *size)
     }
 
     fn source(&self) -> Option<(&Kit, &Facts)> {
@@ -198,6 +228,8 @@ impl Program {
     pub fn warm(&self) -> Warm {
         self.language()
             .and_then(|language| language.warm)
+            // A warm runtime outlives the copy of the data files that each case gets.
+            .filter(|_| self.data.is_none())
             .unwrap_or(Warm::Off)
     }
 

@@ -113,6 +113,7 @@ impl Scripted {
             readable,
             workdir: Some(folder.to_owned()),
             disk: FILES.0,
+            initial_files: None,
         };
         let first = Some(stand_ins.path());
         let command = command(&folder.join(BUILD), first, &self.toolchains, STACK);

@@ -240,6 +240,20 @@ public final class GavelRun implements Runnable, Thread.UncaughtExceptionHandler
             return found;
         }
 
+        /** The data files lie in the working folder, which also has links to those around it. */
+        @Override
+        protected java.net.URL findResource(String name) {
+            for (String place : new String[] {".", "resources", "res"}) {
+                File file = new File(place, name);
+                try {
+                    if (file.exists()) return file.toURI().toURL();
+                } catch (IOException malformed) {
+                    return null;
+                }
+            }
+            return null;
+        }
+
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             try (InputStream file = new FileInputStream(new File(folder, name.replace('.', '/') + ".class"))) {

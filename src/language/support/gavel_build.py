@@ -196,7 +196,8 @@ def build(main: str, is_function: bool, sources: list[str]) -> None:
         with open("gavel_rules") as words:
             rules = words.read().split()
     is_leetcode, may_repair = "leetcode" in rules, "repairs" in rules
-    sys.path[0:1] = [os.path.dirname(main) or ".", "."]
+    steps = main.split("/")
+    sys.path[0:1] = ["/".join(steps[:n]) or "." for n in reversed(range(len(steps)))]
     tree = parse(main)
     # Unevaluated annotations may name types that only LeetCode or a missing module has.
     code = to_code(tree, main, is_function and is_leetcode)

@@ -151,7 +151,9 @@ def main() -> None:
     if mode == "serve":
         serve(needs)
     path = os.path.join(folder, main_file)
-    sys.path[0:1] = [os.path.dirname(path), folder]
+    # An editor may have had any of the folders around the main file as the project's.
+    steps = main_file.split("/")
+    sys.path[0:1] = [os.path.join(folder, *steps[:n]) for n in reversed(range(len(steps)))]
     sys.argv = [path, *(entry if style == "program" else [])]
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:

@@ -1,3 +1,4 @@
+use crate::junk;
 use crate::model::{Bytes, Location, Saved, SavedFile};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::{
@@ -58,7 +59,7 @@ impl Place {
         self.is_file() || self.is_folder()
     }
 
-    /// What a folder holds, by name and without clutter. Nothing, if there is no such folder.
+    /// What a folder holds, by name and without junk. Nothing, if there is no such folder.
     pub fn children(&self) -> io::Result<Vec<Place>> {
         let mut children: Vec<Place> = match self {
             Place::Disk(path) if path.is_dir() => fs::read_dir(path)?
@@ -72,9 +73,17 @@ impl Place {
                 names.map(|name| self.join(name)).collect()
             }
         };
-        children.retain(|child| !is_clutter(&child.name()));
+        children.retain(|child| !child.is_junk());
         children.sort_by(|a, b| a.path().cmp(b.path()));
         Ok(children)
+    }
+
+    fn is_junk(&self) -> bool {
+        junk::is_backup(&self.name())
+            || match self {
+                Place::Disk(path) => junk::is_junk(path, self.is_folder()),
+                Place::Bundled(_) => junk::has_junk_name(&self.name(), self.is_folder()),
+            }
     }
 
     /// Refuses a file above `limit` without reading it.
@@ -140,15 +149,6 @@ impl fmt::Display for Place {
             Place::Bundled(path) => write!(f, "<bundled>/{}", path.display()),
         }
     }
-}
-
-/// What editors and interpreters leave behind.
-pub(super) fn is_clutter(name: &str) -> bool {
-    let backup_endings = ["~", ".bak", ".orig", ".swp"];
-    name.starts_with('.')
-        || name == "__pycache__"
-        || (name.starts_with('#') && name.ends_with('#'))
-        || backup_endings.iter().any(|ending| name.ends_with(ending))
 }
 
 pub fn without_dots(path: &Path) -> PathBuf {

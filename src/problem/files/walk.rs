@@ -1,8 +1,6 @@
-use super::place::is_clutter;
+use crate::junk;
 use std::path::Path;
 use walkdir::WalkDir;
-
-const LEFT_BY_TOOLS: [&str; 3] = ["node_modules", "target", "venv"];
 
 /// Offers `start` and all beneath it, by name. What `takes` says yes to is not entered, and neither
 /// are links. Returns a complaint for each folder that could not be read.
@@ -24,11 +22,10 @@ pub fn walk(start: &Path, depth: usize, mut takes: impl FnMut(&Path) -> bool) ->
             }
         };
         let name = entry.file_name().to_string_lossy();
-        let is_offered = entry.depth() == 0 || !is_clutter(&name);
-        let is_done = !is_offered
-            || takes(entry.path())
-            || entry.depth() > 0 && LEFT_BY_TOOLS.contains(&&*name);
-        if is_done && entry.file_type().is_dir() {
+        let is_folder = entry.file_type().is_dir();
+        let is_junk = junk::is_backup(&name) || junk::is_junk(entry.path(), is_folder);
+        let is_done = entry.depth() > 0 && is_junk || takes(entry.path());
+        if is_done && is_folder {
             entries.skip_current_dir();
         }
     }

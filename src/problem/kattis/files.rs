@@ -2,6 +2,7 @@
 
 use super::unpack;
 use crate::{
+    junk,
     model::{Bytes, Location, Saved, SavedFile},
     problem::files::{Place, decode_toml, read_test_file},
 };
@@ -141,7 +142,9 @@ impl Files {
         let entries = WalkDir::new(&start).follow_links(true).sort_by_file_name();
         let is_kept = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !name.starts_with(['.', '-']) && name != "__pycache__"
+            entry.depth() == 0
+                || !name.starts_with('-')
+                    && !junk::is_junk(entry.path(), entry.file_type().is_dir())
         };
         let (mut files, mut room) = (Vec::new(), LARGEST_PROGRAM);
         for entry in entries.into_iter().filter_entry(is_kept) {

@@ -132,6 +132,7 @@ impl Init {
     fn answer(&mut self, request: Request, fds: Vec<OwnedFd>) -> Result<()> {
         let (target, budget) = match &request {
             Request::Run(command, budget) => {
+                self.scratch.fill()?;
                 let watch = self.spawn(command, Some(budget.cpu), fds)?;
                 (watch, budget)
             }

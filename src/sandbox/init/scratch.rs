@@ -1,13 +1,13 @@
 //! The folders that a sandbox may write to: capped, and emptied after each piece of work.
 
-use crate::sandbox::{MOST_FILES, channel::Setup};
+use crate::sandbox::{InitialFiles, MOST_FILES, channel::Setup};
 use anyhow::{Context, Result};
 use rustix::{fs::statvfs, process::Pid};
 use std::{
     collections::HashMap,
     fs::{self, Permissions},
     io,
-    os::unix::fs::{MetadataExt, PermissionsExt},
+    os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     path::{Path, PathBuf},
 };
 use walkdir::WalkDir;
@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 pub struct Scratch {
     path: PathBuf,
     workdir: Option<PathBuf>,
+    initial_files: Option<InitialFiles>,
     cap: u64,
     mounted: Option<Mounted>,
 }
@@ -33,6 +34,7 @@ impl Scratch {
         Scratch {
             path: setup.home.clone().into(),
             workdir: setup.workdir.clone().map(PathBuf::from),
+            initial_files: setup.initial_files.clone(),
             cap: setup.disk,
             mounted: None,
         }
@@ -59,8 +61,21 @@ impl Scratch {
         &self.path
     }
 
-    pub fn workdir(&self) -> &Path {
-        self.workdir.as_ref().unwrap_or(&self.path)
+    pub fn workdir(&self) -> PathBuf {
+        match (&self.workdir, &self.initial_files) {
+            (Some(workdir), _) => workdir.clone(),
+            (None, Some(initial)) => self.path.join(&initial.start),
+            (None, None) => self.path.clone(),
+        }
+    }
+
+    /// Puts the initial files into the empty folder. No untrusted code may be running.
+    pub fn fill(&self) -> Result<()> {
+        let Some(InitialFiles { folder, start }) = &self.initial_files else {
+            return Ok(());
+        };
+        copy_in(Path::new(folder), &self.path, Path::new(start))
+            .context("copying the data files into the scratch folder")
     }
 
     pub fn cap(&self) -> u64 {
@@ -127,6 +142,32 @@ impl Scratch {
         };
         emptied.context("emptying the scratch folder")
     }
+}
+
+fn copy_in(from: &Path, to: &Path, start: &Path) -> Result<()> {
+    // The program may run as another user, and may write over its own files.
+    let open_to_all = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o777));
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        match entry.file_type().is_dir() {
+            true => fs::create_dir(&copy)?,
+            false => fs::write(&copy, fs::read(entry.path())?)?,
+        }
+        open_to_all(&copy)?;
+    }
+    fs::create_dir_all(to.join(start))?;
+    open_to_all(&to.join(start))?;
+    for around in start.ancestors().skip(1) {
+        for entry in fs::read_dir(to.join(around))? {
+            let entry = entry?;
+            match symlink(entry.path(), to.join(start).join(entry.file_name())) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                linked => linked?,
+            }
+        }
+    }
+    Ok(())
 }
 
 /// True of a folder that can be filled but not listed, or that lies too deep to be named.

@@ -5,6 +5,7 @@ mod archives;
 mod example;
 mod files;
 mod lms;
+mod projects;
 mod refusals;
 mod repairs;
 mod students;

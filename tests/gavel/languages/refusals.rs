@@ -40,7 +40,9 @@ fn lang_settles_an_unknown_or_misleading_extension() {
 fn a_folder_with_two_solutions_is_not_guessed_at() {
     needs!("python");
     let scene = add_up();
-    scene.file("two/a.py", PYTHON).file("two/b.py", PYTHON);
+    scene
+        .file("two/a.py", PYTHON)
+        .file("two/b.py", "def addUp(a): return 0");
     assert_refused(&scene, "two", "both a.py and b.py");
     scene
         .file("mixed/a.py", PYTHON)
