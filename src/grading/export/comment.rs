@@ -5,7 +5,7 @@
 
 use super::cells::is_formula;
 use crate::{
-    model::{GradedClass, GradedStudent},
+    model::{GradedClass, GradedStudent, Standing, Verdict},
     problem::counted,
 };
 use html_escape::encode_text;
@@ -13,6 +13,15 @@ use html_escape::encode_text;
 const MARK: &str = "Automatic grading:";
 const OVERRIDDEN: &str = "Your teacher set this score.";
 const NOTE: &str = "[Note: ";
+const SCORED: [Verdict; 7] = [
+    Verdict::Accepted,
+    Verdict::WrongAnswer,
+    Verdict::TimeLimit,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::RuntimeError,
+    Verdict::CompileError,
+];
 
 /// The comment `old` with our part brought up to date. Moodle shows a comment as HTML.
 pub fn updated(old: &str, class: &GradedClass, graded: &GradedStudent) -> String {
@@ -106,13 +115,22 @@ fn after_adjustment(text: &str) -> Option<&str> {
     number(rest)?.1.strip_prefix('.')
 }
 
-/// "Style: 3 of 5, see me." is the teacher's, since no problem has that title.
+/// A problem that has since been renamed or dropped is known by its verdict. "Style: 3 of 5, see
+/// me." has neither a problem's title nor a verdict, so it is the teacher's.
 fn after_problem<'a>(text: &'a str, titles: &[&str]) -> Option<&'a str> {
-    titles.iter().find_map(|title| {
-        let rest = after_words(text, title)?.strip_prefix(": ")?;
-        let (words, rest) = score(rest)?.1.strip_prefix(", ")?.split_once('.')?;
-        let is_verdict = words.chars().all(|it| it.is_lowercase() || it == ' ');
-        is_verdict.then_some(rest)
+    let result = |rest: &'a str| score(rest)?.1.strip_prefix(", ")?.split_once('.');
+    let by_title = titles.iter().find_map(|title| {
+        let (words, rest) = result(after_words(text, title)?.strip_prefix(": ")?)?;
+        let could_be_verdict = words.chars().all(|it| it.is_lowercase() || it == ' ');
+        could_be_verdict.then_some(rest)
+    });
+    by_title.or_else(|| {
+        let (title, rest) = text.split_once(": ")?;
+        let (words, rest) = result(rest)?;
+        let mut standings = SCORED.iter().map(|it| Standing::Judged(*it));
+        let is_verdict =
+            words == Standing::Missing.in_words() || standings.any(|it| it.in_words() == words);
+        (is_verdict && !title.contains(['.', '!', '?', '<'])).then_some(rest)
     })
 }
 
@@ -169,6 +187,7 @@ mod tests {
         for ours in [
             ours.to_owned(),
             ours.replace("&lt;", "<"),
+            ours.replace("Sum", "An old title"),
             format!("{ours} [Note: see a[0]. Thanks]"),
             format!("{ours} [Note: a &lt; b]"),
             format!("{ours} a <   b"),

@@ -27,20 +27,3 @@ pub struct Export {
     /// The ids of the class's students who have a row in the file.
     students: HashSet<String>,
 }
-
-/// For a caller that keeps no history, so no grade in Canvas is replaced.
-pub fn canvas(
-    class: &crate::model::GradedClass,
-    gradebook: &super::Roster,
-    column: Option<&str>,
-) -> Result<Export, String> {
-    fill_in_canvas(class, gradebook, column, &History::default())
-}
-
-/// For a caller that keeps no history.
-pub fn moodle(
-    class: &crate::model::GradedClass,
-    worksheet: &super::Roster,
-) -> Result<Export, String> {
-    fill_in_moodle(class, worksheet, &History::default())
-}

@@ -1,14 +1,10 @@
 use super::{
     Refused, Reply, Routes,
-    request::{Body, Caller, Path, Upload},
+    request::{Body, Caller, Path},
 };
 use crate::server::service::{Assignment, AssignmentDraft, GradeRow, Gradebook, Page, Scoreboard};
-use axum::{
-    Json,
-    http::{StatusCode, header},
-    response::IntoResponse,
-};
-use serde::{Deserialize, Serialize};
+use axum::http::StatusCode;
+use serde::Deserialize;
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -19,8 +15,6 @@ pub fn routes() -> Routes {
         .routes(routes!(assignment, save, change, delete_assignment))
         .routes(routes!(own_grade))
         .routes(routes!(gradebook))
-        .routes(routes!(grades_csv))
-        .routes(routes!(fill_in))
         .routes(routes!(scoreboard))
 }
 
@@ -47,12 +41,6 @@ struct NewAssignment {
 #[serde(deny_unknown_fields)]
 struct AssignmentChange {
     scoreboard: bool,
-}
-
-#[derive(Serialize, ToSchema)]
-struct FilledIn {
-    csv: String,
-    warnings: Vec<String>,
 }
 
 /// The assignments that have opened, or as a teacher all
@@ -123,31 +111,6 @@ async fn own_grade(caller: Caller, Path(name): Path<String>) -> Reply<GradeRow> 
 #[utoipa::path(get, path = "/assignments/{name}/gradebook", responses((status = OK, body = Gradebook)))]
 async fn gradebook(caller: Caller, Path(name): Path<String>) -> Reply<Gradebook> {
     caller.ask(move |it, by| it.gradebook(by, &name)).await
-}
-
-/// The gradebook as `gavel grade` writes it (teachers)
-#[utoipa::path(get, path = "/assignments/{name}/grades.csv", responses((status = OK, body = String, content_type = "text/csv")))]
-async fn grades_csv(
-    caller: Caller,
-    Path(name): Path<String>,
-) -> Result<impl IntoResponse, Refused> {
-    let Json(csv) = caller.ask(move |it, by| it.grades_csv(by, &name)).await?;
-    Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], csv))
-}
-
-/// Fill the grades into Canvas's gradebook export or Moodle's grading worksheet (teachers)
-#[utoipa::path(post, path = "/assignments/{name}/export", request_body(content = String, content_type = "text/csv"), responses((status = OK, body = FilledIn)))]
-async fn fill_in(
-    caller: Caller,
-    Path(name): Path<String>,
-    Upload(sheet): Upload,
-) -> Reply<FilledIn> {
-    let export = caller.ask(move |service, by| service.lms_csv(by, &name, &sheet));
-    let Json(export) = export.await?;
-    Ok(Json(FilledIn {
-        csv: export.csv,
-        warnings: export.warnings,
-    }))
 }
 
 /// The scoreboard. For a student it exists only while it is turned on

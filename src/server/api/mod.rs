@@ -2,6 +2,7 @@
 
 mod accounts;
 mod assignments;
+mod exports;
 mod problems;
 mod rejudges;
 mod request;
@@ -95,6 +96,7 @@ pub fn router() -> Router<App> {
         .merge(problems::routes())
         .merge(submissions::routes())
         .merge(rejudges::routes())
+        .merge(exports::routes())
         .merge(assignments::routes());
     let (router, description) = Routes::with_openapi(Description::openapi())
         .routes(routes!(health))

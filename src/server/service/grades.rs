@@ -1,12 +1,11 @@
 //! Grades, by the same policy as `gavel grade`, and what is made of them.
 
 use super::{
-    Assignment, Error, Result, Service, User, assignments::Plan, attempts::Unsure,
-    roster::read_roster, teachers_only,
+    Assignment, Error, Result, Service, User, assignments::Plan, attempts::Unsure, teachers_only,
 };
 use crate::{
     authoring,
-    grading::{self, Doubt, Platform, export, similarity},
+    grading::{self, Doubt, similarity},
     model::{self, GradedClass, GradedStudent, GradedWork, Verdict},
     report::html::class::{self, Hosting},
     server::store::{
@@ -70,7 +69,7 @@ pub struct Counted {
 pub(super) struct Graded {
     pub plan: Plan,
     pub class: GradedClass,
-    outdated: BTreeSet<String>,
+    pub outdated: BTreeSet<String>,
     /// By student: the submission behind each of their attempts.
     submissions: HashMap<String, Vec<Stored>>,
 }
@@ -123,7 +122,7 @@ fn ungradable(reader: &User, cause: String) -> Error {
     })
 }
 
-fn has_changed(problem: &str) -> String {
+pub(super) fn has_changed(problem: &str) -> String {
     format!("{problem} has changed since it was judged; rejudge the assignment")
 }
 
@@ -170,7 +169,7 @@ impl Service {
         self.grade(reader, name, &students, unsure)
     }
 
-    fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {
+    pub(super) fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {
         teachers_only(by)?;
         self.grade_class(by, name, Unsure::HoldsTheGrade)
     }
@@ -189,26 +188,6 @@ impl Service {
             assignment: self.describe(by, graded.plan.saved)?,
             outdated: graded.outdated.into_iter().collect(),
         })
-    }
-
-    pub fn grades_csv(&self, by: &User, name: &str) -> Result<Vec<u8>> {
-        Ok(export::grades_csv(&self.teachers_view(by, name)?.class).into())
-    }
-
-    /// `sheet` is Canvas's gradebook export or Moodle's grading worksheet, which is filled in.
-    pub fn lms_csv(&self, by: &User, name: &str, sheet: &[u8]) -> Result<export::Export> {
-        let (graded, roster) = (self.teachers_view(by, name)?, read_roster(sheet)?);
-        let filled = match roster.platform() {
-            Some(Platform::Canvas) => export::canvas(&graded.class, &roster, None),
-            Some(Platform::Moodle) => export::moodle(&graded.class, &roster),
-            None => Err("it is neither from Canvas nor from Moodle".to_owned()),
-        };
-        let unfit = |why| Error::Invalid(format!("The file cannot be filled in: {why}"));
-        let mut filled = filled.map_err(unfit)?;
-        filled
-            .warnings
-            .extend(graded.outdated.iter().map(|it| has_changed(it)));
-        Ok(filled)
     }
 
     /// The page that `gavel grade` writes as `index.html`.

@@ -3,6 +3,7 @@
 pub mod assignments;
 pub mod decisions;
 pub mod drafts;
+pub mod exports;
 mod folder;
 pub mod judgings;
 pub mod links;

@@ -7,6 +7,7 @@ mod commands;
 mod counting;
 pub mod course;
 mod durability;
+mod exports;
 mod grades;
 mod judging;
 pub mod pages;

@@ -53,6 +53,7 @@ GET /api/v1/assignments/week/grade 401 200 200 200
 GET /api/v1/assignments/exam/grade 401 404 404 200
 GET /api/v1/assignments/week/gradebook 401 403 403 200
 GET /api/v1/assignments/week/grades.csv 401 403 403 200
+GET /api/v1/assignments/week/grades.xlsx 401 403 403 200
 POST /api/v1/assignments/week/export 401 403 403 422 id,name\nada,Ada
 GET /api/v1/assignments/week/scoreboard 401 404 404 200
 PATCH /api/v1/assignments/week 401 403 403 200 {"scoreboard": true}

@@ -12,7 +12,7 @@ use crate::{
             visit::Visit,
             words,
         },
-        service::{Error, Gradebook},
+        service::{Error, Gradebook, XLSX},
     },
 };
 use askama::Template;
@@ -68,9 +68,16 @@ pub async fn csv(visit: Visit, Path(name): Path<String>) -> Reply {
     Ok(frame::download(&file_name, CSV, file))
 }
 
+pub async fn xlsx(visit: Visit, Path(name): Path<String>) -> Reply {
+    let file_name = format!("{name}-grades.xlsx");
+    let file = visit.ask(move |it, by| it.grades_xlsx(by, &name)).await?;
+    Ok(frame::download(&file_name, XLSX, file))
+}
+
 pub async fn for_lms(visit: Visit, Path(name): Path<String>) -> Reply {
     let (assignment, sheet) = (name.clone(), visit.form.upload_or("sheet"));
-    let filled = visit.ask(move |it, by| it.lms_csv(by, &assignment, &sheet));
+    let column = visit.form.word("column");
+    let filled = visit.ask(move |it, by| it.lms_csv(by, &assignment, &sheet, column.as_deref()));
     match filled.await {
         Ok(export) => {
             let frame = visit.frame(Section::Course, "Grades to import");

@@ -23,6 +23,7 @@ pub fn router() -> Router<App> {
         .route("/scoreboard", post(assignments::set_scoreboard))
         .route("/delete", post(assignments::delete))
         .route("/grades.csv", get(gradebook::csv))
+        .route("/grades.xlsx", get(gradebook::xlsx))
         .route("/lms", post(gradebook::for_lms))
         .route("/report", get(gradebook::report));
     Router::new()

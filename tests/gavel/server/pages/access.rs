@@ -4,7 +4,7 @@ use super::visitor::*;
 use crate::server::harness::{Reply, SECRET, Server, WRONG, add_problem};
 
 /// With the status for its owner `ann`, for the student `bob`, and for a teacher.
-const PAGES: [(&str, [u16; 3]); 30] = [
+const PAGES: [(&str, [u16; 3]); 31] = [
     ("/", [200, 200, 200]),
     ("/account", [200, 200, 200]),
     ("/problems/sum", [200, 200, 200]),
@@ -31,6 +31,7 @@ const PAGES: [(&str, [u16; 3]); 30] = [
     ("/teach/assignments", [403, 403, 200]),
     ("/teach/assignments/week/edit", [403, 403, 200]),
     ("/teach/assignments/week/grades.csv", [403, 403, 200]),
+    ("/teach/assignments/week/grades.xlsx", [403, 403, 200]),
     ("/teach/assignments/week/report", [403, 403, 200]),
     ("/teach/rejudges", [403, 403, 200]),
     ("/teach/rejudges/1", [403, 403, 200]),
