@@ -9,7 +9,7 @@ use crate::{
     },
     judge::{Judge, narrowed_languages},
     language::Languages,
-    model::{GradedClass, Grading, Saved, Standing, Verdict},
+    model::{GradedClass, Grading, Problem, Saved, Standing, Verdict},
     problem::Package,
     report::{
         class_json::JsonGrading,
@@ -67,7 +67,20 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     let allowed = allowed_languages(&inputs, &languages)?;
     let mut private = inputs.paths.clone();
     private.extend(arguments.out.canonicalize());
-    let gather = |course: &Course| course.gather(&arguments.class, &private);
+    let gather = |course: &Course| {
+        // Of work in several languages, that in an allowed one is the solution.
+        let narrowed = |(problem, allowed): (&&Problem, &Option<Vec<String>>)| Problem {
+            languages: allowed.as_ref().unwrap_or(&problem.languages).clone(),
+            ..Problem::clone(problem)
+        };
+        let problems = Vec::from_iter(course.problems.iter().zip(&allowed).map(narrowed));
+        let problems = &Vec::from_iter(&problems);
+        Course {
+            problems,
+            ..*course
+        }
+        .gather(&arguments.class, &private)
+    };
     let mut gathered = inputs
         .with_course(&languages, gather)
         .map_err(Stop::refused)?;

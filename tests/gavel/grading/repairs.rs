@@ -172,6 +172,17 @@ fn work_in_another_language_is_not_run_and_says_so() {
 }
 
 #[test]
+fn of_work_in_two_languages_that_in_the_allowed_one_is_graded() {
+    needs!("python");
+    let scene = course("languages = ['python']");
+    scene
+        .file("class/ada/a.py", HALF)
+        .file("class/ada/a.c", IN_C);
+    scene.graded(&["class"]);
+    assert_eq!(scene.gradebook("verdict final"), ["WA 5"]);
+}
+
+#[test]
 fn a_handout_keeps_the_environment_and_the_languages() {
     let scene = course("");
     with_key(&scene, "environment = 'leetcode'\nlanguages = ['c']");
