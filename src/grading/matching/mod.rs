@@ -6,7 +6,7 @@ use super::download::HandedFile;
 use crate::{
     judge::{given_files, only_taken_language},
     language::Languages,
-    model::{Problem, Saved, SavedFile},
+    model::{Problem, Saved},
     submission::{self, Chooser, Context, Role},
 };
 use std::path::Path;
@@ -64,7 +64,7 @@ impl<'a> Matcher<'a> {
         let choosers: Vec<_> = rules.problems.iter().map(chooser).collect();
         let problems_of = |(at, file): (usize, &HandedFile)| {
             let roles: Vec<_> = choosers.iter().map(|it| it.role(at)).collect();
-            problems_solved_by(&file.saved, &roles, rules)
+            problems_solved_by(file, &roles, rules)
         };
         let mut matcher = Matcher {
             files,
@@ -237,12 +237,16 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn problems_solved_by(file: &SavedFile, roles: &[&Role], rules: Rules) -> Vec<usize> {
+fn problems_solved_by(file: &HandedFile, roles: &[&Role], rules: Rules) -> Vec<usize> {
     let function = |at: usize| rules.problems[at].signature.as_ref().map(|it| &it.name);
     let defined: Vec<_> = (0..roles.len())
         .filter(|at| matches!(roles[*at], Role::Function | Role::Starter))
         .collect();
-    let named = naming::problem_named_by(&file.path, rules.problems);
+    // The number that Canvas may have added to `problem-2.py` is more likely that of the problem.
+    let is_numbered = file.upload.as_ref().is_some_and(|it| it.may_be_numbered);
+    let paths = is_numbered.then_some(Path::new(&file.shown)).into_iter();
+    let mut paths = paths.chain([file.saved.path.as_path()]);
+    let named = paths.find_map(|path| naming::problem_named_by(path, rules.problems));
     let is_told_apart = |at: &usize| {
         named == Some(*at)
             || defined

@@ -95,6 +95,7 @@ fn a_number_after_a_dash_may_be_the_students_or_canvass() {
         ("cy_3_506_helper-1.py", "F = 2\n"),
         ("di_4_507_triple.py", &times(9)),
         ("di_4_508_triple-1.py", &times(3)),
+        ("ed_5_509_problem-2.py", &times(3)),
     ] {
         scene.file(&format!("class/{name}"), source);
     }
@@ -102,7 +103,7 @@ fn a_number_after_a_dash_may_be_the_students_or_canvass() {
     scene.graded(&["class"]);
     assert_eq!(
         scene.gradebook("name 1-double_score 2-triple_score"),
-        ["ada 5 5", "bo 5 5", "cy 5 0", "di 0 5"]
+        ["ada 5 5", "bo 5 5", "cy 5 0", "di 0 5", "ed 0 5"]
     );
 }
 
