@@ -25,6 +25,7 @@ impl Dossier {
             student: self.student.clone(),
             attempts: Vec::new(),
             extension: self.extension(),
+            is_running_total: false,
             doubts: self.doubts.clone(),
         }
     }

@@ -21,6 +21,8 @@ pub struct Entry {
     pub attempts: Vec<Attempt>,
     /// A deadline that the LMS has granted. The assignment's own `due` for the student replaces it.
     pub extension: Option<Timestamp>,
+    /// Whether a grade is wanted for the problems so far, though the deadline for the others is ahead.
+    pub is_running_total: bool,
     pub doubts: Vec<Doubt>,
 }
 

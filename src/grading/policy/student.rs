@@ -56,11 +56,16 @@ impl<'a> Terms<'a> {
         let mut work: Vec<_> = (0..self.problems.len())
             .map(|problem| self.work(problem, &mut doubts))
             .collect();
-        if let Some(due) = self.due.as_ref().filter(|_| entry.attempts.is_empty())
+        let missing = work.iter().position(|work| work.attempt.is_none());
+        let missing = match missing.filter(|_| !entry.is_running_total) {
+            _ if entry.attempts.is_empty() => Some(String::new()),
+            missing => missing.map(|at| format!(" for {}", self.problems[at].name)),
+        };
+        if let Some((due, missing)) = self.due.as_ref().zip(missing)
             && self.now <= self.late.forgives_until(due)
         {
             doubts.push(Doubt::holding(format!(
-                "nothing is handed in yet, and their deadline is {}. Grade again after it",
+                "nothing is handed in{missing} yet, and their deadline is {}. Grade again after it",
                 due.strftime("%F %R %Z")
             )));
         }

@@ -67,7 +67,17 @@ pub fn of_scoring(problem: &Problem) -> Key {
     let points = |group: &Group| Encoded(tuple(&[&group.points, &group.scoring]));
     let points = Vec::from_iter(problem.groups.iter().map(points));
     let key = Key::of("scores").key(of_problem(problem));
-    key.bytes(tuple(&[&points, &problem.rubric])).finish()
+    let key = key.bytes(tuple(&[&points, &problem.rubric]));
+    // The bundled problems' fingerprints were stored before they stated their environment.
+    let is_bundled = || {
+        crate::problem::bundled()
+            .iter()
+            .any(|it| it.name() == problem.name)
+    };
+    match problem.environment {
+        Environment::LeetCode if !is_bundled() => key.bytes("leetcode").finish(),
+        _ => key.finish(),
+    }
 }
 
 /// In report order. `answers` are those of all cases, or none.

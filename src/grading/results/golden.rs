@@ -58,6 +58,19 @@ fn a_list_of_languages_changes_a_problem_and_an_environment_does_not() {
 }
 
 #[test]
+fn a_new_environment_changes_a_fingerprint_unless_the_problem_is_bundled() {
+    let differs = |mut problem: Problem| {
+        let mut key_with = |environment| {
+            problem.environment = environment;
+            of_scoring(&problem)
+        };
+        key_with(Environment::Standard) != key_with(Environment::LeetCode)
+    };
+    assert!(differs(load("typed")));
+    assert!(!differs(load("120")));
+}
+
+#[test]
 fn a_students_file_keeps_its_fingerprint() {
     let saved = Saved::of_file("a.py".to_owned(), b"print(1)\n".into());
     assert_eq!(

@@ -171,7 +171,10 @@ fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member
         columns,
     )?;
     let parts = columns.name.iter().filter_map(|at| row.text(Some(*at)));
-    let name = Vec::from_iter(parts.flat_map(str::split_whitespace)).join(" ");
+    // A full-width space is how a Chinese or Japanese name is written.
+    let words =
+        parts.flat_map(|part| part.split(|it: char| it.is_whitespace() && it != '\u{3000}'));
+    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
     let has_only_id = row
         .cells
         .iter()

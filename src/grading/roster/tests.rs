@@ -24,6 +24,14 @@ fn a_roster_loads_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn a_name_keeps_its_full_width_space() {
+    assert_eq!(
+        listed(&parse("id,name\n1,山田\u{3000}花子").unwrap()),
+        ["1 山田\u{3000}花子"]
+    );
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     for (text, cause) in [
         (

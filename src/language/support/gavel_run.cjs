@@ -29,7 +29,9 @@ function supplyWhatLeetCodeDoes() {
       Object.defineProperty(globalThis, name, {
         configurable: true,
         get: () => (name === "_" ? require(library) : require(library)[name]),
-        set: (value) => Object.defineProperty(globalThis, name, { value, writable: true }),
+        set(value) {
+          Object.defineProperty(globalThis, name, { value, writable: true });
+        },
       });
     }
   }
@@ -70,7 +72,10 @@ function readCases(data, scope) {
   const cases = [[]];
   while (at < data.length) {
     if (data[at] !== NEXT_CASE) cases[cases.length - 1].push(value());
-    else cases.push([]), advance(1);
+    else {
+      cases.push([]);
+      advance(1);
+    }
   }
   return cases;
 }

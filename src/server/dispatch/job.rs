@@ -8,7 +8,9 @@ use crate::{
         catalogue::{Verification, copies::without_copy_path},
         store::submissions::Conditions,
     },
+    submission,
 };
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -148,13 +150,42 @@ impl Job {
         Answer::Judged(Box::new(record))
     }
 
+    /// In UTF-8, if the assignment says which encoding it is in.
+    fn files(&self, judge: &Judge) -> Saved {
+        let saved = Saved::of_file(self.file_name.clone(), self.source.clone());
+        let label = self.conditions.encoding.as_deref().map(str::as_bytes);
+        match label.and_then(Encoding::for_label) {
+            Some(encoding) => submission::decode(saved, encoding, judge.languages()),
+            None => saved,
+        }
+    }
+
+    /// Takes the score from a result whose lost points may be the judge's doing.
+    fn hold_if_unsure(&self, judge: &Judge, record: &mut Record) {
+        let cause = match record.compiler_stopped {
+            true => Some(
+                "the machine may have been too busy. Submit it again, or have it rejudged"
+                    .to_owned(),
+            ),
+            false => submission::why_held(&self.files(judge), record, judge.languages()),
+        };
+        if let Some(cause) = cause {
+            let said = record.message.take().unwrap_or_default();
+            record.message = Some(
+                format!("It has no score yet: {cause}.\n\n{said}")
+                    .trim_end()
+                    .to_owned(),
+            );
+            record.score = None;
+        }
+    }
+
     fn entrant(&self, judge: &Judge) -> Result<Entrant, String> {
         let language = judge.languages().named(&self.language);
         let unknown = || format!("there is no language {} here", self.language);
-        let saved = Saved::of_file(self.file_name.clone(), self.source.clone());
         Ok(Entrant {
             language: Some(language.ok_or_else(unknown)?.clone()),
-            ..Entrant::new(self.file_name.clone(), Location::Memory(saved))
+            ..Entrant::new(self.file_name.clone(), Location::Memory(self.files(judge)))
         })
     }
 
@@ -185,7 +216,8 @@ impl Job {
         if result.skip == Some(Skip::Unreadable) {
             (result.skip, result.verdict) = (None, Verdict::CompileError);
         }
-        let record = Record::of(&report.param_names, &result);
+        let mut record = Record::of(&report.param_names, &result);
+        self.hold_if_unsure(judge, &mut record);
         Ok(Answer::Judged(Box::new(record)))
     }
 

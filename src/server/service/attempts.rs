@@ -24,6 +24,8 @@ const NEEDS_REJUDGE: &str = "a case that now counts was not run, so it must be r
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unsure {
     HoldsTheGrade,
+    /// So does a problem without work, until the student's deadline. An LMS takes a grade as final.
+    HoldsTheExport,
     IsLeftOut,
 }
 
@@ -55,7 +57,7 @@ impl Plan {
             &self.entries[position].problem,
             &self.problems[position].void,
         );
-        match void.is_empty() {
+        match void.is_empty() || record.score.is_none() {
             true => Some(record),
             false => problem.rescore(&record, |id| void.iter().any(|it| it == id)),
         }
@@ -117,6 +119,7 @@ impl Service {
         let nothing_yet = |user| Work {
             entry: grading::Entry {
                 student: as_student(user),
+                is_running_total: unsure != Unsure::HoldsTheExport,
                 ..Default::default()
             },
             submissions: Vec::new(),

@@ -1,6 +1,9 @@
 //! An assignment's grades as files, for a spreadsheet or an LMS.
 
-use super::{Error, Result, Service, User, grades::has_changed, roster::read_roster};
+use super::{
+    Error, Result, Service, User, attempts::Unsure, grades::has_changed, roster::read_roster,
+    teachers_only,
+};
 use crate::{
     grading::{
         Platform,
@@ -29,7 +32,9 @@ impl Service {
         sheet: &[u8],
         column: Option<&str>,
     ) -> Result<Export> {
-        let (graded, roster) = (self.teachers_view(by, name)?, read_roster(sheet)?);
+        teachers_only(by)?;
+        let graded = self.grade_class(by, name, Unsure::HoldsTheExport)?;
+        let roster = read_roster(sheet)?;
         let history = History {
             grades: self.store.read(|db| exports::of_assignment(db, name))?,
         };

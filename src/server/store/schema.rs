@@ -10,8 +10,6 @@ use rusqlite_migration::{M, Migrations};
 const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
-    include_str!("migrations/accounts.sql"),
-    include_str!("migrations/exports.sql"),
 ];
 
 /// 0 for an empty database. One from a later release is refused.

@@ -100,3 +100,12 @@ fn an_extension_that_is_still_running_is_no_zero_and_one_that_shortens_is_refuse
         "{refused:?}"
     );
 }
+
+#[test]
+fn a_problem_that_is_still_to_come_is_no_zero() {
+    needs!("python");
+    let scene = course("problems = ['double', 'negate']\ndue = 2999-01-01T00:00:00Z");
+    scene.file("d/ada/double.py", RIGHT).graded(&["d"]);
+    assert_eq!(scene.gradebook("score final"), ["10 -"]);
+    scene.assert_noted("ada", "nothing is handed in for negate yet");
+}

@@ -314,3 +314,26 @@ fn in_an_assignment_the_code_runs_as_written_until_the_teacher_accepts_repairs()
     when_rejudged(&course.server, &course.teacher, 2);
     assert_eq!(course.grade("week"), 1.0);
 }
+
+#[test]
+fn a_file_that_is_not_utf_8_has_no_grade_until_its_encoding_is_named() {
+    needs!("python");
+    let course = Course::on(Server::start());
+    course.assign("week", "");
+    let ada = Visitor::signed_in(&course.server, &course.ada);
+    let source = b"a, b = map(int, input().split())\nprint(a + b + ord('\xe4') - 228)\n";
+    location(&ada.upload("/problems/sum", &[("action", "submit")], "a.py", source));
+    let result = course.server.result(&course.ada, 1);
+    assert!(
+        result["message"]
+            .as_str()
+            .unwrap()
+            .contains("line 2 of a.py is not UTF-8"),
+        "{result}"
+    );
+    assert_eq!(course.grade("week"), Value::Null);
+
+    course.assign("week", "encoding = 'windows-1252'");
+    when_rejudged(&course.server, &course.teacher, 1);
+    assert_eq!(course.grade("week"), 4.0);
+}
