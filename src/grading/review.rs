@@ -5,11 +5,11 @@ use super::{
     gather::{Course, Dossier, Gathered, Work},
     grade,
     repairs::{self, Judged, Question},
-    results::{Kept, ProblemResults, Results},
+    results::{Kept, ProblemResults, Results, work_key},
 };
 use crate::cache::Key;
 use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
-use crate::submission::why_held;
+use crate::submission::{self, why_held};
 use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
 
@@ -40,6 +40,7 @@ impl Course<'_> {
             .map(|it| it.submissions.iter())
             .collect();
         let as_written = Vec::from_iter(results.problems.iter().map(as_written_by_key));
+        let undecoded = Vec::from_iter(results.problems.iter().map(undecoded_by_key));
         let (mut entries, mut records, mut questions) = (Vec::new(), Vec::new(), Vec::new());
         for dossier in &gathered.dossiers {
             let (mut entry, mut own) = (dossier.entry(), Vec::new());
@@ -50,9 +51,14 @@ impl Course<'_> {
                     .as_ref()
                     .ok()
                     .and_then(|_| kept[work.problem].next());
-                let written = raw.and_then(|raw| as_written[work.problem].get(&raw.key).copied());
-                let judged = raw.and_then(|raw| self.judged(work.problem, raw, written));
-                let (record, raised) = judged.map(|judged| judged.settle(policy)).unzip();
+                let settle = |raw: &Kept| {
+                    let written = as_written[work.problem].get(&raw.key).copied();
+                    Some(self.judged(work.problem, raw, written)?.settle(policy))
+                };
+                let original = work.content.as_ref().ok().and_then(submission::undecoded);
+                let original =
+                    original.and_then(|it| settle(undecoded[work.problem].get(&work_key(&it))?));
+                let (record, raised) = raw.and_then(settle).map(|it| higher(it, original)).unzip();
                 if let Some((written, repaired)) = record.as_ref().zip(raised.flatten()) {
                     let max = self.listed[work.problem].max;
                     questions.push(Question {
@@ -192,6 +198,31 @@ impl Course<'_> {
         }
         remarks
     }
+}
+
+/// A result that counts, and the repaired one if that is under review.
+type Settled = (Record, Option<Record>);
+
+fn higher(decoded: Settled, undecoded: Option<Settled>) -> Settled {
+    let Some(mut undecoded) = undecoded else {
+        return decoded;
+    };
+    let raised = |it: &Settled| it.1.as_ref().and_then(|record| record.score);
+    let counts = submission::undecoded_counts(&undecoded.0, &decoded.0)
+        || undecoded.0.score == decoded.0.score && raised(&undecoded) > raised(&decoded);
+    if !counts {
+        return decoded;
+    }
+    // Equal work shares one result, under the name of whoever came last.
+    for record in [&mut undecoded.0].into_iter().chain(&mut undecoded.1) {
+        record.id.clone_from(&decoded.0.id);
+        record.name.clone_from(&decoded.0.name);
+    }
+    undecoded
+}
+
+fn undecoded_by_key(results: &ProblemResults) -> HashMap<Key, &Kept> {
+    results.undecoded.iter().map(|it| (it.key, it)).collect()
 }
 
 fn as_written_by_key(results: &ProblemResults) -> HashMap<Key, &Record> {

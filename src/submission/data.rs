@@ -26,6 +26,8 @@ pub struct FileUse {
     names: HashSet<String>,
     /// Those of the names that share a line with standard input.
     inputs: HashSet<String>,
+    /// Those of the names that are on a line without it.
+    non_inputs: HashSet<String>,
     extensions: HashSet<String>,
 }
 
@@ -45,6 +47,7 @@ impl FileUse {
                     let ending = name.rsplit_once('.').map(|it| it.1.to_owned());
                     found.extensions.extend(ending);
                     found.inputs.extend(is_input.then(|| name.clone()));
+                    found.non_inputs.extend((!is_input).then(|| name.clone()));
                     found.names.insert(name);
                     found.quoted.insert(piece.replace("\\\\", "\\"));
                 }
@@ -59,6 +62,12 @@ impl FileUse {
         };
         // Node adds this extension itself.
         has(path.file_name()) || extension(path) == "json" && has(path.file_stem())
+    }
+
+    /// Whether the code names it other than in place of standard input, as `freopen` does.
+    pub fn names_as_data(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.non_inputs.contains(&name.to_lowercase())
     }
 
     /// Whether the code has its name, or its extension as in `name + ".txt"`.

@@ -3,14 +3,21 @@
 use super::{Refusal, Submission, data::is_text, language_of};
 use crate::{
     language::{Languages, syntax::Syntax},
-    model::{Saved, SavedFile},
+    model::{Record, Saved, SavedFile, Verdict},
 };
 use encoding_rs::Encoding;
+use std::{borrow::Cow, collections::HashMap, path::Path};
+
+/// Where decoded work keeps its files as they were saved. Nothing that is handed in is hidden.
+const ORIGINALS: &str = ".undecoded";
 
 /// `saved` with its source in UTF-8. A file that is UTF-8 already, that says what it is, or that is
 /// not valid in `encoding` stays as it is. So does a data file, which the code may decode itself.
+///
+/// Code may be right only as its bytes stand, so the originals stay with it: see [`undecoded`].
 pub fn decode(mut saved: Saved, encoding: &'static Encoding, languages: &Languages) -> Saved {
     let is_alone = saved.files.len() == 1;
+    let mut originals = Vec::new();
     for file in &mut saved.files {
         if is_source(file, is_alone, languages)
             && !has_known_encoding(file, languages)
@@ -18,10 +25,61 @@ pub fn decode(mut saved: Saved, encoding: &'static Encoding, languages: &Languag
             && let Some(text) =
                 encoding.decode_without_bom_handling_and_without_replacement(&file.bytes)
         {
-            file.bytes = text.into_owned().into_bytes();
+            let decoded = text.into_owned().into_bytes();
+            originals.push(SavedFile {
+                path: Path::new(ORIGINALS).join(&file.path),
+                bytes: std::mem::replace(&mut file.bytes, decoded),
+                executable: file.executable,
+            });
         }
     }
+    saved.files.extend(originals);
     saved
+}
+
+fn is_original(file: &SavedFile) -> bool {
+    file.path.starts_with(ORIGINALS)
+}
+
+/// The files to judge, of work that may have been decoded.
+pub fn without_originals(saved: &Saved) -> Cow<'_, Saved> {
+    let mut saved = Cow::Borrowed(saved);
+    if saved.files.iter().any(is_original) {
+        saved.to_mut().files.retain(|file| !is_original(file));
+    }
+    saved
+}
+
+/// The work as it was saved, if [`decode`] changed it.
+pub fn undecoded(saved: &Saved) -> Option<Saved> {
+    let originals = saved
+        .files
+        .iter()
+        .filter_map(|file| Some((file.path.strip_prefix(ORIGINALS).ok()?, &file.bytes)));
+    let originals: HashMap<_, _> = originals.collect();
+    if originals.is_empty() {
+        return None;
+    }
+    let mut found = without_originals(saved).into_owned();
+    for file in &mut found.files {
+        if let Some(bytes) = originals.get(&*file.path) {
+            file.bytes.clone_from(bytes);
+        }
+    }
+    Some(found)
+}
+
+/// Whether the result of the work as it was saved counts, so that naming an encoding lowers no grade.
+pub fn undecoded_counts(undecoded: &Record, decoded: &Record) -> bool {
+    match (undecoded.score, decoded.score) {
+        (Some(own), Some(other)) => own > other,
+        (Some(own), None) => own >= undecoded.max_score,
+        // After a fault of ours, nobody knows whether it would score more.
+        (None, Some(other)) => {
+            undecoded.verdict == Verdict::JudgeError && other < decoded.max_score
+        }
+        (None, None) => false,
+    }
 }
 
 /// A text file that is alone is a document with the code in it, or a script.

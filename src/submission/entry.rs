@@ -45,6 +45,8 @@ pub struct Entry<'a> {
     pub is_last: bool,
     /// It is a Python method that stands outside any class.
     pub lacks_class: bool,
+    /// It is a Python method that has no parameter for the instance, and is not static.
+    pub lacks_self: bool,
     /// A later definition that replaces it, or its class, when a script runs.
     pub replaced_by: Option<&'a Item>,
 }
@@ -86,6 +88,15 @@ impl<'a> Entry<'a> {
             let is_variant = fits && is_variant_of(&signature.name, item.name(), syntax);
             (is_exact || is_variant).then_some(Entry {
                 lacks_class: syntax == Syntax::Python && !is_method && function.takes_self,
+                lacks_self: is_method
+                    && !function.takes_self
+                    && function
+                        .params
+                        .iter()
+                        .take_while(|it| !it.starts_with('*'))
+                        .count()
+                        == count
+                    && !item.mentions.contains("staticmethod"),
                 replaced_by: None,
                 chain,
                 function,
@@ -121,7 +132,7 @@ impl<'a> Entry<'a> {
     }
 
     fn is_callable(&self) -> bool {
-        self.is_exact && !self.lacks_class
+        self.is_exact && !self.lacks_class && !self.lacks_self
     }
 
     /// What it takes to call this attempt, as repairs in words.
@@ -133,7 +144,12 @@ impl<'a> Entry<'a> {
             let line = text.line_of(later.range.start);
             format!("judged {it}, although the definition at line {line} replaces it")
         });
-        [near, method, earlier].into_iter().flatten().collect()
+        let unbound = (self.lacks_self)
+            .then(|| format!("called {it} without an instance, since it has no `self`"));
+        [near, method, unbound, earlier]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// What its author must mend for it to be called as `wanted`, if anything.
@@ -143,6 +159,8 @@ impl<'a> Entry<'a> {
             return Some(format!("Rename {it} to {wanted}."));
         } else if self.lacks_class {
             return Some(format!("Remove `self` from {it}, or put it into a class."));
+        } else if self.lacks_self {
+            return Some(format!("Add `self` as the first parameter of {it}."));
         }
         let line = text.line_of(self.replaced_by?.range.start);
         Some(format!(

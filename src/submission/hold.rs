@@ -1,15 +1,16 @@
 //! When a lost point may come from how gavel read or built the files, and not from the code.
 
 use super::{
-    build_files::is_build_file,
+    build_files::{is_build_file, setting_in},
     data::{FileUse, is_text},
-    encoding, language_of,
+    encoding, includes, language_of,
     text::Text,
 };
 use crate::{
     language::Languages,
     model::{Record, Saved, SavedFile, Verdict},
 };
+use std::collections::HashSet;
 
 /// How linkers, javac and Go's compiler say that something is defined twice.
 const DEFINED_TWICE: [&str; 4] = [
@@ -24,6 +25,7 @@ pub fn why_held(saved: &Saved, record: &Record, languages: &Languages) -> Option
     if record.score? >= record.max_score {
         return None;
     }
+    let saved = encoding::without_originals(saved);
     let is_alone = saved.files.len() == 1;
     let is_source = |file: &&SavedFile| encoding::is_source(file, is_alone, languages);
     let (sources, others): (Vec<_>, Vec<_>) = saved.files.iter().partition(is_source);
@@ -36,22 +38,37 @@ pub fn why_held(saved: &Saved, record: &Record, languages: &Languages) -> Option
             ));
         }
     }
-    match record.verdict {
-        Verdict::CompileError => for_the_build(&sources, &others, record),
-        _ if others.is_empty() => None,
-        _ => for_the_data(&sources, &others, record, languages),
+    if is_alone {
+        return None;
     }
-}
-
-fn for_the_data(
-    sources: &[&SavedFile],
-    others: &[&SavedFile],
-    record: &Record,
-    languages: &Languages,
-) -> Option<String> {
     let text =
         |file: &&SavedFile| Text::among_others(file, language_of(&file.path, languages)?).ok();
     let texts: Vec<_> = sources.iter().filter_map(text).collect();
+    includes::doubt_in(&texts).or_else(|| match record.verdict {
+        Verdict::CompileError => for_the_build(&sources, &others, record),
+        _ => for_the_settings(&texts, &others).or_else(|| for_the_data(&texts, &others, record)),
+    })
+}
+
+fn for_the_settings(texts: &[Text], others: &[&SavedFile]) -> Option<String> {
+    let code = texts
+        .iter()
+        .map(|it| String::from_utf8_lossy(&it.file.bytes));
+    let code = Vec::from_iter(code);
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let words: HashSet<_> = code.iter().flat_map(|it| it.split(is_gap)).collect();
+    let mut build_files = others.iter().filter(|it| is_build_file(&it.path));
+    build_files.find_map(|file| {
+        let setting = setting_in(file, |name| words.contains(name))?;
+        Some(format!(
+            "its {} has `{setting}`, which gavel did not use and which may have cost points. \
+             Build it that way by hand, and set `score`",
+            file.path.display()
+        ))
+    })
+}
+
+fn for_the_data(texts: &[Text], others: &[&SavedFile], record: &Record) -> Option<String> {
     let usage = FileUse::of(texts.iter());
     let has_passed_a_case = record
         .cases
@@ -60,9 +77,9 @@ fn for_the_data(
     others.iter().find_map(|SavedFile { path, bytes, .. }| {
         let name = path.display();
         if usage.is_sample_input(path) {
-            (usage.names(path) && !has_passed_a_case).then(|| {
+            (usage.names_as_data(path) || usage.names(path) && !has_passed_a_case).then(|| {
                 format!(
-                    "it passes no case and names {name}, which gavel took for sample input and \
+                    "it loses points and names {name}, which gavel took for sample input and \
                  left out. Check whether it needs that file, and set `score`"
                 )
             })

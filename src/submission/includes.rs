@@ -62,6 +62,25 @@ impl Include {
 
     /// The files that it may mean, as positions in `files`. Several are equally likely.
     pub fn find(&self, includer: &str, files: &Paths) -> Vec<usize> {
+        let ranked = self.ranked(includer, files);
+        let best = ranked.iter().map(|it| it.0).min();
+        let best = ranked.into_iter().filter(|it| Some(it.0) == best);
+        best.map(|it| it.1).collect()
+    }
+
+    /// The files that it could mean under some include path. One beside the includer always wins.
+    pub fn candidates(&self, includer: &str, files: &Paths) -> Vec<usize> {
+        let ranked = self.ranked(includer, files);
+        let worst = match ranked.iter().map(|it| it.0.0).min() {
+            Some(1) => 2,
+            best => best.unwrap_or(0),
+        };
+        let possible = ranked.into_iter().filter(|it| it.0.0 <= worst);
+        possible.map(|it| it.1).collect()
+    }
+
+    /// Each file that fits, after how well it fits and how far away it is.
+    fn ranked(&self, includer: &str, files: &Paths) -> Vec<((u8, usize), usize)> {
         let wanted = self.written.replace('\\', "/");
         let steps = wanted.split('/').filter(|it| !["", ".", ".."].contains(it));
         let steps: Vec<_> = steps.collect();
@@ -88,11 +107,30 @@ impl Include {
             let distance = usize::MAX - shared_folders(includer, path);
             Some(((rank(path).filter(|_| path != includer)?, distance), *at))
         });
-        let ranked: Vec<_> = ranked.collect();
-        let best = ranked.iter().map(|it| it.0).min();
-        let best = ranked.into_iter().filter(|it| Some(it.0) == best);
-        best.map(|it| it.1).collect()
+        ranked.collect()
     }
+}
+
+/// The cause and the remedy, if an include could mean two different files of `texts`.
+pub fn doubt_in(texts: &[Text]) -> Option<String> {
+    let files = Paths::new(texts.iter().map(|text| text.file.path.clone()));
+    texts.iter().find_map(|text| {
+        Include::all_in(text).iter().find_map(|include| {
+            let found = include.candidates(&text.file.path, &files);
+            let mut found = found.into_iter().map(|at| &texts[at].file);
+            let one = found.next()?;
+            let other = found.find(|it| it.bytes != one.bytes)?;
+            Some(two_meanings(text, include, &one.path, &other.path))
+        })
+    })
+}
+
+fn two_meanings(text: &Text, include: &Include, one: &str, other: &str) -> String {
+    format!(
+        "{} includes {}, which could be {one} or {other}. Remove the leftover from a copy of the \
+         work. In an assignment, name the copy with `file`, or set `score`",
+        text.file.shown_as, include.written
+    )
 }
 
 /// Paths, which can be looked up by their last name in any letter case.
@@ -131,10 +169,8 @@ pub fn resolve(texts: &mut [Text], extras: &[SourceFile]) -> Result<(), Refusal>
                 continue;
             };
             if let Some(other) = found.iter().find(|at| contents[**at] != contents[found[0]]) {
-                return Err(Refusal::Unreadable(format!(
-                    "{} includes {written}, which could be {path} or {}. Remove one of them",
-                    text.file.shown_as, files.paths[*other]
-                )));
+                let message = two_meanings(text, &include, path, &files.paths[*other]);
+                return Err(Refusal::Unreadable(message));
             }
             if !include.is_quoted || *path != joined(&own, written) && path != written {
                 text.notes.push(format!("found {written} as {path}"));

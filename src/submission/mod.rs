@@ -19,7 +19,7 @@ mod text;
 mod unused;
 
 pub use choice::{Choice, Chooser, Role, solution_in};
-pub use encoding::decode;
+pub use encoding::{decode, undecoded, undecoded_counts, without_originals};
 pub use entry::reads_input;
 pub use executable::Executable;
 pub use hold::why_held;
@@ -66,6 +66,7 @@ impl Submission {
             let message = "this problem has no function, so a solution must be a program";
             return Err(Refusal::Unreadable(message.to_owned()));
         }
+        let saved = &*without_originals(saved);
         let mut found = match &saved.files[..] {
             [] => Err(Refusal::Unreadable(
                 "the folder holds no file to judge".to_owned(),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::language::{
     driver::NODE_TYPES,
-    syntax::{Item, Kind, Syntax},
+    syntax::{Item, Kind, NameUse, Syntax},
 };
 use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
 
@@ -46,6 +46,8 @@ pub struct Unused<'a> {
     pub items: Vec<&'a Item>,
     /// The first of them that goes only because it is defined twice.
     pub first_repeat: Option<&'a Item>,
+    /// Those of them that replace a name which the function uses, each with that name.
+    pub shadowing: Vec<(&'a Item, String)>,
 }
 
 pub fn find<'a>(
@@ -146,10 +148,54 @@ pub fn find<'a>(
     going.retain(|item| !hides_better_attempt(text, item, entry));
     going.sort_by_key(|item| item.range.start);
     let is_going = |item: &&Item| going.iter().any(|other| ptr::eq(*item, *other));
+    let mut staying = items.clone();
+    staying.retain(|item| !is_going(item));
     Unused {
         first_repeat: repeats.iter().map(|unit| unit.item).find(is_going),
+        shadowing: match syntax {
+            Syntax::Python => shadowing(text, &going, &staying, &needs, entry),
+            _ => Vec::new(),
+        },
         items: going,
     }
+}
+
+/// Such as `sum = int(input())`, beside a function that calls `sum`. A test may well reset one of
+/// the solution's own variables, and what is under `if __name__ == "__main__"` never runs.
+fn shadowing<'a>(
+    text: &Text,
+    going: &[&'a Item],
+    staying: &[&Item],
+    needs: &Needs,
+    entry: &Entry,
+) -> Vec<(&'a Item, String)> {
+    let runs = |item: &Item| matches!(item.kind, Kind::Statement | Kind::Variable);
+    let names = |item: &Item| NameUse::of(&text.file.bytes[item.range.clone()]);
+    let mut statements = going.to_vec();
+    statements.retain(|item| runs(item) && !item.mentions.contains("__name__"));
+    if statements.is_empty() {
+        return Vec::new();
+    }
+    let mut used = BTreeSet::new();
+    for item in staying.iter().filter(|item| needs.has(item) && !runs(item)) {
+        // The mentions leave out parameters.
+        let free = names(item).free.into_iter();
+        used.extend(free.filter(|name| item.mentions.contains(name)));
+    }
+    let own = staying
+        .iter()
+        .filter(|item| runs(item))
+        .flat_map(|item| &item.names);
+    for name in own.chain(entry.chain.iter().flat_map(|item| &item.names)) {
+        used.remove(name);
+    }
+    let shadows = |item: &'a Item| {
+        Some((
+            item,
+            names(item).assigned.intersection(&used).next()?.clone(),
+        ))
+    };
+    statements.into_iter().filter_map(shadows).collect()
 }
 
 /// Whether a syntax error may hide the attempt that should be judged in place of `entry`.

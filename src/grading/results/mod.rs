@@ -35,7 +35,10 @@ pub struct ProblemResults {
     case_keys: BTreeMap<String, Key>,
     /// With every repair that they need.
     pub submissions: Vec<Kept>,
-    /// Those of `submissions` that relied on a repair which is not accepted, judged without it.
+    /// Those of `submissions` that were decoded from a named encoding, judged as their bytes stand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecoded: Vec<Kept>,
+    /// Those of both that relied on a repair which is not accepted, judged without it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub as_written: Vec<Kept>,
     /// The problem's own wrong solutions.

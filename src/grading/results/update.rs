@@ -6,6 +6,7 @@ use crate::{
     grading::assignment::Repairs,
     judge::{Entrant, Judge, Listener, Setback},
     model::{CaseRecord, Location, Problem, Record, Saved, TimeSource, Verdict},
+    submission,
 };
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -50,8 +51,26 @@ impl Update<'_> {
             .flat_map(|it| it.known.iter().chain(&it.submissions));
         let (repaired, mut run) = self.renew(&problem, pieces, kept, &old_ids)?;
 
+        let originals = pieces
+            .iter()
+            .filter_map(|it| Some((it, submission::undecoded(it.saved)?)));
+        let originals = Vec::from_iter(originals);
+        let originals = Vec::from_iter(
+            originals
+                .iter()
+                .map(|(piece, saved)| Piece { saved, ..**piece }),
+        );
+        let kept = earlier
+            .clone()
+            .flat_map(|it| it.undecoded.iter().chain(&it.submissions));
+        let (undecoded, _) = self.renew(&problem, &originals, kept, &old_ids)?;
+
         // A result that relied on no repair is also that of the code as written.
-        let relied = pieces.iter().zip(&repaired).filter(|(piece, kept)| {
+        let all = pieces
+            .iter()
+            .zip(&repaired)
+            .chain(originals.iter().zip(&undecoded));
+        let relied = all.filter(|(piece, kept)| {
             piece.repairs != Repairs::Accept && !kept.record.repairs.is_empty()
         });
         let relied = Vec::from_iter(relied.map(|(piece, _)| *piece));
@@ -64,7 +83,7 @@ impl Update<'_> {
         let (as_written, also_run) = without_repairs.renew(&problem, &relied, kept, &old_ids)?;
         run.extend(also_run);
 
-        results.as_written = as_written;
+        (results.as_written, results.undecoded) = (as_written, undecoded);
         (results.submissions, results.known) =
             repaired.into_iter().partition(|it| it.student.is_some());
         let submissions = results.submissions.iter();
@@ -193,6 +212,7 @@ impl Update<'_> {
             derived_time_limit_ms: is_derived.then_some(problem.limits.time.as_millis() as u64),
             case_keys,
             submissions: Vec::new(),
+            undecoded: Vec::new(),
             as_written: Vec::new(),
             known: Vec::new(),
         })
@@ -241,7 +261,8 @@ impl Update<'_> {
         }
         let entrant = |(_, piece): &(Key, &Piece)| {
             let id = format!("{} {}", piece.student.unwrap_or_default(), piece.source);
-            Entrant::new(id, Location::Memory(piece.saved.clone()))
+            let saved = submission::without_originals(piece.saved).into_owned();
+            Entrant::new(id, Location::Memory(saved))
         };
         let entrants: Vec<_> = pieces.iter().map(entrant).collect();
         let mut report = self.judge.judge(problem, &entrants, self.listener)?;

@@ -12,6 +12,7 @@ mod rust;
 mod tokens;
 
 pub use mutation::Site;
+pub use python::NameUse;
 pub use tokens::{Token, TokenKind};
 
 use part::Part;

@@ -1,4 +1,5 @@
-use super::{Function, Kind, Part, Shape};
+use super::{Function, Kind, Part, Shape, Syntax};
+use std::collections::{BTreeSet, HashSet};
 
 pub fn classify(part: Part) -> Shape {
     match part.kind() {
@@ -54,4 +55,57 @@ fn bound_by(statement: Part) -> Vec<String> {
             _ => None,
         });
     targets.flat_map(Part::identifiers).collect()
+}
+
+/// What a piece of Python does with plain names. An attribute or a keyword argument is none.
+#[derive(Default)]
+pub struct NameUse {
+    /// By `=` or by a `for` statement.
+    pub assigned: BTreeSet<String>,
+    /// Those that it reads and never gives a value to.
+    pub free: BTreeSet<String>,
+}
+
+impl NameUse {
+    pub fn of(source: &[u8]) -> NameUse {
+        let mut found = NameUse::default();
+        let Some(tree) = Syntax::Python.parse(source) else {
+            return found;
+        };
+        let node = tree.root_node();
+        let (mut bound, mut labels) = (BTreeSet::new(), HashSet::new());
+        for part in (Part { node, source }).descendants() {
+            match part.kind() {
+                "assignment" | "augmented_assignment" | "for_statement" => {
+                    found.assigned.extend(names_in_target(part.field("left")));
+                }
+                "for_in_clause" => bound.extend(names_in_target(part.field("left"))),
+                "named_expression" => bound.extend(part.field_text("name")),
+                "as_pattern_target" | "dotted_name" => bound.extend(part.identifiers()),
+                "attribute" => labels.extend(part.field("attribute").map(|it| it.node.id())),
+                "keyword_argument" => labels.extend(part.field("name").map(|it| it.node.id())),
+                "function_definition" => bound.extend(part.field_text("name")),
+                "identifier" if !labels.contains(&part.node.id()) => {
+                    found.free.insert(part.text());
+                }
+                _ => {}
+            }
+        }
+        found
+            .free
+            .retain(|name| !bound.contains(name) && !found.assigned.contains(name));
+        found
+    }
+}
+
+fn names_in_target(target: Option<Part>) -> Vec<String> {
+    let (mut names, mut pending) = (Vec::new(), Vec::from_iter(target));
+    while let Some(part) = pending.pop() {
+        match part.kind() {
+            "identifier" => names.push(part.text()),
+            kind if kind.contains("pattern") => pending.extend(part.children()),
+            _ => {}
+        }
+    }
+    names
 }

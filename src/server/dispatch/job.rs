@@ -180,16 +180,38 @@ impl Job {
         }
     }
 
-    fn entrant(&self, judge: &Judge) -> Result<Entrant, String> {
+    fn entrant(&self, judge: &Judge, files: &Saved) -> Result<Entrant, String> {
         let language = judge.languages().named(&self.language);
         let unknown = || format!("there is no language {} here", self.language);
+        let files = submission::without_originals(files).into_owned();
         Ok(Entrant {
             language: Some(language.ok_or_else(unknown)?.clone()),
-            ..Entrant::new(self.file_name.clone(), Location::Memory(self.files(judge)))
+            ..Entrant::new(self.file_name.clone(), Location::Memory(files))
         })
     }
 
     fn judge(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Result<Answer, String> {
+        let files = self.files(judge);
+        let mut record = self.judge_files(judge, problem, &files, watcher)?;
+        if record.score < Some(record.max_score)
+            && let Some(original) = submission::undecoded(&files)
+        {
+            let other = self.judge_files(judge, problem, &original, watcher)?;
+            if submission::undecoded_counts(&other, &record) {
+                record = other;
+            }
+        }
+        self.hold_if_unsure(judge, &mut record);
+        Ok(Answer::Judged(Box::new(record)))
+    }
+
+    fn judge_files(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        files: &Saved,
+        watcher: Watcher,
+    ) -> Result<Record, String> {
         let progress = Mutex::new(Progress::default());
         let cases = problem.cases().count();
         let listener = |event| match event {
@@ -208,7 +230,7 @@ impl Job {
             Event::Warning(text) => tracing::warn!(problem = problem.name, "{text}"),
             _ => {}
         };
-        let report = judge.judge(problem, &[self.entrant(judge)?], &listener);
+        let report = judge.judge(problem, &[self.entrant(judge, files)?], &listener);
         let mut report = report.map_err(|error: judge::Error| error.to_string())?;
         judge.explain_failures(problem, &mut report, &listener);
         let mut result = report.submissions.pop().ok_or("it was not run")?;
@@ -216,9 +238,7 @@ impl Job {
         if result.skip == Some(Skip::Unreadable) {
             (result.skip, result.verdict) = (None, Verdict::CompileError);
         }
-        let mut record = Record::of(&report.param_names, &result);
-        self.hold_if_unsure(judge, &mut record);
-        Ok(Answer::Judged(Box::new(record)))
+        Ok(Record::of(&report.param_names, &result))
     }
 
     fn run(
@@ -233,7 +253,8 @@ impl Job {
         judge
             .build_own_programs(problem)
             .map_err(|it| it.to_string())?;
-        let ran = judge.build(problem, &self.entrant(judge)?).and_then(|it| {
+        let entrant = self.entrant(judge, &self.files(judge))?;
+        let ran = judge.build(problem, &entrant).and_then(|it| {
             let reference = match asks_reference {
                 true => judge.build_reference(problem),
                 false => Err(Setback::Problem(

@@ -1,8 +1,11 @@
 //! Collects what a leading file needs: other source, data files, and the build files beside it.
 
 use super::{Chooser, Module, Role};
-use crate::{language::syntax::Syntax, submission::data::FileUse};
-use std::cmp::Reverse;
+use crate::{
+    language::syntax::Syntax,
+    submission::{data::FileUse, is_header},
+};
+use std::{cmp::Reverse, collections::HashSet};
 
 impl Chooser<'_> {
     pub(super) fn with_all_it_needs(&self, leader: usize, available: &[usize]) -> Vec<usize> {
@@ -11,7 +14,9 @@ impl Chooser<'_> {
             return taken;
         }
         let modules = taken.iter().flat_map(|at| &self.modules[*at]);
-        let usage = FileUse::of(modules.map(|module| &module.text));
+        let usage = FileUse::of(modules.clone().map(|module| &module.text));
+        // These are not built, but they show that the choice of a header was in doubt.
+        let rivals: HashSet<_> = modules.flat_map(|it| &it.maybe_included).collect();
         for &at in available {
             let file = self.files[at];
             // With source or a program among them, the files would be two solutions.
@@ -19,7 +24,10 @@ impl Chooser<'_> {
                 && self.roles[at] != Role::Executable
                 && usage.may_open(&file.path, &file.bytes);
             let is_build_file = self.build_files_for(leader).any(|it| it.0 == at);
-            if (is_data || is_build_file) && !taken.iter().any(|it| self.path(*it) == file.path) {
+            let is_rival = rivals.contains(&at) && is_header(&file.path);
+            if (is_data || is_build_file || is_rival)
+                && !taken.iter().any(|it| self.path(*it) == file.path)
+            {
                 taken.push(at);
             }
         }

@@ -36,6 +36,8 @@ pub struct Module {
     is_built_whole: bool,
     /// The files that its `#include` lines may mean.
     pub included: Vec<usize>,
+    /// What another include path would have it include, too.
+    pub maybe_included: HashSet<usize>,
     /// What it defines for other files to use.
     pub exported: HashSet<String>,
     /// Also what it keeps to itself.
@@ -64,13 +66,20 @@ impl Module {
             String::from_utf8_lossy(&text.file.bytes),
             file.path.to_string_lossy(),
         );
-        let includes = Include::all_in(&text).into_iter();
+        let includes = Include::all_in(&text);
         let mentions = text.outline.items.iter().flat_map(|item| &item.mentions);
         let mut arguments = language.compile.iter().flatten();
         let mut module = Module {
             language: language.name.clone(),
             is_built_whole: arguments.any(|it| it == "{sources}"),
-            included: includes.flat_map(|it| it.find(&path, paths)).collect(),
+            included: includes
+                .iter()
+                .flat_map(|it| it.find(&path, paths))
+                .collect(),
+            maybe_included: includes
+                .iter()
+                .flat_map(|it| it.candidates(&path, paths))
+                .collect(),
             exported: HashSet::new(),
             defined: HashSet::new(),
             declared: HashSet::new(),

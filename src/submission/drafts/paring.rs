@@ -128,7 +128,20 @@ impl Work<'_> {
                 "left out {name} at line {line}, which is defined twice"
             ));
         }
-        let unused = found.items;
+        let mut unused = found.items;
+        for (item, name) in found.shadowing {
+            let line = text.line_of(item.range.start);
+            if self.rules.repairs {
+                repairs.push(format!(
+                    "left out line {line}, which replaces the `{name}` that the function uses"
+                ));
+            } else {
+                unused.retain(|other| other.range != item.range);
+                notes.push(format!(
+                    "line {line} replaces the `{name}` that the function uses: rename that variable"
+                ));
+            }
+        }
         if let (Some(first), Some(last)) = (unused.first(), unused.last()) {
             let place = match (
                 text.line_of(first.range.start),

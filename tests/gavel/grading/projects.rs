@@ -152,6 +152,25 @@ fn source_that_is_not_utf_8_is_held_until_its_encoding_is_named() {
 }
 
 #[test]
+fn naming_an_encoding_lowers_no_grade() {
+    needs!("c");
+    let scene = squares();
+    let start = "#include <stdio.h>\n#include <string.h>\n\
+                 int main() { int n; scanf(\"%d\", &n); printf(\"%d\", n * n * (int) strlen(\"";
+    let code = |letter: &[u8]| [start.as_bytes(), letter, b"\")); }"].concat();
+    scene
+        .file("class/latin/a.c", code(b"\xe9"))
+        .file("class/utf8/a.c", code("é".as_bytes()))
+        .graded(&["class"]);
+    assert_eq!(scene.gradebook("id final"), ["latin 10", "utf8 0"]);
+    scene.assign("problems = ['p']\nencoding = 'windows-1252'");
+    for judged in [1, 0] {
+        assert_eq!(scene.graded(&["class"])["judged"], judged);
+        assert_eq!(scene.gradebook("id final"), ["latin 10", "utf8 0"]);
+    }
+}
+
+#[test]
 fn what_the_named_encoding_cannot_settle_stays_held() {
     needs!("python");
     let scene = exercise(&[("4", "结果 4")]);

@@ -215,3 +215,38 @@ fn a_compiler_that_timed_out_gives_no_zero_and_is_tried_again() {
     scene.file("load/busy", "").graded(&["class"]);
     assert_eq!(scene.gradebook("final"), ["10"]);
 }
+
+#[test]
+fn a_missing_self_and_a_replaced_name_are_repairs() {
+    needs!("python");
+    let scene = course("");
+    let sums = "def double(n):\n    return sum([n, n])\n";
+    let method = "def double(n):\n        return 2 * n\n";
+    let local = "def double(n):\n    real = n.real\n    return 2 * real\n";
+    for (student, code) in [
+        (
+            "guarded",
+            format!("{sums}if __name__ == '__main__':\n    sum = double(1)\n"),
+        ),
+        (
+            "local",
+            format!("{local}n, real = input().split()\nprint(double(n))\n"),
+        ),
+        ("noself", format!("class Solution:\n    {method}")),
+        ("shadow", format!("sum = int(input())\n{sums}")),
+        (
+            "static",
+            format!("class Solution:\n    @staticmethod\n    {method}"),
+        ),
+    ] {
+        scene.file(&format!("class/{student}.py"), code);
+    }
+    scene.graded(&["class"]);
+    assert_eq!(scene.gradebook("final"), ["10", "10", "-", "-", "10"]);
+    scene.assert_noted("noself", "since it has no `self`");
+    scene.assert_noted("shadow", "line 1, which replaces the `sum`");
+    scene.assign("repairs = 'refuse'").graded(&["class"]);
+    assert_eq!(scene.gradebook("final"), ["10", "10", "0", "0", "10"]);
+    scene.assign("repairs = 'accept'").graded(&["class"]);
+    assert_eq!(scene.gradebook("final"), ["10"; 5]);
+}
