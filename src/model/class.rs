@@ -104,6 +104,7 @@ impl GradedClass {
             max: problem.max,
             submitted: work.submitted.clone(),
             late_days: work.late_days,
+            other_attempts: work.other_attempts,
             voided: problem.void.len(),
             view: (work.record.as_ref()).map(|it| view(it).with_void_cases(it, &problem.void)),
         };
@@ -208,6 +209,8 @@ pub struct GradedWork {
     pub standing: Standing,
     /// Its place among all of the student's attempts.
     pub attempt: Option<usize>,
+    /// How many of their attempts at this problem do not count.
+    pub other_attempts: usize,
     /// What was handed in: a file's name, or a submission's id. Empty if nothing was.
     pub source: String,
     pub submitted: Option<ZonedDateTime>,
@@ -313,6 +316,8 @@ pub struct ProblemFeedback {
     pub max: f64,
     pub submitted: Option<ZonedDateTime>,
     pub late_days: u32,
+    /// How many attempts were seen beside the one that counts.
+    pub other_attempts: usize,
     /// How many cases are voided.
     pub voided: usize,
     pub view: Option<StudentView>,

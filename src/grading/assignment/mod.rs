@@ -270,6 +270,11 @@ impl Assignment {
         ZonedDateTime::new(time, self.clock().cloned().unwrap_or(TimeZone::UTC))
     }
 
+    /// As the assignment's file would have it.
+    pub fn written(&self, time: Timestamp) -> String {
+        self.on_the_clock(time).strftime("%FT%T%:z").to_string()
+    }
+
     /// Which attempt counts and what lateness costs, in sentences for students.
     pub fn rules(&self) -> String {
         let counts = match (self.counts, &self.due) {

@@ -5,15 +5,19 @@
 
 use super::{Course, Dossier, Gathered, Work};
 use crate::{
-    grading::{Doubt, Platform, assignment::Override},
+    grading::{
+        Doubt,
+        assignment::{AttemptTime, Override},
+    },
     problem::quoted,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// All that a student handed in at one time.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct HandIn {
     /// The highest of Canvas's file ids, or else a hash of its files.
     pub(super) id: String,
@@ -22,6 +26,10 @@ pub struct HandIn {
     pub names: Vec<String>,
     pub submitted: Option<Timestamp>,
     pub marked_late: Option<bool>,
+    /// Whether `submitted` is the roster's time, and not the teacher's.
+    pub(super) is_dated_by_roster: bool,
+    /// The roster's later time, at which the student handed in the same files again.
+    pub(super) repeated: Option<Timestamp>,
     /// The names of the problems that it has work for.
     pub(super) problems: Vec<String>,
 }
@@ -58,11 +66,15 @@ impl Course<'_> {
             self.date_newest(dossier, &decided, known);
             let mut absent = recall(&mut dossier.hand_ins, known);
             date_by_name(dossier, &decided, &mut absent)?;
+            // Other files under the same time are the teacher's correction, not a new attempt.
+            let newest = dossier.hand_ins.last().and_then(|it| it.submitted);
+            absent.retain(|it| newest.is_none() || it.submitted != newest);
             *known = [&absent[..], &dossier.hand_ins].concat();
-            if decided.files.is_empty() && self.assignment.due.is_some() {
+            if self.assignment.due.is_some() {
                 self.add_absent(dossier, absent);
             }
         }
+        share_within_teams(&mut gathered.dossiers);
         students.retain(|_, known| !known.is_empty());
         Ok(KnownTimes { timezone, students })
     }
@@ -75,13 +87,8 @@ impl Course<'_> {
         let as_known = known.iter().find(|it| it.id == newest.id);
         let usual_due = self.assignment.due.as_ref().map(|due| due.timestamp());
         let is_of_older_work = |time: Timestamp| {
-            let is_older = |it: &&HandIn| {
-                it.id != newest.id && (it.is_from_canvas || older.iter().any(|old| old.id == it.id))
-            };
-            let dated_it = known
-                .iter()
-                .filter(is_older)
-                .any(|it| it.submitted == Some(time));
+            let mut others = known.iter().filter(|it| it.id != newest.id);
+            let dated_it = others.any(|it| it.submitted == Some(time));
             let is_too_early = newest.marked_late == Some(true) && Some(time) <= usual_due;
             dated_it || is_too_early && !older.is_empty()
         };
@@ -89,27 +96,44 @@ impl Course<'_> {
         let member = dossier.member.as_ref();
         let (single, listed) = (single.map(|it| it.time), member.and_then(|it| it.submitted));
         let is_current = |time: &Timestamp| !is_of_older_work(*time);
+        let is_named = |it: &AttemptTime| {
+            newest
+                .names
+                .iter()
+                .any(|name| it.attempt.as_ref() == Some(name))
+        };
+        let is_dated_by_name = decided.submitted.iter().any(is_named);
         let (own, of_roster) = (single.filter(is_current), listed.filter(is_current));
-        if single.is_some() && own.is_none() {
+        if single.is_some() && own.is_none() && of_roster.is_none() {
             dossier.doubts.push(Doubt::passing(format!(
                 "`submitted` is the time of earlier work, so it does not date {}",
                 quoted(&newest.names[0])
             )));
         }
-        let is_moodle = self.roster.and_then(|it| it.platform()) == Some(Platform::Moodle);
-        // Moodle renews the time when the same files are saved again.
-        let first =
-            as_known.filter(|it| is_moodle && it.submitted.is_some() && it.submitted < of_roster);
-        (newest.submitted, newest.marked_late) = match (own, first) {
-            (Some(time), _) => (Some(time), None),
-            (None, Some(first)) if first.marked_late.is_some() => {
-                (first.submitted, first.marked_late)
+        newest.is_dated_by_roster = own.is_none() && !is_dated_by_name;
+        let first = as_known.filter(|it| it.is_dated_by_roster && newest.is_dated_by_roster);
+        let first = first.filter(|it| it.submitted.is_some() && it.submitted < of_roster);
+        if let Some(first) = first.filter(|_| usual_due.is_some() && of_roster > usual_due) {
+            // The roster has moved on. Unless a further download has these same files, it dates other work.
+            let is_in_a_further_download = newest.names.iter().any(|it| !first.names.contains(it));
+            newest.repeated =
+                of_roster.filter(|_| is_in_a_further_download || first.repeated == of_roster);
+            (newest.submitted, newest.marked_late) = (first.submitted, first.marked_late);
+            if let (None, Some(old), Some(new)) = (newest.repeated, first.submitted, of_roster) {
+                let [old, new] = [old, new].map(|time| self.assignment.written(time));
+                dossier.doubts.push(Doubt::holding(format!(
+                    "the roster's time has moved from {old} to {new}, but the work is the same. If \
+                     they handed in again, name that download too; otherwise set `submitted`"
+                )));
             }
-            _ if of_roster != listed => (None, newest.marked_late),
-            _ => (
-                of_roster,
-                newest.marked_late.or(member.and_then(|it| it.marked_late)),
-            ),
+            return;
+        }
+        let in_roster = member
+            .and_then(|it| it.marked_late)
+            .filter(|_| of_roster == listed);
+        (newest.submitted, newest.marked_late) = match own {
+            Some(time) => (Some(time), None),
+            None => (of_roster, newest.marked_late.or(in_roster)),
         };
     }
 
@@ -122,11 +146,21 @@ impl Course<'_> {
             .for_each(|work| work.hand_in += count);
         let mut works = Vec::new();
         for (position, hand_in) in absent.iter().enumerate() {
-            let cause = format!(
-                "their earlier work, {}, is in none of these downloads and may earn more. Name \
-                 its download too, or choose the work with `file`",
-                quoted(&hand_in.names[0])
-            );
+            let name = &hand_in.names[0];
+            let is_replaced = dossier.hand_ins.iter().any(|it| it.names.contains(name));
+            let cause = match hand_in.submitted.filter(|_| is_replaced) {
+                Some(time) => format!(
+                    "their files in {} have changed since they were graded. If they handed in again, \
+                     name the earlier download too; if you changed the files, set `submitted = {{ {name:?} = {} }}`",
+                    quoted(name),
+                    self.assignment.written(time)
+                ),
+                None => format!(
+                    "their earlier work, {}, is in none of these downloads and may earn more. Name \
+                     its download too, or set `score`",
+                    quoted(name)
+                ),
+            };
             let problems = 0..self.listed.len();
             let problems = problems.filter(|at| hand_in.problems.contains(&self.listed[*at].name));
             works.extend(problems.map(|problem| Work::unclear(problem, position, cause.clone())));
@@ -145,16 +179,37 @@ fn recall(hand_ins: &mut [HandIn], known: &[HandIn]) -> Vec<HandIn> {
     for known in known.iter().filter(|it| it.id != newest.id) {
         if let Some(old) = older.iter_mut().find(|old| old.id == known.id) {
             (old.submitted, old.marked_late) = (known.submitted, known.marked_late);
+            old.is_dated_by_roster = known.is_dated_by_roster;
             continue;
         }
-        // Other files under the same time are the teacher's correction, not a new attempt.
-        let is_corrected = !known.is_from_canvas && known.submitted == newest.submitted;
-        let is_dated = known.submitted.is_some() || known.marked_late.is_some();
-        if is_dated && !is_corrected {
+        if known.submitted.is_some() || known.marked_late.is_some() {
             absent.push(known.clone());
         }
     }
     absent
+}
+
+/// A team hands in together, so the time of one member is that of those who have none.
+fn share_within_teams(dossiers: &mut [Dossier]) {
+    let mut times = HashMap::new();
+    for dossier in dossiers.iter() {
+        let dated = dossier
+            .hand_ins
+            .iter()
+            .filter_map(|it| Some((it.id.clone(), it.submitted?)));
+        times.extend(dated.map(|(id, time)| ((dossier.deliveries.clone(), id), time)));
+    }
+    for dossier in dossiers.iter_mut().filter(|it| !it.deliveries.is_empty()) {
+        for hand_in in dossier
+            .hand_ins
+            .iter_mut()
+            .filter(|it| it.submitted.is_none())
+        {
+            hand_in.submitted = times
+                .get(&(dossier.deliveries.clone(), hand_in.id.clone()))
+                .copied();
+        }
+    }
 }
 
 /// By a table `submitted`.

@@ -13,6 +13,7 @@ use crate::{
     problem::counted,
 };
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use std::collections::BTreeMap;
 
 /// The assignment as it holds for one student.
 pub struct Terms<'a> {
@@ -135,6 +136,7 @@ impl<'a> Terms<'a> {
             return GradedWork {
                 standing: Standing::Missing,
                 attempt: None,
+                other_attempts: 0,
                 source: String::new(),
                 submitted: None,
                 late_days: 0,
@@ -171,6 +173,7 @@ impl<'a> Terms<'a> {
         let work = GradedWork {
             standing,
             attempt: Some(positions[counts]),
+            other_attempts: own.len() - 1,
             source: attempt.source.clone(),
             submitted: attempt
                 .submitted
@@ -256,10 +259,20 @@ impl<'a> Terms<'a> {
             Some(true) => "the LMS marks the work late, and its time is not known",
             _ => "the time of the work is not known, and the grade depends on it",
         };
-        match is_only {
-            true => format!("{cause}. Set `submitted`, or give the roster that column"),
-            false => format!("{cause}. Set `submitted = {{ {key:?} = TIME }}` for that attempt"),
+        if is_only {
+            return format!("{cause}. Set `submitted`, or give the roster that column");
         }
+        // The whole table, so that it can take the place of what the file has now.
+        let mut times = BTreeMap::from([(key, "TIME".to_owned())]);
+        for other in &self.entry.attempts {
+            times.extend(
+                other
+                    .submitted
+                    .map(|time| (&other.key, self.assignment.written(time))),
+            );
+        }
+        let pairs = Vec::from_iter(times.iter().map(|(key, time)| format!("{key:?} = {time}")));
+        format!("{cause}. Set `submitted = {{ {} }}`", pairs.join(", "))
     }
 
     /// Where we and the LMS differ, a time zone or an extension is likely to be wrong.

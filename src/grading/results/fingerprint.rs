@@ -11,6 +11,23 @@ use crate::{
     },
 };
 
+/// The first release bundled these, and stored their fingerprints before they stated an environment.
+const FIRST_BUNDLED: [&str; 13] = [
+    "120-triangle",
+    "130-surrounded-regions",
+    "139-word-break",
+    "174-dungeon-game",
+    "21-merge-two-sorted-lists",
+    "226-invert-binary-tree",
+    "2563-count-the-number-of-fair-pairs",
+    "4-median-of-two-sorted-arrays",
+    "49-group-anagrams",
+    "dungeon-route",
+    "guess-the-number",
+    "river-ferry",
+    "tower-sketch",
+];
+
 /// With the files' names, which a compiler's message would pass on to another student.
 pub fn of_work(saved: &Saved) -> Key {
     saved.files.iter().fold(Key::of("work"), with_file).finish()
@@ -68,14 +85,10 @@ pub fn of_scoring(problem: &Problem) -> Key {
     let points = Vec::from_iter(problem.groups.iter().map(points));
     let key = Key::of("scores").key(of_problem(problem));
     let key = key.bytes(tuple(&[&points, &problem.rubric]));
-    // The bundled problems' fingerprints were stored before they stated their environment.
-    let is_bundled = || {
-        crate::problem::bundled()
-            .iter()
-            .any(|it| it.name() == problem.name)
-    };
     match problem.environment {
-        Environment::LeetCode if !is_bundled() => key.bytes("leetcode").finish(),
+        Environment::LeetCode if !FIRST_BUNDLED.contains(&&*problem.name) => {
+            key.bytes("leetcode").finish()
+        }
         _ => key.finish(),
     }
 }

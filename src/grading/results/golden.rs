@@ -48,11 +48,9 @@ fn a_problem_whose_limit_is_derived_keeps_the_fingerprint_in_its_results() {
 }
 
 #[test]
-fn a_list_of_languages_changes_a_problem_and_an_environment_does_not() {
+fn a_list_of_languages_changes_a_fingerprint() {
     let mut problem = load("typed");
     let stored = of_scoring(&problem);
-    problem.environment = Environment::LeetCode;
-    assert_eq!(of_scoring(&problem), stored);
     problem.languages = vec!["python".to_owned()];
     assert_ne!(of_scoring(&problem), stored);
 }
@@ -67,7 +65,11 @@ fn a_new_environment_changes_a_fingerprint_unless_the_problem_is_bundled() {
         key_with(Environment::Standard) != key_with(Environment::LeetCode)
     };
     assert!(differs(load("typed")));
-    assert!(!differs(load("120")));
+    let name = "120-triangle".to_owned();
+    assert!(!differs(Problem {
+        name,
+        ..load("typed")
+    }));
 }
 
 #[test]

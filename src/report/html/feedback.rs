@@ -67,5 +67,13 @@ fn remarks(problem: &ProblemFeedback) -> Vec<String> {
     });
     let unsettled = (problem.standing == Standing::Unsettled)
         .then(|| "It has not been graded yet. That is not a zero.".to_owned());
-    [scaled, voided, unsettled].into_iter().flatten().collect()
+    let others = (problem.other_attempts > 0).then(|| {
+        let attempts = counted(problem.other_attempts, "other attempt");
+        format!("You also handed in {attempts}. By the rules above, the one shown here counts.")
+    });
+    let others = others.filter(|_| unsettled.is_none());
+    [others, scaled, voided, unsettled]
+        .into_iter()
+        .flatten()
+        .collect()
 }

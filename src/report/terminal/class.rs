@@ -97,7 +97,7 @@ fn attention(class: &GradedClass) -> Vec<String> {
     let mut lines = Vec::new();
     for (holds, heading, most) in [
         (true, "No grade until you settle this", usize::MAX),
-        (false, "Graded, and worth a look", MOST_REMARKS),
+        (false, "Worth a look", MOST_REMARKS),
     ] {
         let items = class
             .attention

@@ -27,7 +27,10 @@ fn a_single_time_dates_only_the_newest_attempt_and_a_table_dates_each() {
     with_submitted(&scene, "2020-01-20T10:00:00");
     scene.graded(&["d1", "d2"]);
     assert_eq!(scene.gradebook("final"), ["-"]);
-    scene.assert_noted("104", "Set `submitted = { \"9000\" = TIME }`");
+    scene.assert_noted(
+        "104",
+        "Set `submitted = { \"9000\" = TIME, \"9100\" = 2020-01-20T10:00:00+01:00 }`",
+    );
 
     for first in ["9000", "d1"] {
         let table = format!("{{ {first} = 2020-01-18T10:00:00, 9100 = 2020-01-20T10:00:00 }}");
@@ -108,4 +111,68 @@ fn a_problem_that_is_still_to_come_is_no_zero() {
     scene.file("d/ada/double.py", RIGHT).graded(&["d"]);
     assert_eq!(scene.gradebook("score final"), ["10 -"]);
     scene.assert_noted("ada", "nothing is handed in for negate yet");
+}
+
+fn with_roster<'a>(scene: &'a Scene, time: &str) -> &'a Scene {
+    scene.file("roster.csv", format!("id,name,submitted\nada,Ada,{time}"))
+}
+
+#[test]
+fn an_old_time_does_not_pass_to_work_that_replaces_the_download() {
+    needs!("python");
+    let policy = format!("roster = 'roster.csv'\n{LATE_POLICY}");
+    let scene = course(&format!(
+        "{policy}students.ada.submitted = 2020-01-15T10:00:00"
+    ));
+    with_roster(&scene, "")
+        .file("d/ada.py", HALF)
+        .graded(&["d"]);
+    scene.file("d/ada.py", RIGHT).graded(&["d"]);
+    assert_eq!(scene.gradebook("final"), ["-"]);
+    let remedy = "submitted = { \"d\" = 2020-01-15T10:00:00+01:00 }";
+    scene.assert_noted("ada", remedy);
+
+    with_roster(&scene, "2020-01-18 10:00")
+        .file("old/ada.py", HALF)
+        .graded(&["old", "d"]);
+    assert_eq!(scene.gradebook("late_days final"), ["3 7"]);
+    scene
+        .assign(&format!("{policy}students.ada.{remedy}"))
+        .graded(&["d"]);
+    assert_eq!(scene.gradebook("late_days final"), ["0 10"]);
+}
+
+#[test]
+fn a_newer_roster_does_not_make_graded_work_late() {
+    needs!("python");
+    for second in [HALF, RIGHT] {
+        let scene = course(&format!("roster = 'roster.csv'\n{LATE_POLICY}"));
+        with_roster(&scene, "2020-01-15 10:00")
+            .file("d1/ada.py", RIGHT)
+            .graded(&["d1"]);
+        with_roster(&scene, "2020-01-18 10:00").graded(&["d1"]);
+        assert_eq!(scene.gradebook("final"), ["-"]);
+        scene.assert_noted("ada", "name that download too");
+        for _ in 0..2 {
+            scene.file("d2/ada.py", second).graded(&["d1", "d2"]);
+            assert_eq!(scene.gradebook("late_days final"), ["0 10"]);
+        }
+        let is_told = scene
+            .text("out/feedback/ada.html")
+            .contains("1 other attempt");
+        assert_eq!(is_told, second == HALF);
+    }
+}
+
+#[test]
+fn one_members_time_dates_the_work_of_the_team() {
+    needs!("python");
+    let scene = course(&format!("roster = 'roster.csv'\n{LATE_POLICY}"));
+    let rows = "ada,Ada,Owls,2020-01-16 10:00\nbo,Bo,Owls,\ncy,Cy,,";
+    scene.file("roster.csv", format!("id,name,team,submitted\n{rows}"));
+    scene
+        .file("d/Owls/a.py", RIGHT)
+        .file("d/cy/a.py", RIGHT)
+        .graded(&["d"]);
+    assert_eq!(scene.gradebook("id final"), ["ada 9", "bo 9", "cy -"]);
 }
