@@ -12,8 +12,8 @@ use crate::{
 };
 
 const OWN_LATE_POLICY: &str = "Canvas applies its own late policy on top of these grades. If the \
-    course has one (Gradebook settings, Late Policies), turn it off or leave `late` out of the \
-    assignment, or late work is penalised twice";
+    course has one (Gradebook settings, Late Policies), use either that or the assignment's \
+    `late`: with both, late work is penalised twice";
 
 /// Other assignments' columns are left out: importing them would undo what was graded since the
 /// export. `column` is a title or an id; without it, the class's title.
@@ -86,7 +86,7 @@ fn find_column(
         }
         _ => Err(format!(
             "it has no single column called {}. Make one of these the assignment's `title`, or \
-             name it as the column (--column): {listed}",
+             name it as the column (`--column`, or `column` on the server): {listed}",
             quoted(named.unwrap_or(title))
         )),
     }

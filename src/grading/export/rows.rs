@@ -10,7 +10,7 @@ use crate::{
         roster::{Member, Platform},
         rounded,
     },
-    model::{GradedClass, GradedStudent, Standing},
+    model::{Attention, GradedClass, GradedStudent, Standing},
     problem::quoted,
 };
 
@@ -52,7 +52,9 @@ pub fn graded_rows<'a>(
                         || stated.is_some_and(|it| it.min(class.max) == found)
                 });
                 let cap = (gradebook.platform() == Some(Platform::Moodle)).then_some(class.max);
-                points_for(member, graded, cell, is_ours, cap).map(|points| (graded, points))
+                let points = points_for(member, graded, cell, is_ours, cap);
+                let points = points.map_err(|cause| cause + &why_held(class, graded));
+                points.map(|points| (graded, points))
             }
             _ => Err(left_out("could be several students of this class")),
         };
@@ -76,8 +78,16 @@ pub fn graded_rows<'a>(
     Ok((rows, export))
 }
 
+/// Empty for a student who has a grade.
+fn why_held(class: &GradedClass, graded: &GradedStudent) -> String {
+    let own = |it: &&Attention| it.student.as_ref() == Some(&graded.student.id);
+    let first = class.attention.iter().find(own);
+    let first = first.filter(|_| graded.final_score.is_none());
+    first.map_or(String::new(), |it| format!(" ({})", it.message))
+}
+
 fn left_out(cause: &str) -> String {
-    format!("{cause}, so that row is left as it was")
+    format!("{cause}, so that row is left out")
 }
 
 /// `cell` is the grade in the LMS, and `is_ours` says whether gavel put it there. The error follows

@@ -53,7 +53,6 @@ impl Round {
             id: self
                 .latest_upload
                 .map_or_else(|| hash.finish().to_string(), |id| id.to_string()),
-            is_from_canvas: self.latest_upload.is_some(),
             names: file_ids
                 .chain(short.into_iter().chain([path]).map(String::from))
                 .collect(),

@@ -21,7 +21,6 @@ use std::collections::{BTreeMap, HashMap};
 pub struct HandIn {
     /// The highest of Canvas's file ids, or else a hash of its files.
     pub(super) id: String,
-    pub(super) is_from_canvas: bool,
     /// The keys by which a table `submitted` may name it, the shortest way first.
     pub names: Vec<String>,
     pub submitted: Option<Timestamp>,

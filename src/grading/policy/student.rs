@@ -66,7 +66,7 @@ impl<'a> Terms<'a> {
             && self.now <= self.late.forgives_until(due)
         {
             doubts.push(Doubt::holding(format!(
-                "nothing is handed in{missing} yet, and their deadline is {}. Grade again after it",
+                "nothing is handed in{missing} yet, and their deadline is {}. There is no grade before then",
                 due.strftime("%F %R %Z")
             )));
         }

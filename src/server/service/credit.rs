@@ -8,7 +8,11 @@ use super::{
 use crate::{
     grading::{self, Counts, Outcome, rounded},
     problem::counted,
-    server::store::{links, submissions::Stored, users},
+    server::store::{
+        links,
+        submissions::{self, Stored},
+        users,
+    },
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -32,10 +36,11 @@ pub struct Credit {
 
 impl Service {
     pub(super) fn credit(&self, reader: &User, stored: &Stored) -> Result<Credit> {
-        let (author, links) = self.store.read(|db| {
+        let (author, links, is_practice) = self.store.read(|db| {
             Ok((
                 users::with_id(db, stored.user)?,
                 links::of_submission(db, stored.id)?,
+                submissions::is_practice(db, stored.id)?,
             ))
         })?;
         let mut credits = Vec::new();
@@ -58,9 +63,16 @@ impl Service {
             message: format!("{} {}", first.message, next.message),
             ..first
         });
+        let unassigned = match is_practice {
+            true => "This submission is practice, and counts for no assignment.",
+            false => {
+                "This submission is practice for now. It may count if your teacher puts \
+                      its problem in an assignment."
+            }
+        };
         Ok(all.unwrap_or_else(|| Credit {
             counts: Some(false),
-            message: "This submission is practice, and counts for no assignment.".to_owned(),
+            message: unassigned.to_owned(),
             ..Credit::default()
         }))
     }

@@ -21,7 +21,7 @@ pub struct NewDraft {
 }
 
 impl Service {
-    /// Gives the id of the version.
+    /// Gives the id of the version that more typing continues, or 0 for none.
     pub fn save_draft(&self, user: &User, problem: &str, new: NewDraft) -> Result<i64> {
         let (entry, author, now) = (self.entry(user, problem)?, user.id, Timestamp::now());
         check_size("draft", new.source.as_bytes(), LARGEST_TEXT)?;
@@ -43,11 +43,32 @@ impl Service {
                     && now.duration_since(last.begun) < VERSION_LENGTH
                     && 2 * draft.source.len() >= last.source.len()
             };
-            if let Some(last) = last.transpose()?.flatten().filter(is_continued) {
-                drafts::remove(db, last.id)?;
-                draft.begun = last.begun;
+            let last = last.transpose()?.flatten().filter(is_continued);
+            // Ids stay, since open pages link to them.
+            if let Some(same) = drafts::with_text(db, author, entry.name(), &draft)? {
+                let own = last.map_or(0, |it| it.id);
+                // Another page now relies on this text, so the one that saved it must not replace it.
+                let begun = if same.id == own {
+                    same.begun
+                } else {
+                    Timestamp::UNIX_EPOCH
+                };
+                let typed = same.typed.max(draft.typed);
+                drafts::update(
+                    db,
+                    &Draft {
+                        begun,
+                        typed,
+                        ..same
+                    },
+                )?;
+                return Ok(own);
             }
-            drafts::add(db, author, entry.name(), &draft, MAX_VERSIONS)
+            let Some(last) = last else {
+                return drafts::add(db, author, entry.name(), &draft, MAX_VERSIONS);
+            };
+            (draft.id, draft.begun) = (last.id, last.begun);
+            drafts::update(db, &draft).map(|()| last.id)
         })
     }
 

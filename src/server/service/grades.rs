@@ -18,6 +18,9 @@ use serde::Serialize;
 use std::collections::{BTreeSet, HashMap};
 use utoipa::ToSchema;
 
+const NO_DEADLINE: &str =
+    "a problem has no work yet. Missing work scores 0 only once the assignment's `due` has passed";
+
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Gradebook {
     pub assignment: Assignment,
@@ -123,7 +126,7 @@ fn ungradable(reader: &User, cause: String) -> Error {
 }
 
 pub(super) fn has_changed(problem: &str) -> String {
-    format!("{problem} has changed since it was judged; rejudge the assignment")
+    format!("the problem {problem} has changed since it was judged; rejudge the assignment")
 }
 
 impl Service {
@@ -145,6 +148,20 @@ impl Service {
             for problem in work.outdated.iter().map(|at| &plan.saved.problems[*at]) {
                 work.entry.doubts.push(Doubt::passing(has_changed(problem)));
                 outdated.insert(problem.clone());
+            }
+            let has_work = |at| work.entry.attempts.iter().any(|it| it.problem == at);
+            let has_all = (0..plan.problems.len()).all(has_work);
+            // Work can still come on time, and an LMS takes a grade as final.
+            if unsure == Unsure::HoldsTheExport
+                && !has_all
+                && plan.terms.due_for(&work.entry.student).is_none()
+            {
+                work.entry
+                    .doubts
+                    .push(Doubt::holding(NO_DEADLINE.to_owned()));
+            } else if work.entry.attempts.is_empty() && !plan.saved.is_open_at(Timestamp::now()) {
+                let cause = "the assignment has not opened".to_owned();
+                work.entry.doubts.push(Doubt::holding(cause));
             }
             submissions.insert(work.entry.student.id.clone(), work.submissions);
             entries.push(work.entry);

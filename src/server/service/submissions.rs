@@ -35,6 +35,9 @@ pub struct SubmissionRow {
     pub status: Status,
     /// While it is being rejudged, the one from before.
     pub outcome: Option<Outcome>,
+    /// The names of the assignments that it belongs to.
+    #[serde(skip)]
+    pub assignments: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -206,7 +209,9 @@ impl Service {
 
     fn row(&self, db: &Connection, stored: Stored) -> Result<SubmissionRow> {
         let (user, full_name) = submissions::author(db, &stored)?;
+        let links = links::of_submission(db, stored.id)?;
         Ok(SubmissionRow {
+            assignments: links.into_iter().map(|(name, _)| name).collect(),
             id: stored.id,
             user,
             full_name,

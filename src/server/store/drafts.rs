@@ -43,12 +43,28 @@ pub fn get(db: &Connection, user: i64, problem: &str, id: i64) -> Result<Option<
     first(db, &sql, (id, user, problem), Draft::of)
 }
 
-/// It replaces every version with the same text. The user keeps `most` for each language.
+/// The version that has the language and the text of `draft`.
+pub fn with_text(
+    db: &Connection,
+    user: i64,
+    problem: &str,
+    draft: &Draft,
+) -> Result<Option<Draft>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM drafts WHERE user = ? AND problem = ? AND language = ? AND source = ?"
+    );
+    first(
+        db,
+        &sql,
+        (user, problem, &draft.language, &draft.source),
+        Draft::of,
+    )
+}
+
+/// The user keeps `most` for each language.
 pub fn add(db: &Connection, user: i64, problem: &str, draft: &Draft, most: u32) -> Result<i64> {
     let own = "FROM drafts WHERE user = ?1 AND problem = ?2 AND language = ?3";
     let (language, source, typed) = (&draft.language, &draft.source, Time(draft.typed));
-    let sql = format!("DELETE {own} AND source = ?4 AND typed <= ?5");
-    change(db, &sql, (user, problem, language, source, &typed))?;
     let sql = format!(
         "DELETE FROM drafts WHERE id IN (SELECT id {own} ORDER BY typed DESC LIMIT -1 OFFSET ?4)"
     );
@@ -62,6 +78,13 @@ pub fn add(db: &Connection, user: i64, problem: &str, draft: &Draft, most: u32) 
     )
 }
 
-pub fn remove(db: &Connection, id: i64) -> Result<()> {
-    change(db, "DELETE FROM drafts WHERE id = ?", [id]).map(drop)
+pub fn update(db: &Connection, draft: &Draft) -> Result<()> {
+    let sql = "UPDATE drafts SET begun = ?, typed = ?, source = ? WHERE id = ?";
+    let values = (
+        Time(draft.begun),
+        Time(draft.typed),
+        &draft.source,
+        draft.id,
+    );
+    change(db, sql, values).map(drop)
 }

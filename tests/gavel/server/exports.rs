@@ -21,6 +21,21 @@ fn export(server: &Server, teacher: &Account, query: &str, grade: &str) -> Reply
 }
 
 #[test]
+fn missing_work_is_exported_as_zero_only_after_a_deadline() {
+    let server = Server::with(&["--workers=0"]);
+    server.add_user("ada", "student");
+    let teacher = server.add_user("tom", "teacher");
+    let exported = |terms: &str| {
+        set(&server, &teacher, &format!("problems = ['sum']\n{terms}")).expect(200);
+        export(&server, &teacher, "?column=7", "").expect(200)
+    };
+    let has_zero = |reply: &serde_json::Value| reply["csv"].to_string().contains("ada,A,0");
+    let endless = exported("");
+    assert!(!has_zero(&endless) && endless["warnings"].to_string().contains("`due`"));
+    assert!(has_zero(&exported("due = 2001-01-01T00:00:00Z")));
+}
+
+#[test]
 fn the_server_replaces_only_the_grades_that_it_exported_for_this_assignment() {
     needs!("python");
     let mut server = Server::start();

@@ -49,6 +49,42 @@ fn a_stale_save_is_refused_and_keeps_what_was_typed() {
 }
 
 #[test]
+fn a_second_save_keeps_the_fields_that_only_another_teacher_changed() {
+    let course = Course::on(Server::with(&["--workers=0"]));
+    let tom = Visitor::signed_in(&course.server, &course.teacher);
+    course.assign("week", "");
+    let save = |page: &str| {
+        let field = |name: &str| between(page, &format!(r#"name="{name}" value=""#), "\"");
+        let opens = between(page, r#"name="opens" step="any" value=""#, "\"");
+        let hidden = ["version", "shown.version", "shown.title", "shown.opens"];
+        let values = hidden.map(field);
+        let mut form = vec![
+            ("file", "problems = ['sum']\ntimezone = 'UTC'"),
+            ("title", "His"),
+            ("opens", &opens),
+        ];
+        form.extend(hidden.into_iter().zip(values.iter().map(String::as_str)));
+        tom.post(EDIT, &form)
+    };
+    let opened = tom.page(EDIT);
+    let file = format!("{PLAIN}timezone = 'UTC'");
+    let hers = json!({ "file": file, "title": "Hers", "opens": "2999-01-01T00:00:00Z" });
+    course.put("week", hers).expect(200);
+    let page = with_status(save(&opened), 409);
+    assert_has(
+        &page,
+        &["They set the title to", "Hers", "2999-01-01T00:00"],
+    );
+    location(&save(&page));
+    let api = course.server.api(Some(&course.teacher));
+    let saved = api.get("/api/v1/assignments/week").expect(200);
+    assert_eq!(
+        (&saved["title"], &saved["open"]),
+        (&json!("His"), &json!(false))
+    );
+}
+
+#[test]
 fn a_save_keeps_the_settings_that_it_does_not_mention() {
     let course = Course::on(Server::with(&["--workers=0"]));
     let (file, opens) = (format!("title = 'Old'\n{PLAIN}"), "2999-01-01T00:00:00Z");

@@ -2,25 +2,84 @@
 
 use crate::server::{
     pages::{
+        fields::Fields,
         frame::{Reply, Section, go_to},
         visit::{Visit, number},
         words,
     },
-    service::{self, AssignmentDraft, DroppedProblem, Error, ProblemSummary},
+    service::{self, Assignment, AssignmentDraft, DroppedProblem, Error, ProblemSummary},
 };
 use askama::Template;
 use axum::extract::Path;
-use jiff::{ToSpan, ZonedDateTime};
+use jiff::{ToSpan, ZonedDateTime, civil::DateTime};
 use similar::TextDiff;
+
+/// The form's fields beside the file.
+#[derive(Clone, Default)]
+struct Settings {
+    title: String,
+    opens: String,
+    scoreboard: bool,
+}
+
+impl Settings {
+    fn of(saved: &Assignment) -> Settings {
+        // What the file says is left to it, or the form would overrule a change to the file.
+        let keys = saved.file.as_deref().unwrap_or_default();
+        let keys: toml::Table = keys.parse().unwrap_or_default();
+        let own_title = keys.get("title").and_then(|it| it.as_str());
+        let title = Some(&saved.title).filter(|title| *title != own_title.unwrap_or(&saved.name));
+        let opens = saved.opens.filter(|_| !keys.contains_key("opens"));
+        let opens = opens.map(|time| saved.timezone.to_datetime(time));
+        Settings {
+            title: title.cloned().unwrap_or_default(),
+            opens: opens.map(|time| format!("{time:.0}")).unwrap_or_default(),
+            scoreboard: saved.scoreboard,
+        }
+    }
+
+    fn posted(form: &Fields, prefix: &str) -> Settings {
+        let opens = form.text(&format!("{prefix}opens"));
+        // A browser leaves out seconds that are zero.
+        let exact = opens.parse::<DateTime>().ok().filter(|_| opens.len() == 16);
+        Settings {
+            title: form.text(&format!("{prefix}title")).trim().to_owned(),
+            opens: exact.map_or(opens.to_owned(), |time| format!("{time:.0}")),
+            scoreboard: form.has(&format!("{prefix}scoreboard")),
+        }
+    }
+
+    /// Takes from `theirs` what is still as it was `shown`, and says what else they changed.
+    fn merge(&mut self, shown: &Settings, theirs: &Settings) -> Vec<String> {
+        if self.scoreboard == shown.scoreboard {
+            self.scoreboard = theirs.scoreboard;
+        }
+        let mut clashes = Vec::new();
+        for (field, own, shown, theirs) in [
+            ("title", &mut self.title, &shown.title, &theirs.title),
+            ("opening time", &mut self.opens, &shown.opens, &theirs.opens),
+        ] {
+            if own == shown {
+                own.clone_from(theirs);
+            } else if theirs != shown && theirs != own {
+                clashes.push(format!(
+                    "They set the {field} to {theirs:?}. Saving now would replace that with yours."
+                ));
+            }
+        }
+        clashes
+    }
+}
 
 /// The form's values.
 #[derive(Default)]
 struct Entry {
     name: String,
-    title: String,
-    opens: String,
     file: String,
-    scoreboard: bool,
+    settings: Settings,
+    /// Of the saved assignment, when the form was drawn.
+    shown: Settings,
+    clashes: Vec<String>,
     /// Of the saved assignment that these values were made from.
     version: i64,
     /// Where somebody saved it meanwhile: how the typed file differs from theirs.
@@ -62,22 +121,12 @@ pub async fn edit(visit: Visit, Path(name): Path<String>) -> Reply {
 /// Its form, with what keeps it from being graded.
 pub async fn mend(visit: &Visit, name: String, fault: Option<Error>) -> Reply {
     let found = visit.ask(move |it, by| it.assignment(by, &name)).await?;
-    let file = found.file.unwrap_or_default();
-    // What the file says is left to it, or the form would overrule a change to the file.
-    let keys: toml::Table = file.parse().unwrap_or_default();
-    let own_title = keys
-        .get("title")
-        .and_then(|it| it.as_str())
-        .unwrap_or(&found.name);
-    let title = Some(found.title.clone()).filter(|title| title != own_title);
-    let opens = found.opens.filter(|_| !keys.contains_key("opens"));
-    let opens = opens.map(|time| found.timezone.to_datetime(time));
+    let settings = Settings::of(&found);
     let entry = Entry {
         name: found.name,
-        title: title.unwrap_or_default(),
-        opens: opens.map(|time| format!("{time:.0}")).unwrap_or_default(),
-        file,
-        scoreboard: found.scoreboard,
+        file: found.file.unwrap_or_default(),
+        shown: settings.clone(),
+        settings,
         version: found.version,
         ..Entry::default()
     };
@@ -100,9 +149,6 @@ async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
     let successor = |new: &str| (new != NO_SUCCESSOR).then(|| new.to_owned());
     let mut draft = AssignmentDraft {
         file: form.upload_or("file"),
-        title: Some(form.text("title").trim().to_owned()),
-        opens: Some(form.text("opens").to_owned()),
-        scoreboard: Some(form.has("scoreboard")),
         version: if is_new {
             Some(0)
         } else {
@@ -111,18 +157,26 @@ async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
         replaced: answers
             .map(|(old, new)| (old.to_owned(), successor(new)))
             .collect(),
+        ..AssignmentDraft::default()
     };
     let mut entry = Entry {
         name: name.clone(),
-        title: form.text("title").to_owned(),
-        opens: form.text("opens").to_owned(),
         file: service::text_of(&draft.file).into_owned(),
-        scoreboard: form.has("scoreboard"),
+        settings: Settings::posted(form, ""),
+        shown: Settings::posted(form, "shown."),
         version: draft.version.unwrap_or_default(),
         ..Entry::default()
     };
+    let knows_shown = form.has("shown.version");
     let outcome = visit.ask(move |service, by| {
         let current = service.assignment(by, &name).ok().filter(|_| !is_new);
+        if let Some(theirs) = current.as_ref().filter(|_| knows_shown).map(Settings::of) {
+            entry.clashes = entry.settings.merge(&entry.shown, &theirs);
+            entry.shown = theirs;
+        }
+        draft.title = Some(entry.settings.title.clone());
+        draft.opens = Some(entry.settings.opens.clone());
+        draft.scoreboard = Some(entry.settings.scoreboard);
         // A title that was only left in its field must not overrule a new one in the file.
         draft
             .title

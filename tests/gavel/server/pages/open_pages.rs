@@ -51,6 +51,28 @@ fn a_page_that_stays_open_across_the_deadline_says_so_and_the_grade_stays() {
 }
 
 #[test]
+fn a_link_to_a_draft_outlives_further_saves() {
+    needs!("python");
+    let course = Course::on(Server::with(&["--workers=0"]));
+    let ada = super::visitor::Visitor::signed_in(&course.server, &course.ada);
+    let save = |source: &str, continues: &str| {
+        let form = [
+            ("language", "python"),
+            ("source", source),
+            ("continues", continues),
+        ];
+        super::visitor::with_status(ada.post("/problems/sum/draft", &form), 200)
+    };
+    let id = save("first = 1", "");
+    assert_eq!(save("first = 12", &id), id);
+    // Once another page has saved the same text, the first may no longer replace it.
+    save("first = 12", "");
+    assert_ne!(save("first = 123", &id), id);
+    let page = ada.page(&format!("/problems/sum?draft={id}"));
+    assert!(page.contains("first = 12</textarea>"), "{page}");
+}
+
+#[test]
 fn no_draft_is_lost_and_none_hides_a_newer_submission() {
     needs!("python");
     let course = Course::on(Server::start());

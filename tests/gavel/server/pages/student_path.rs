@@ -95,7 +95,7 @@ fn tries_and_submits(browser: &Browser, server: &Server) {
     browser.click("Submit");
     browser.shows("#announcer", "Wrong answer, 1 of 4 points");
     browser.shows("#outcome", "2 hidden cases failed");
-    browser.shows("#history", "#1 Wrong answer 1 / 4");
+    browser.shows("#history", "#1 week Wrong answer 1 / 4");
 
     let file = server.scene.file("mine.py", RIGHT.replace('\n', "\r\n"));
     browser.fill("upload", file.path("mine.py").to_str().unwrap());
