@@ -41,7 +41,7 @@ const WRITTEN_BY_CMAKE: [&str; 5] = [
     "build.ninja",
     "_deps",
 ];
-const USUAL_OUTPUT_FOLDERS: [&str; 10] = [
+const DEFAULT_OUTPUT_FOLDERS: [&str; 10] = [
     "build", "out", "dist", "obj", "bin", "target", "Debug", "Release", "venv", "env",
 ];
 const MAGIC_NUMBERS: [(&[u8], &str); 7] = [
@@ -103,7 +103,7 @@ pub fn is_in_output_folder(file: &Path) -> bool {
     let mut folders = file.parent().into_iter().flatten();
     folders.any(|name| {
         let name = name.to_string_lossy();
-        USUAL_OUTPUT_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-")
+        DEFAULT_OUTPUT_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-")
     })
 }
 

@@ -1,12 +1,10 @@
 mod archive;
-mod audit;
 mod authoring;
 mod baseline;
 mod cache;
 mod cli;
 mod grading;
 mod handout;
-mod hunt;
 mod judge;
 mod junk;
 mod language;
@@ -15,7 +13,9 @@ mod problem;
 mod report;
 mod sandbox;
 mod server;
+mod stress;
 mod submission;
+mod verify;
 
 use std::process::ExitCode;
 

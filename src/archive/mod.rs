@@ -12,7 +12,7 @@ use std::{
 use zip::{ZipArchive, read::ZipFileEntry};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct ArchiveLimits {
     pub entries: usize,
     /// Names in a path.
     pub depth: usize,
@@ -24,7 +24,7 @@ pub struct Limits {
 
 /// Why no entry can be had.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum ArchiveError {
     #[error("it is not a zip file, or it is damaged ({0})")]
     Damaged(#[from] zip::result::ZipError),
     #[error("it has more than {0} entries")]
@@ -35,7 +35,7 @@ pub enum Error {
 
 /// Why one entry cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum EntryError {
     #[error("its name leads out of the zip")]
     Escapes,
     #[error("it lies more than {0} folders deep")]
@@ -54,28 +54,28 @@ pub enum Refusal {
 
 /// A file or a link. Folders are not listed.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ArchiveEntry {
     /// As the zip has it, but with `/` for `\`. Only for messages, and to tell whose it is.
     pub name: String,
     /// Relative, and without `..`.
-    pub path: Result<PathBuf, Refusal>,
+    pub path: Result<PathBuf, EntryError>,
     pub executable: bool,
     index: usize,
 }
 
 pub struct Archive<R> {
     zip: ZipArchive<R>,
-    limits: Limits,
+    limits: ArchiveLimits,
     inflated: u64,
 }
 
 impl<R: Read + Seek> Archive<R> {
-    pub fn open(source: R, limits: Limits) -> Result<Archive<R>, Error> {
+    pub fn open(source: R, limits: ArchiveLimits) -> Result<Archive<R>, ArchiveError> {
         let zip = ZipArchive::new(source)?;
         if zip.len() > limits.entries {
-            return Err(Error::TooManyEntries(limits.entries));
+            return Err(ArchiveError::TooManyEntries(limits.entries));
         } else if zip.has_duplicate_names() {
-            return Err(Error::Twins);
+            return Err(ArchiveError::Twins);
         }
         Ok(Archive {
             zip,
@@ -84,11 +84,11 @@ impl<R: Read + Seek> Archive<R> {
         })
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<ArchiveEntry> {
         let entry = |index| {
             let listed = self.zip.by_index_data(index).ok()?;
             let name = listed.name().ok()?.replace('\\', "/");
-            (!name.ends_with('/')).then(|| Entry {
+            (!name.ends_with('/')).then(|| ArchiveEntry {
                 path: safe_path(&name, self.limits.depth),
                 executable: listed.unix_mode().is_some_and(|mode| mode & 0o111 != 0),
                 name,
@@ -98,32 +98,32 @@ impl<R: Read + Seek> Archive<R> {
         (0..self.zip.len()).filter_map(entry).collect()
     }
 
-    pub fn read(&mut self, entry: &Entry) -> Result<Vec<u8>, Refusal> {
+    pub fn read(&mut self, entry: &ArchiveEntry) -> Result<Vec<u8>, EntryError> {
         match self.listed(entry)?.is_symlink() {
-            true => Err(Refusal::Link),
+            true => Err(EntryError::Link),
             false => self.inflate(entry),
         }
     }
 
     /// Of an entry that `read` refuses as a link. It may lead anywhere.
-    pub fn link_target(&mut self, entry: &Entry) -> Result<String, Refusal> {
+    pub fn link_target(&mut self, entry: &ArchiveEntry) -> Result<String, EntryError> {
         String::from_utf8(self.inflate(entry)?).map_err(damaged)
     }
 
-    fn listed(&self, entry: &Entry) -> Result<ZipFileEntry<'_>, Refusal> {
+    fn listed(&self, entry: &ArchiveEntry) -> Result<ZipFileEntry<'_>, EntryError> {
         entry.path.clone()?;
         self.zip.by_index_data(entry.index).map_err(damaged)
     }
 
-    fn inflate(&mut self, entry: &Entry) -> Result<Vec<u8>, Refusal> {
-        let (listed, Limits { file, total, .. }) = (self.listed(entry)?, self.limits);
+    fn inflate(&mut self, entry: &ArchiveEntry) -> Result<Vec<u8>, EntryError> {
+        let (listed, ArchiveLimits { file, total, .. }) = (self.listed(entry)?, self.limits);
         let size = listed.size();
         if listed.encrypted() {
-            return Err(Refusal::Encrypted);
+            return Err(EntryError::Encrypted);
         } else if size > file.0 {
-            return Err(Refusal::TooLarge(file));
+            return Err(EntryError::TooLarge(file));
         } else if self.inflated + size > total.0 {
-            return Err(Refusal::PastTotal(total));
+            return Err(EntryError::PastTotal(total));
         }
         self.inflated += size;
         let mut bytes = Vec::new();
@@ -137,19 +137,19 @@ impl<R: Read + Seek> Archive<R> {
     }
 }
 
-fn damaged(cause: impl ToString) -> Refusal {
-    Refusal::Damaged(cause.to_string())
+fn damaged(cause: impl ToString) -> EntryError {
+    EntryError::Damaged(cause.to_string())
 }
 
-fn safe_path(name: &str, depth: usize) -> Result<PathBuf, Refusal> {
+fn safe_path(name: &str, depth: usize) -> Result<PathBuf, EntryError> {
     let names = name.split('/').filter(|name| !matches!(*name, "" | "."));
     let names: Vec<_> = names.collect();
     let has_drive = matches!(name.as_bytes(), [_, b':', b'/', ..]);
     let is_rooted = name.starts_with('/') || has_drive;
     if is_rooted || names.is_empty() || names.contains(&"..") || name.contains('\0') {
-        return Err(Refusal::Escapes);
+        return Err(EntryError::Escapes);
     } else if names.len() > depth {
-        return Err(Refusal::TooDeep(depth));
+        return Err(EntryError::TooDeep(depth));
     }
     Ok(names.into_iter().collect())
 }

@@ -2,7 +2,7 @@ use super::*;
 use std::io::{Cursor, Write};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-const LIMITS: Limits = Limits {
+const LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 12,
     depth: 3,
     file: Bytes(10),
@@ -24,7 +24,7 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn read_all(zip: Vec<u8>) -> Vec<Result<Vec<u8>, Refusal>> {
+fn read_all(zip: Vec<u8>) -> Vec<Result<Vec<u8>, EntryError>> {
     let mut archive = Archive::open(Cursor::new(zip), LIMITS).unwrap();
     let entries = archive.entries();
     entries.iter().map(|entry| archive.read(entry)).collect()
@@ -34,15 +34,15 @@ fn read_all(zip: Vec<u8>) -> Vec<Result<Vec<u8>, Refusal>> {
 fn a_bad_entry_is_refused_alone() {
     let table = [
         ("a\\b.py", "0123456789", Ok(b"0123456789".to_vec())),
-        ("a/../../x", "", Err(Refusal::Escapes)),
-        ("..\\x", "", Err(Refusal::Escapes)),
-        ("/x", "", Err(Refusal::Escapes)),
-        ("C:\\x", "", Err(Refusal::Escapes)),
-        ("a/b/c/d", "", Err(Refusal::TooDeep(3))),
-        ("link", "-> a/b.py", Err(Refusal::Link)),
-        ("large", "01234567890", Err(Refusal::TooLarge(Bytes(10)))),
+        ("a/../../x", "", Err(EntryError::Escapes)),
+        ("..\\x", "", Err(EntryError::Escapes)),
+        ("/x", "", Err(EntryError::Escapes)),
+        ("C:\\x", "", Err(EntryError::Escapes)),
+        ("a/b/c/d", "", Err(EntryError::TooDeep(3))),
+        ("link", "-> a/b.py", Err(EntryError::Link)),
+        ("large", "01234567890", Err(EntryError::TooLarge(Bytes(10)))),
         ("fits", "012345678", Ok(b"012345678".to_vec())),
-        ("past", "01", Err(Refusal::PastTotal(Bytes(20)))),
+        ("past", "01", Err(EntryError::PastTotal(Bytes(20)))),
         ("last", "0", Ok(b"0".to_vec())),
     ];
     let files = table.each_ref().map(|(name, text, _)| (*name, *text));
@@ -55,15 +55,15 @@ fn changed_contents_are_noticed() {
     let at = zip.windows(6).position(|bytes| bytes == b"needle").unwrap();
     zip[at] = b'N';
     let read = read_all(zip);
-    assert!(matches!(read[..], [Err(Refusal::Damaged(_)), Ok(_)]));
+    assert!(matches!(read[..], [Err(EntryError::Damaged(_)), Ok(_)]));
 }
 
 #[test]
 fn too_many_entries_refuse_the_whole() {
-    let limits = Limits {
+    let limits = ArchiveLimits {
         entries: 1,
         ..LIMITS
     };
     let opened = Archive::open(Cursor::new(zipped(&[("a", ""), ("b", "")])), limits);
-    assert!(matches!(opened, Err(Error::TooManyEntries(1))));
+    assert!(matches!(opened, Err(ArchiveError::TooManyEntries(1))));
 }

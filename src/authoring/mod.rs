@@ -1,14 +1,14 @@
 //! Writes files for people: starter solutions, and problems that are new or come from elsewhere.
 
-mod blueprint;
+mod declared_type;
 pub mod import;
 mod new_file;
 pub mod notation;
+mod problem_draft;
 pub mod scaffold;
 mod signature;
 mod starter;
-mod written_type;
 
-pub use blueprint::Blueprint;
 pub use new_file::write_new;
+pub use problem_draft::ProblemDraft;
 pub use starter::{own_starters, starter_file, starters};

@@ -1,6 +1,6 @@
 //! New problems: a small one to rewrite, or one around a solution that exists.
 
-use super::{Blueprint, notation, signature};
+use super::{ProblemDraft, notation, signature};
 use crate::{
     language::Languages,
     model::{Constraints, Location, Param, Returns, Signature, Type},
@@ -17,42 +17,42 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/authoring/template
 pub const TOLERANCE: f64 = 1e-5;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wanted<'a> {
+pub enum ScaffoldOptions<'a> {
     Whatever,
     PlainText,
     Function(&'a str),
 }
 
-fn named(name: &str) -> Blueprint {
+fn named(name: &str) -> ProblemDraft {
     let words = name.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let words = words.strip_prefix(['-', '_']).unwrap_or(name);
     match name.contains(' ') {
-        true => Blueprint::new(name, name),
-        false => Blueprint::new(name, &words.to_title_case()),
+        true => ProblemDraft::new(name, name),
+        false => ProblemDraft::new(name, &words.to_title_case()),
     }
 }
 
 /// "Add up the numbers", with a reference, cases and a solution that they catch.
-pub fn example(name: &str, is_plain_text: bool) -> Blueprint {
-    let mut blueprint = named(name);
+pub fn example(name: &str, is_plain_text: bool) -> ProblemDraft {
+    let mut problem_draft = named(name);
     let kind = if is_plain_text { "text" } else { "typed" };
     let template = |file: &str| {
         let file = TEMPLATES.get_file(format!("{kind}/{file}"));
         file.and_then(|file| file.contents_utf8())
             .unwrap_or_default()
     };
-    blueprint.add_statement(template("statement.md"));
-    blueprint.add_python_reference(template("reference.py"));
-    blueprint.add("tests/samples.toml", template("samples.toml"));
-    blueprint.add("tests/random.toml", template("random.toml"));
-    blueprint.add(
+    problem_draft.add_statement(template("statement.md"));
+    problem_draft.add_python_reference(template("reference.py"));
+    problem_draft.add("tests/samples.toml", template("samples.toml"));
+    problem_draft.add("tests/random.toml", template("random.toml"));
+    problem_draft.add(
         "submissions/wrong_answer/skips_the_first.py",
         template("wrong.py"),
     );
     if is_plain_text {
-        blueprint.add("gen.py", template("gen.py"));
+        problem_draft.add("gen.py", template("gen.py"));
     } else {
-        blueprint.signature = Some(Signature {
+        problem_draft.signature = Some(Signature {
             name: "sumOf".to_owned(),
             params: vec![Param {
                 name: "nums".to_owned(),
@@ -63,15 +63,15 @@ pub fn example(name: &str, is_plain_text: bool) -> Blueprint {
             has_jagged_answer: false,
         });
     }
-    blueprint
+    problem_draft
 }
 
 pub fn around(
     name: &str,
     solution: &Path,
-    wanted: Wanted,
+    wanted: ScaffoldOptions,
     languages: &Languages,
-) -> Result<Blueprint> {
+) -> Result<ProblemDraft> {
     let saved =
         submission::read(&Location::Disk(solution.to_owned())).map_err(|why| anyhow!(why))?;
     ensure!(
@@ -89,36 +89,38 @@ pub fn around(
         .replace('\u{a0}', " ");
     ensure!(!source.trim().is_empty(), "it is empty");
 
-    let mut blueprint = named(name);
-    blueprint.add_reference(solution);
-    blueprint.add_statement("Describe the problem here.");
-    blueprint.signature = match (language.syntax, wanted) {
-        (None, _) | (_, Wanted::PlainText) => None,
-        (Some(syntax), Wanted::Function(name)) => signature::read(syntax, &source, Some(name))?,
-        (Some(syntax), Wanted::Whatever) => signature::read(syntax, &source, None)?,
+    let mut problem_draft = named(name);
+    problem_draft.add_reference(solution);
+    problem_draft.add_statement("Describe the problem here.");
+    problem_draft.signature = match (language.syntax, wanted) {
+        (None, _) | (_, ScaffoldOptions::PlainText) => None,
+        (Some(syntax), ScaffoldOptions::Function(name)) => {
+            signature::read(syntax, &source, Some(name))?
+        }
+        (Some(syntax), ScaffoldOptions::Whatever) => signature::read(syntax, &source, None)?,
     };
-    let Some(signature) = blueprint.signature.clone() else {
+    let Some(signature) = problem_draft.signature.clone() else {
         let input = ("input".to_owned(), notation::string("3\n1 2 3\n"));
-        blueprint.add("tests/samples.toml", notation::case("first", [input]));
+        problem_draft.add("tests/samples.toml", notation::case("first", [input]));
         let note =
             "it is a program, so the problem is plain text. Put a real input in tests/samples.toml";
-        blueprint.notes.push(note.to_owned());
-        return Ok(blueprint);
+        problem_draft.notes.push(note.to_owned());
+        return Ok(problem_draft);
     };
     if *signature.answer_type().innermost() == Type::Double {
-        blueprint.compare.tolerance = Some(TOLERANCE);
+        problem_draft.compare.tolerance = Some(TOLERANCE);
     }
     if language.syntax.is_some_and(|syntax| syntax.is_script()) {
         let note = format!(
             "{} does not tell int from long, or string from char; check the types",
             language.title
         );
-        blueprint.notes.push(note);
+        problem_draft.notes.push(note);
     }
-    blueprint.add("tests/random.toml", gentle_cases(&signature));
+    problem_draft.add("tests/random.toml", gentle_cases(&signature));
     let note = "the cases in tests/random.toml are guesses. Set the constraints in problem.toml";
-    blueprint.notes.push(note.to_owned());
-    Ok(blueprint)
+    problem_draft.notes.push(note.to_owned());
+    Ok(problem_draft)
 }
 
 /// Small and positive, with no number above an array's length, which most solutions can take.

@@ -1,8 +1,8 @@
 //! Reads a problem's signature from a solution in which the types are written.
 
-use super::written_type;
+use super::declared_type;
 use crate::{
-    language::syntax::{Function, Item, Kind, Outline, Syntax},
+    language::syntax::{Function, Item, ItemKind, Outline, Syntax},
     model::{Constraints, Param, Returns, Signature, Type},
     submission::reads_input,
 };
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use heck::ToLowerCamelCase;
 
 /// A parameter or a result, before its type is understood.
-struct Written {
+struct DeclaredValue {
     name: String,
     ty: String,
 }
@@ -51,14 +51,14 @@ pub fn read(syntax: Syntax, source: &str, name: Option<&str>) -> Result<Option<S
             "the type of {what} in {} is not written; add it",
             item.name()
         );
-        written_type::parse(syntax, ty)
+        declared_type::parse(syntax, ty)
             .with_context(|| format!("{what} has the type `{ty}`, which gavel lacks"))
     };
     let usual = |name: &str| match syntax {
         Syntax::Rust => name.to_lower_camel_case(),
         _ => name.to_owned(),
     };
-    let param = |written: &Written| {
+    let param = |written: &DeclaredValue| {
         Ok(Param {
             name: usual(&written.name),
             ty: understand(&format!("`{}`", written.name), &written.ty)?,
@@ -117,12 +117,12 @@ fn choose<'o>(
     let mut found = functions(&|around| around.last().is_some_and(|it| it.name() == "Solution"));
     let has_class = !found.is_empty();
     if !has_class {
-        found = functions(&|around| around.iter().all(|it| it.kind == Kind::Scope));
+        found = functions(&|around| around.iter().all(|it| it.kind == ItemKind::Scope));
     }
     let has_statements = outline
         .items
         .iter()
-        .any(|item| item.kind == Kind::Statement);
+        .any(|item| item.kind == ItemKind::Statement);
     if found.is_empty() && !has_statements {
         found = functions(&|_| true);
     }
@@ -165,7 +165,7 @@ fn is_in_name(letter: char) -> bool {
 }
 
 /// In Go, `a, b int` comes once for each name, so `earlier` tells which is meant.
-fn split(syntax: Syntax, text: &str, earlier: &[String]) -> Written {
+fn split(syntax: Syntax, text: &str, earlier: &[String]) -> DeclaredValue {
     let whole = text;
     let text = text.split('=').next().unwrap_or_default().trim();
     let (name, ty) = match syntax {
@@ -200,7 +200,7 @@ fn split(syntax: Syntax, text: &str, earlier: &[String]) -> Written {
             (name.trim_start_matches("mut "), ty.to_owned())
         }
     };
-    Written {
+    DeclaredValue {
         name: name.trim().to_owned(),
         ty: ty.trim().to_owned(),
     }
@@ -268,7 +268,7 @@ fn documented(comments: &str, param: Option<&str>) -> String {
 
 /// In C a pointer is an array if a length goes with it. Turns such stars into `[]`, and drops
 /// the lengths.
-fn fold_sizes(params: &mut Vec<Written>, returns: &mut String) {
+fn fold_sizes(params: &mut Vec<DeclaredValue>, returns: &mut String) {
     let deepen = |ty: &mut String| {
         if let Some(star) = ty.rfind('*') {
             ty.replace_range(star..=star, "[]");
@@ -280,7 +280,7 @@ fn fold_sizes(params: &mut Vec<Written>, returns: &mut String) {
             .count()
             .saturating_sub(usize::from(holds_pointers))
     };
-    let mut kept: Vec<Written> = Vec::new();
+    let mut kept: Vec<DeclaredValue> = Vec::new();
     for param in params.drain(..) {
         let is_size = param.name.to_lowercase().contains("size");
         match kept.last_mut() {

@@ -2,7 +2,7 @@
 
 use crate::{
     language::{Language, Languages, driver, syntax::Syntax},
-    model::{Problem, Returns, Saved, SavedFile, Signature, Type, visible},
+    model::{FileSet, Problem, Returns, SavedFile, Signature, Type, visible},
     problem::Package,
     submission,
 };
@@ -21,10 +21,10 @@ pub fn starters(
     package: &Package,
     problem: &Problem,
     languages: &Languages,
-) -> io::Result<Vec<Saved>> {
+) -> io::Result<Vec<FileSet>> {
     let all = languages.all().iter();
     let generated = all.map(|language| starter_file(language, problem));
-    let alone = |file: SavedFile| Saved {
+    let alone = |file: SavedFile| FileSet {
         name: file.path.display().to_string(),
         files: vec![file],
     };

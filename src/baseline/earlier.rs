@@ -39,7 +39,7 @@ pub struct EarlierCase {
 
 /// Read first, to tell which command printed the file.
 #[derive(Deserialize)]
-struct Outline {
+struct ReportHeader {
     format: u32,
     error: Option<String>,
     problems: Option<serde::de::IgnoredAny>,
@@ -47,12 +47,12 @@ struct Outline {
 }
 
 #[derive(Deserialize)]
-struct Checked {
+struct EarlierCheck {
     problems: Vec<EarlierProblem>,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Unusable {
+pub enum BaselineError {
     #[error("it is empty. A `>` to the same file empties it before gavel starts; use another name")]
     Empty,
     #[error("it is not what `gavel judge --json` or `gavel check --json` prints: {0}")]
@@ -66,22 +66,28 @@ pub enum Unusable {
 }
 
 impl Baseline {
-    pub fn parse(bytes: &[u8]) -> Result<Baseline, Unusable> {
+    pub fn parse(bytes: &[u8]) -> Result<Baseline, BaselineError> {
         // PowerShell's `>` writes UTF-16, and editors add byte order marks.
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         if text.trim().is_empty() {
-            return Err(Unusable::Empty);
+            return Err(BaselineError::Empty);
         }
-        let problems = match serde_json::from_str::<Outline>(&text)? {
-            Outline { format, .. } if format != FORMAT => return Err(Unusable::Format(format)),
+        let problems = match serde_json::from_str::<ReportHeader>(&text)? {
+            ReportHeader { format, .. } if format != FORMAT => {
+                return Err(BaselineError::Format(format));
+            }
             outline if outline.problems.is_some() => {
-                serde_json::from_str::<Checked>(&text)?.problems
+                serde_json::from_str::<EarlierCheck>(&text)?.problems
             }
             outline if outline.submissions.is_some() => vec![serde_json::from_str(&text)?],
-            outline => return Err(outline.error.map_or(Unusable::NoResults, Unusable::Failed)),
+            outline => {
+                return Err(outline
+                    .error
+                    .map_or(BaselineError::NoResults, BaselineError::Failed));
+            }
         };
         match problems.iter().all(|one| one.submissions.is_empty()) {
-            true => Err(Unusable::NoResults),
+            true => Err(BaselineError::NoResults),
             false => Ok(Baseline { problems }),
         }
     }

@@ -10,10 +10,10 @@ use std::{collections::HashMap, time::Duration};
 /// Between the most that a busy machine adds and the threefold that must always be caught.
 const SLOWER: f64 = 1.8;
 /// A smaller loss can come from a cold runtime alone.
-const LEAST_LOSS_MS: f64 = 25.0;
+const MIN_LOSS_MS: f64 = 25.0;
 /// Allowed to a case that had a warm runtime in the baseline and now starts its own.
 const START_UP_MS: f64 = 100.0;
-const MOST_RUNS: usize = 5;
+const MAX_RUNS: usize = 5;
 /// A quicker reference measures the start of a process more than the machine's pace.
 const STEADY_REFERENCE_MS: f64 = 10.0;
 /// How far the pace that a reference shows may be off.
@@ -23,16 +23,16 @@ const BEYOND_NOISE: f64 = 2.0;
 
 /// CPU times in milliseconds.
 #[derive(Clone, Copy)]
-struct Pair {
+struct TimePair {
     before: f64,
     now: f64,
 }
 
 /// A case that passed both times.
-struct Timing<'a> {
+struct CaseTiming<'a> {
     id: &'a str,
-    own: Pair,
-    reference: Option<Pair>,
+    own: TimePair,
+    reference: Option<TimePair>,
     has_lost_warmth: bool,
 }
 
@@ -43,9 +43,9 @@ pub fn confirmed<E>(
 ) -> Result<Vec<Slowdown>, E> {
     let earlier = before.cases_by_id();
     let timings = now.cases.iter();
-    let timings = timings.filter_map(|case| Timing::of(earlier.get(&*case.id)?, case));
+    let timings = timings.filter_map(|case| CaseTiming::of(earlier.get(&*case.id)?, case));
     let mut timings: Vec<_> = timings.collect();
-    for _ in 1..MOST_RUNS {
+    for _ in 1..MAX_RUNS {
         // The machine's pace is left out here, since one noisy run of the reference could hide
         // a slowdown from the repeats that would steady it.
         let lenient = pace(&timings).min(1.0);
@@ -64,15 +64,15 @@ pub fn confirmed<E>(
     Ok(slower(&now.id, &timings, pace(&timings)))
 }
 
-impl<'a> Timing<'a> {
-    fn of(before: &EarlierCase, now: &'a CaseResult) -> Option<Timing<'a>> {
+impl<'a> CaseTiming<'a> {
+    fn of(before: &EarlierCase, now: &'a CaseResult) -> Option<CaseTiming<'a>> {
         let pair = |before: Option<f64>, now: Option<Duration>| {
-            Some(Pair {
+            Some(TimePair {
                 before: before.filter(|ms| *ms > 0.0)?,
                 now: milliseconds(now?),
             })
         };
-        let timing = Timing {
+        let timing = CaseTiming {
             id: &now.id,
             own: pair(before.cpu_ms, now.cost.map(|cost| cost.cpu))?,
             reference: pair(before.reference_cpu_ms, now.reference_cpu),
@@ -97,7 +97,7 @@ impl<'a> Timing<'a> {
 }
 
 /// How many times longer the same work takes now than it did for the baseline.
-fn pace(timings: &[Timing]) -> f64 {
+fn pace(timings: &[CaseTiming]) -> f64 {
     let references = timings.iter().filter_map(|timing| timing.reference);
     let steady = references
         .clone()
@@ -111,19 +111,19 @@ fn pace(timings: &[Timing]) -> f64 {
     }
 }
 
-fn median_ratio(pairs: impl Iterator<Item = Pair>) -> Option<f64> {
+fn median_ratio(pairs: impl Iterator<Item = TimePair>) -> Option<f64> {
     let mut ratios: Vec<_> = pairs.map(|pair| pair.now / pair.before).collect();
     ratios.sort_by(f64::total_cmp);
     ratios.get(ratios.len() / 2).copied()
 }
 
 /// The cases that are slower, or failing those their sum, to which many small losses add up.
-fn slower(submission: &str, timings: &[Timing], pace: f64) -> Vec<Slowdown> {
-    let slowdown = |case: Option<&str>, timings: &[Timing]| {
-        let sum = |part: fn(&Timing) -> f64| timings.iter().map(part).sum::<f64>();
+fn slower(submission: &str, timings: &[CaseTiming], pace: f64) -> Vec<Slowdown> {
+    let slowdown = |case: Option<&str>, timings: &[CaseTiming]| {
+        let sum = |part: fn(&CaseTiming) -> f64| timings.iter().map(part).sum::<f64>();
         let (before, now) = (sum(|one| one.own.before), sum(|one| one.own.now));
         let at_the_old_pace = now / pace - sum(|one| one.start_up());
-        let is_slower = at_the_old_pace > (before * SLOWER).max(before + LEAST_LOSS_MS);
+        let is_slower = at_the_old_pace > (before * SLOWER).max(before + MIN_LOSS_MS);
         is_slower.then(|| Slowdown {
             submission: submission.to_owned(),
             case: case.map(String::from),
@@ -151,8 +151,8 @@ mod tests {
     use super::*;
 
     fn alarms(count: usize, own: [f64; 2], reference: [f64; 2], has_lost_warmth: bool) -> usize {
-        let pair = |[before, now]: [f64; 2]| Pair { before, now };
-        let timing = |_| Timing {
+        let pair = |[before, now]: [f64; 2]| TimePair { before, now };
+        let timing = |_| CaseTiming {
             id: "case",
             own: pair(own),
             reference: Some(pair(reference)),

@@ -30,7 +30,7 @@ impl CachedFolder {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Listed {
+struct CachedFile {
     name: PathBuf,
     hash: String,
     /// Size and change time. Nobody can set the latter, so while both hold the hash does too.
@@ -81,8 +81,8 @@ fn hold(entry: &Path) -> io::Result<File> {
 
 fn is_whole(entry: &Path) -> Option<()> {
     let manifest = fs::read(entry.join(MANIFEST)).ok()?;
-    let manifest: Vec<Listed> = serde_json::from_slice(&manifest).ok()?;
-    let is_unchanged = |listed: &Listed| {
+    let manifest: Vec<CachedFile> = serde_json::from_slice(&manifest).ok()?;
+    let is_unchanged = |listed: &CachedFile| {
         let path = entry.join(CONTENTS).join(&listed.name);
         stamp(&path).is_ok_and(|stamp| stamp == listed.stamp)
             || hash(&path).is_ok_and(|hash| hash == listed.hash)
@@ -90,7 +90,7 @@ fn is_whole(entry: &Path) -> Option<()> {
     (entry.join(CONTENTS).is_dir() && manifest.iter().all(is_unchanged)).then_some(())
 }
 
-fn copy(from: &Path, to: &Path) -> io::Result<Vec<Listed>> {
+fn copy(from: &Path, to: &Path) -> io::Result<Vec<CachedFile>> {
     let mut manifest = Vec::new();
     for found in WalkDir::new(from) {
         let found = found?;
@@ -102,7 +102,7 @@ fn copy(from: &Path, to: &Path) -> io::Result<Vec<Listed>> {
         } else if found.file_type().is_file() {
             fs::copy(found.path(), &target)?;
             fs::set_permissions(&target, Permissions::from_mode(0o644))?;
-            manifest.push(Listed {
+            manifest.push(CachedFile {
                 name: name.to_owned(),
                 hash: hash(&target)?,
                 stamp: stamp(&target)?,

@@ -9,7 +9,7 @@ use std::{
 };
 use walkdir::WalkDir;
 
-struct Entry {
+struct CacheEntry {
     path: PathBuf,
     last_used: SystemTime,
     size: u64,
@@ -46,14 +46,14 @@ impl Cache {
         freed
     }
 
-    fn entries(&self) -> Vec<Entry> {
+    fn entries(&self) -> Vec<CacheEntry> {
         let listings = [FILES, FOLDERS].map(|part| fs::read_dir(self.root.join(part)));
         let found = listings.into_iter().flatten().flatten().flatten();
         found.map(|entry| measure(entry.path())).collect()
     }
 }
 
-fn measure(path: PathBuf) -> Entry {
+fn measure(path: PathBuf) -> CacheEntry {
     let files = WalkDir::new(&path).into_iter().flatten();
     let files = files.filter_map(|file| file.path().symlink_metadata().ok());
     let (mut size, mut last_used) = (0, SystemTime::UNIX_EPOCH);
@@ -63,7 +63,7 @@ fn measure(path: PathBuf) -> Entry {
             .modified()
             .map_or(last_used, |time| time.max(last_used));
     }
-    Entry {
+    CacheEntry {
         path,
         last_used,
         size,

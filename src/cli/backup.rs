@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop};
+use super::{CliError, ExitStatus, Output};
 use crate::{
     model::{Bytes, visible},
     report::json::FORMAT,
@@ -17,12 +17,12 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-pub fn run(Arguments { data, mut out }: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(Arguments { data, mut out }: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     if out.is_dir() {
         let name = jiff::Timestamp::now().strftime("gavel-%Y-%m-%dT%H%M%SZ.db");
         out.push(name.to_string());
     }
-    let size = store::backup(&data, &out).map_err(|why| Stop::refused(format!("{why:#}")))?;
+    let size = store::backup(&data, &out).map_err(|why| CliError::refused(format!("{why:#}")))?;
     match output.json {
         true => output.value(&serde_json::json!({
             "format": FORMAT, "file": out.to_string_lossy(), "bytes": size
@@ -32,5 +32,5 @@ pub fn run(Arguments { data, mut out }: Arguments, output: Output) -> Result<Exi
             output.text(&format!("Wrote {file} ({size}).\n"))
         }
     }?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }

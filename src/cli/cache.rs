@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop, setup};
+use super::{CliError, ExitStatus, Output, setup};
 use crate::{
     model::{Bytes, visible},
     report::json::FORMAT,
@@ -11,8 +11,8 @@ pub enum Action {
     Clear,
 }
 
-pub fn run(Action::Clear: Action, output: Output) -> Result<Exit, Stop> {
-    let cache = setup::open_cache().map_err(Stop::refused)?;
+pub fn run(Action::Clear: Action, output: Output) -> Result<ExitStatus, CliError> {
+    let cache = setup::open_cache().map_err(CliError::refused)?;
     let freed = cache.clear();
     if output.json {
         output.value(&serde_json::json!({ "format": FORMAT, "freed_bytes": freed }))?;
@@ -20,5 +20,5 @@ pub fn run(Action::Clear: Action, output: Output) -> Result<Exit, Stop> {
         let folder = visible(cache.root().as_os_str().as_encoded_bytes());
         output.text(&format!("Removed {} from {folder}.\n", Bytes(freed)))?;
     }
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }

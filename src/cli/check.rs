@@ -1,13 +1,13 @@
 use super::{
-    Exit, Output, Stop,
+    CliError, ExitStatus, Output,
     reports::{self, Reports},
     setup,
 };
 use crate::{
-    audit::{self, Auditor, Judged},
-    model::{Audit, Event, Finding, Location, Severity},
+    model::{CheckReport, Event, Finding, Location, Severity},
     problem::{self, Package},
-    report::{Fault, audit_json::JsonCheck, progress::Progress, terminal},
+    report::{ProblemFault, check_json::JsonCheck, progress::Progress, terminal},
+    verify::{self, JudgedSolutions, Verifier},
 };
 use clap::Args;
 use std::{ffi::OsString, path::PathBuf};
@@ -38,25 +38,25 @@ pub struct Arguments {
     #[command(flatten)]
     reports: reports::Arguments,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let survey = problem::survey(&arguments.problems).map_err(Stop::refused)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let survey = problem::survey(&arguments.problems).map_err(CliError::refused)?;
     if survey.packages.is_empty() && survey.strays.is_empty() {
-        return Err(Stop::refused(
+        return Err(CliError::refused(
             "there is no problem.toml or problem.yaml beneath this folder, so nothing was checked. \
              To check a bundled problem, name it; `gavel list` shows them",
         ));
     }
     if arguments.record && survey.packages.iter().all(|it| it.path().is_none()) {
-        return Err(Stop::refused(
+        return Err(CliError::refused(
             "--record needs a problem on disk; bundled ones have their answers already",
         ));
     }
     let reports = arguments.reports.open()?;
     let audits = audit_all(&arguments, &survey.packages, &reports, output)?;
-    let mut findings = audit::of_the_whole(&survey, &audits);
+    let mut findings = verify::of_the_whole(&survey, &audits);
     let names: Vec<_> = audits.iter().map(|audit| &*audit.report.problem).collect();
     findings.extend(reports.gone_problems(&names));
 
@@ -67,13 +67,13 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
             .map(|finding| (&*audit.report.problem, finding))
     });
     let all = of_problems.chain(findings.iter().map(|finding| (WHOLE, finding)));
-    let failing = all.filter(|(_, finding)| arguments.exit_for(finding) > Exit::AsExpected);
+    let failing = all.filter(|(_, finding)| arguments.exit_for(finding) > ExitStatus::AsExpected);
     let failing: Vec<_> = failing.collect();
     // What went wrong with a solution shows in its own result.
     let faults = failing
         .iter()
         .filter(|(_, finding)| finding.solution.is_none() || finding.severity <= Severity::Warning);
-    let fault = |(problem, finding): &(&str, &Finding)| Fault {
+    let fault = |(problem, finding): &(&str, &Finding)| ProblemFault {
         problem: problem.to_string(),
         message: finding.message.clone(),
     };
@@ -88,8 +88,8 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         .map(|(_, finding)| (arguments.exit_for(finding), Some(finding.severity)));
     let (exit, cause) = gravest.fold((delivered, None), Ord::max);
     let outcome = match (exit, cause) {
-        (Exit::AsExpected, _) => Ok(()),
-        (Exit::Unexpected, None) => Err("Failed against the baseline"),
+        (ExitStatus::AsExpected, _) => Ok(()),
+        (ExitStatus::Unexpected, None) => Err("Failed against the baseline"),
         (_, Some(Severity::Warning)) => Err("Failed under --strict"),
         (_, Some(Severity::Skip)) => Err("Failed under --require-toolchains"),
         _ => Err("Failed"),
@@ -101,7 +101,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
             &survey.strays,
             outcome.is_ok(),
         ))?,
-        false => output.text(&terminal::audit::summary(&audits, &findings, outcome))?,
+        false => output.text(&terminal::check::summary(&audits, &findings, outcome))?,
     }
     Ok(exit)
 }
@@ -112,12 +112,12 @@ fn audit_all(
     packages: &[Package],
     reports: &Reports,
     output: Output,
-) -> Result<Vec<Audit>, Stop> {
+) -> Result<Vec<CheckReport>, CliError> {
     let secrets = packages.iter().flat_map(secrets).collect();
     let machine = arguments.machine.uncached_if(reports.has_baseline());
-    let bench = machine.bench(setup::languages()?, arguments.all, secrets)?;
-    let auditor = Auditor {
-        judge: &bench.judge,
+    let context = machine.context(setup::languages()?, arguments.all, secrets)?;
+    let auditor = Verifier {
+        judge: &context.judge,
         records: arguments.record,
         time_limit: arguments.time_limit,
     };
@@ -130,18 +130,19 @@ fn audit_all(
                 progress.hear(event);
             }
         });
-        if let Some(Judged { problem, entrants }) = judged.filter(|_| reports.has_baseline()) {
-            match reports.compare(&bench.judge, &problem, &entrants, audit.report.clone()) {
+        if let Some(JudgedSolutions { problem, specs }) = judged.filter(|_| reports.has_baseline())
+        {
+            match reports.compare(&context.judge, &problem, &specs, audit.report.clone()) {
                 Ok(compared) => audit.report = compared,
-                Err(error) => audit.findings.insert(0, audit::of_error(error)),
+                Err(error) => audit.findings.insert(0, verify::of_error(error)),
             }
         }
         drop(progress);
-        if bench.judge.is_cancelled() {
-            return Err(Stop::failed("interrupted"));
+        if context.judge.is_cancelled() {
+            return Err(CliError::failed("interrupted"));
         }
         if !output.json {
-            output.text(&terminal::audit::problem(&audit))?;
+            output.text(&terminal::check::problem(&audit))?;
         }
         audit.forget_unshown_inputs();
         audits.push(audit);
@@ -150,14 +151,14 @@ fn audit_all(
 }
 
 impl Arguments {
-    fn exit_for(&self, finding: &Finding) -> Exit {
+    fn exit_for(&self, finding: &Finding) -> ExitStatus {
         match finding.severity {
-            Severity::Skip if self.require_toolchains => Exit::JudgeFailed,
-            Severity::Warning if self.strict => Exit::Unexpected,
-            Severity::Note | Severity::Skip | Severity::Warning => Exit::AsExpected,
-            Severity::Failure => Exit::Unexpected,
-            Severity::Fault => Exit::Refused,
-            Severity::JudgeError => Exit::JudgeFailed,
+            Severity::Skip if self.require_toolchains => ExitStatus::JudgeFailed,
+            Severity::Warning if self.strict => ExitStatus::Unexpected,
+            Severity::Note | Severity::Skip | Severity::Warning => ExitStatus::AsExpected,
+            Severity::Failure => ExitStatus::Unexpected,
+            Severity::Fault => ExitStatus::Refused,
+            Severity::JudgeError => ExitStatus::JudgeFailed,
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::{Cli, Exit, Output, Stop};
+use super::{Cli, CliError, ExitStatus, Output};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
@@ -7,10 +7,10 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Cli::command(), "gavel", &mut script);
     output
         .text(&String::from_utf8_lossy(&script))
-        .map(|()| Exit::AsExpected)
+        .map(|()| ExitStatus::AsExpected)
 }

@@ -1,5 +1,5 @@
 use super::{
-    Exit, Output, Stop,
+    CliError, ExitStatus, Output,
     setup::{self, SandboxChoice},
 };
 use crate::{
@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct Diagnosis {
     format: u32,
     sandbox: &'static str,
     levels: Vec<LevelFinding>,
@@ -63,7 +63,7 @@ const LEVELS: [(Level, &str, &str); 2] = [
     ),
 ];
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let level = |(level, promise, remedy): (Level, &str, &str)| {
         let probe = probe_level(level);
         LevelFinding {
@@ -83,7 +83,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
             Bytes(cache.size())
         )
     });
-    let findings = Findings {
+    let findings = Diagnosis {
         format: FORMAT,
         sandbox: arguments.sandbox.level().name(),
         levels: LEVELS.map(level).into(),
@@ -98,7 +98,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         true => output.value(&findings)?,
         false => output.text(&render(&findings, arguments.sandbox))?,
     }
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
 fn examine(language: &Language) -> LanguageFinding {
@@ -115,7 +115,7 @@ fn examine(language: &Language) -> LanguageFinding {
     }
 }
 
-fn render(findings: &Findings, choice: SandboxChoice) -> String {
+fn render(findings: &Diagnosis, choice: SandboxChoice) -> String {
     let why = match (choice, findings.sandbox) {
         (SandboxChoice::Auto, "none") => {
             "nothing better works here, so solutions run with all your rights"

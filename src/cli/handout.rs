@@ -1,6 +1,6 @@
-use super::{Exit, Output, Stop, setup, start::shell_word};
+use super::{CliError, ExitStatus, Output, setup, start::shell_word};
 use crate::{
-    handout::{self, Folder, Handout, Order, Programs},
+    handout::{self, Handout, HandoutFolder, HandoutOptions, Programs},
     problem,
     report::{
         json::FORMAT,
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_name = "CHOICE")]
     checker: Option<CheckerChoice>,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,9 +33,9 @@ enum CheckerChoice {
     Omit,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let mut problem = package.load().map_err(Stop::refused)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let mut problem = package.load().map_err(CliError::refused)?;
     for warning in &problem.warnings {
         terminal::warn(warning);
     }
@@ -45,23 +45,23 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         (Some(CheckerChoice::Include), _) => Programs::Include,
         (Some(CheckerChoice::Omit) | None, _) => Programs::Omit,
     };
-    let in_full = |cause| Stop::refused(format!("{cause:#}"));
-    let folder = Folder(&arguments.out);
+    let in_full = |cause| CliError::refused(format!("{cause:#}"));
+    let folder = HandoutFolder(&arguments.out);
     folder.replaceable().map_err(in_full)?;
 
     let secrets = Vec::from_iter(problem.folder.clone());
-    let bench = arguments
+    let context = arguments
         .machine
-        .bench(setup::languages()?, true, secrets)?;
-    setup::make_ready(&bench.judge, &mut problem)?;
-    let order = Order {
+        .context(setup::languages()?, true, secrets)?;
+    setup::make_ready(&context.judge, &mut problem)?;
+    let order = HandoutOptions {
         package: &package,
         problem: &problem,
-        languages: bench.judge.languages(),
+        languages: context.judge.languages(),
         programs,
     };
     let progress = Progress::start();
-    let handout = handout::make(&bench.judge, &order, &|event| progress.hear(event))?;
+    let handout = handout::make(&context.judge, &order, &|event| progress.hear(event))?;
     drop(progress);
     folder.fill(&handout.files).map_err(in_full)?;
 
@@ -78,15 +78,15 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     } else {
         output.text(&as_text(&handout, &shell_word(arguments.out.as_os_str())))?;
     }
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
-fn undecided(problem: &str, needed: &str) -> Stop {
+fn undecided(problem: &str, needed: &str) -> CliError {
     let why = format!(
         "{problem} cannot be judged without its {needed}, whose source may give the solution \
          away. Read it, then choose:"
     );
-    Stop::refused(format!(
+    CliError::refused(format!(
         "{}\n  --checker include  students can judge their solutions, and can read it\n  \
          --checker omit     they get the statement, starters and examples only",
         textwrap::fill(&why, 72)

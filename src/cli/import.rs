@@ -1,8 +1,8 @@
-use super::{Exit, Output, Stop, new};
+use super::{CliError, ExitStatus, Output, new};
 use crate::{
     authoring::{
-        Blueprint,
-        import::{self, companion, listener::Listener},
+        ProblemDraft,
+        import::{self, companion, listener::CompanionListener},
     },
     report::{json::FORMAT, terminal},
 };
@@ -25,7 +25,7 @@ pub struct Arguments {
     listen: Option<u16>,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     if let Some(port) = arguments.listen {
         return listen(port, output);
     }
@@ -39,19 +39,19 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         );
     }
     if found.len() > 1 && (has_reference || arguments.name.is_some()) {
-        return Err(Stop::refused(
+        return Err(CliError::refused(
             "--name and --reference go with one problem only",
         ));
     }
     let (mut written, mut complaints) = (Vec::new(), Vec::new());
-    for (source, blueprint) in found {
-        let outcome = blueprint.and_then(|mut blueprint| {
-            blueprint.name = arguments.name.clone().unwrap_or(blueprint.name);
+    for (source, problem_draft) in found {
+        let outcome = problem_draft.and_then(|mut problem_draft| {
+            problem_draft.name = arguments.name.clone().unwrap_or(problem_draft.name);
             arguments
                 .reference
                 .iter()
-                .for_each(|file| blueprint.add_reference(file));
-            blueprint.write().map(|folder| (blueprint, folder))
+                .for_each(|file| problem_draft.add_reference(file));
+            problem_draft.write().map(|folder| (problem_draft, folder))
         });
         match outcome {
             Ok(problem) => written.push(problem),
@@ -59,20 +59,20 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         }
     }
     if written.is_empty() {
-        return Err(Stop::refused(complaints.join("\n")));
+        return Err(CliError::refused(complaints.join("\n")));
     }
     announce(&written, output)?;
     complaints
         .iter()
         .for_each(|complaint| terminal::error(complaint));
     Ok(if complaints.is_empty() {
-        Exit::AsExpected
+        ExitStatus::AsExpected
     } else {
-        Exit::Refused
+        ExitStatus::Refused
     })
 }
 
-fn announce(written: &[(Blueprint, PathBuf)], output: Output) -> Result<(), Stop> {
+fn announce(written: &[(ProblemDraft, PathBuf)], output: Output) -> Result<(), CliError> {
     if output.json {
         let problems: Vec<_> = written
             .iter()
@@ -90,21 +90,21 @@ fn announce(written: &[(Blueprint, PathBuf)], output: Output) -> Result<(), Stop
     output.text(&text)
 }
 
-fn listen(port: u16, output: Output) -> Result<Exit, Stop> {
-    let listener = Listener::on_loopback(port).map_err(|error| {
-        Stop::refused(format!(
+fn listen(port: u16, output: Output) -> Result<ExitStatus, CliError> {
+    let listener = CompanionListener::on_loopback(port).map_err(|error| {
+        CliError::refused(format!(
             "port {port} cannot be used: {error}. The extension also posts to 10042 and 10045"
         ))
     })?;
     let _ = writeln!(
         anstream::stderr(),
         "Listening on {}\nClick Competitive Companion's button on a problem's page. Ctrl-C ends it.",
-        listener.address().map_err(Stop::failed)?
+        listener.address().map_err(CliError::failed)?
     );
     loop {
-        let post = listener.next_post().map_err(Stop::failed)?;
-        let blueprint = post.json().and_then(|record| companion::read(&record));
-        let written = blueprint.and_then(|it| it.write().map(|folder| (it, folder)));
+        let post = listener.next_post().map_err(CliError::failed)?;
+        let problem_draft = post.json().and_then(|record| companion::read(&record));
+        let written = problem_draft.and_then(|it| it.write().map(|folder| (it, folder)));
         post.answer(written.is_ok());
         match written {
             Ok(problem) => announce(&[problem], output)?,

@@ -1,9 +1,10 @@
-use super::{Exit, Output, Stop, reports, setup, watch::Watch};
+use super::{CliError, ExitStatus, Output, reports, setup, watch::Watch};
 use crate::{
-    judge::{self, Entrant},
+    judge::{self, SubmissionSpec},
     language::{Language, Languages},
     model::{
-        Case, Group, KnownSolution, Location, Problem, Report, Skip, Style, Terms, Verdict, visible,
+        Case, Expectations, Group, KnownSolution, Location, Problem, Report, SkipReason, Style,
+        Verdict, visible,
     },
     problem::{self, Package},
     report::{json::JsonReport, progress::Progress, terminal},
@@ -48,7 +49,7 @@ pub struct Arguments {
     #[command(flatten)]
     reports: reports::Arguments,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,10 +69,10 @@ impl From<StyleChoice> for Style {
     }
 }
 
-pub fn language_named(languages: &Languages, name: &str) -> Result<Arc<Language>, Stop> {
+pub fn language_named(languages: &Languages, name: &str) -> Result<Arc<Language>, CliError> {
     let unknown = || {
         let known = languages.names();
-        Stop::refused(format!("there is no language {name}. There are: {known}"))
+        CliError::refused(format!("there is no language {name}. There are: {known}"))
     };
     languages.named(name).cloned().ok_or_else(unknown)
 }
@@ -83,16 +84,16 @@ pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "write a time from 1ms to 1h with its unit, such as 2s".to_owned())
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     if !arguments.watch {
         return judge_once(&arguments, output, None);
     }
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let mut paths = paths_of(&entrants(&arguments, &package, &languages)?);
+    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let mut paths = paths_of(&specs(&arguments, &package, &languages)?);
     paths.extend(package.path().map(Path::to_owned));
     if paths.is_empty() {
-        return Err(Stop::refused(format!(
+        return Err(CliError::refused(format!(
             "there is no file to watch. Name yours: gavel judge {} YOUR_FILE --watch",
             package.name()
         )));
@@ -100,24 +101,24 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     Watch::start(&paths, &languages)?.repeat(|watch| judge_once(&arguments, output, Some(watch)))
 }
 
-fn paths_of(entrants: &[Entrant]) -> Vec<PathBuf> {
-    let on_disk = |entrant: &Entrant| match &entrant.location {
+fn paths_of(specs: &[SubmissionSpec]) -> Vec<PathBuf> {
+    let on_disk = |spec: &SubmissionSpec| match &spec.location {
         Location::Disk(path) => Some(path.clone()),
         Location::Memory(_) => None,
     };
-    entrants.iter().filter_map(on_disk).collect()
+    specs.iter().filter_map(on_disk).collect()
 }
 
 fn judge_once(
     arguments: &Arguments,
     output: Output,
     watch: Option<&mut Watch>,
-) -> Result<Exit, Stop> {
+) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let mut problem = package.load().map_err(Stop::refused)?;
+    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let mut problem = package.load().map_err(CliError::refused)?;
     let for_its_author = problem
-        .provisions
+        .kattis_extras
         .iter()
         .filter(|_| arguments.submissions.is_empty());
     let warnings = problem
@@ -129,46 +130,46 @@ fn judge_once(
         problem.set_time_limit(time);
     }
     let is_selected = selection(&problem, &arguments.case)?;
-    let entrants = entrants(arguments, &package, &languages)?;
+    let specs = specs(arguments, &package, &languages)?;
     let reports = arguments.reports.open_for(&problem.name)?;
 
-    let mut secrets = paths_of(&entrants);
+    let mut secrets = paths_of(&specs);
     secrets.extend(problem.folder.clone());
     let machine = arguments.machine.uncached_if(reports.has_baseline());
-    let mut bench = machine.bench(languages, arguments.all, secrets)?;
-    setup::make_ready(&bench.judge, &mut problem)?;
+    let mut context = machine.context(languages, arguments.all, secrets)?;
+    setup::make_ready(&context.judge, &mut problem)?;
     problem.keep_cases(is_selected);
-    bench.judge.debugs = arguments.debug;
+    context.judge.debugs = arguments.debug;
     if let Some(watch) = &watch {
-        watch.abandon_on_save(&bench.cancel);
-        watch.retry(&bench.judge, &problem, &entrants);
+        watch.abandon_on_save(&context.cancel);
+        watch.retry(&context.judge, &problem, &specs);
     }
     let progress = Progress::start();
     let listener = |event| progress.hear(event);
-    let mut report = bench.judge.judge(&problem, &entrants, &listener);
+    let mut report = context.judge.judge(&problem, &specs, &listener);
     if let Ok(report) = &mut report {
-        bench.judge.explain_failures(&problem, report, &listener);
+        context.judge.explain_failures(&problem, report, &listener);
     }
     let report =
-        report.and_then(|report| reports.compare(&bench.judge, &problem, &entrants, report));
-    drop((progress, bench));
+        report.and_then(|report| reports.compare(&context.judge, &problem, &specs, report));
+    drop((progress, context));
     let report = report.map_err(|error| match error {
-        judge::Error::Problem(_) => Stop::refused(error),
-        judge::Error::Cancelled => Stop::failed(error),
+        judge::SessionError::Problem(_) => CliError::refused(error),
+        judge::SessionError::Cancelled => CliError::failed(error),
     })?;
     watch.into_iter().for_each(|watch| watch.remember(&report));
     let exit = show(&report, arguments.submissions.is_empty(), output)?;
     Ok(exit.max(reports.deliver(&[&report], &[], output)?))
 }
 
-fn show(report: &Report, are_known: bool, output: Output) -> Result<Exit, Stop> {
+fn show(report: &Report, are_known: bool, output: Output) -> Result<ExitStatus, CliError> {
     let skipped = |why| {
         report
             .submissions
             .iter()
             .filter(move |result| result.skip == Some(why))
     };
-    let complaints = skipped(Skip::Unreadable).map(|result| {
+    let complaints = skipped(SkipReason::Unreadable).map(|result| {
         format!(
             "{}: {}",
             result.id,
@@ -177,11 +178,11 @@ fn show(report: &Report, are_known: bool, output: Output) -> Result<Exit, Stop> 
     });
     let complaints: Vec<_> = complaints.collect();
     if complaints.len() == report.submissions.len() {
-        return Err(Stop::refused(complaints.join("\n")));
+        return Err(CliError::refused(complaints.join("\n")));
     }
     if output.json {
         output.value(&JsonReport::from(report))?;
-        if let count @ 1.. = skipped(Skip::NoToolchain).count() {
+        if let count @ 1.. = skipped(SkipReason::NoToolchain).count() {
             terminal::warn(&format!(
                 "skipped {count} for want of a toolchain; see gavel doctor"
             ));
@@ -197,26 +198,26 @@ fn show(report: &Report, are_known: bool, output: Output) -> Result<Exit, Stop> 
             .submissions
             .iter()
             .filter_map(|result| match (result.skip, result.verdict) {
-                (Some(Skip::NoToolchain), _) => None,
-                (Some(Skip::Unreadable), _) => Some(Exit::Refused),
-                (_, Verdict::JudgeError) => Some(Exit::JudgeFailed),
-                _ if result.as_expected() => Some(Exit::AsExpected),
-                _ => Some(Exit::Unexpected),
+                (Some(SkipReason::NoToolchain), _) => None,
+                (Some(SkipReason::Unreadable), _) => Some(ExitStatus::Refused),
+                (_, Verdict::JudgeError) => Some(ExitStatus::JudgeFailed),
+                _ if result.as_expected() => Some(ExitStatus::AsExpected),
+                _ => Some(ExitStatus::Unexpected),
             });
-    Ok(exits.max().unwrap_or(Exit::Refused))
+    Ok(exits.max().unwrap_or(ExitStatus::Refused))
 }
 
 fn selection<'a>(
     problem: &Problem,
     patterns: &'a [String],
-) -> Result<impl Fn(&Group, &Case) -> bool + use<'a>, Stop> {
+) -> Result<impl Fn(&Group, &Case) -> bool + use<'a>, CliError> {
     let selectors: Vec<_> = patterns.iter().map(|pattern| selector(pattern)).collect();
     // A mistyped pattern beside a good one would pass for cases that were accepted.
     for (pattern, selects) in patterns.iter().zip(&selectors) {
         let has_match = |group: &Group| group.cases.iter().any(|case| selects(group, case));
         if !problem.groups.iter().any(has_match) {
             let groups: Vec<_> = problem.groups.iter().map(|group| &*group.name).collect();
-            return Err(Stop::refused(format!(
+            return Err(CliError::refused(format!(
                 "no case matches {pattern}. An id is GROUP/NAME, and the groups are: {}",
                 groups.join(", ")
             )));
@@ -237,19 +238,19 @@ fn selector(pattern: &str) -> impl Fn(&Group, &Case) -> bool {
     }
 }
 
-fn entrants(
+fn specs(
     arguments: &Arguments,
     package: &Package,
     languages: &Languages,
-) -> Result<Vec<Entrant>, Stop> {
+) -> Result<Vec<SubmissionSpec>, CliError> {
     let language = arguments.lang.as_deref();
     let language = language.map(|name| language_named(languages, name));
     let language = language.transpose()?;
-    let entrant = |solution: KnownSolution| Entrant {
+    let spec = |solution: KnownSolution| SubmissionSpec {
         is_known: arguments.submissions.is_empty(),
         language: language.clone(),
         style: arguments.style.map(Into::into),
-        ..Entrant::known(solution)
+        ..SubmissionSpec::known(solution)
     };
     let mut solutions = Vec::new();
     for path in &arguments.submissions {
@@ -259,7 +260,7 @@ fn entrants(
         }
     }
     if arguments.submissions.is_empty() {
-        solutions = package.known_solutions().map_err(Stop::refused)?;
+        solutions = package.known_solutions().map_err(CliError::refused)?;
         if let Some(wanted) = &language {
             let extension = |id: &str| {
                 Path::new(id)
@@ -275,27 +276,27 @@ fn entrants(
         let name = package.name();
         let which = arguments.lang.as_ref().map(|lang| format!(" in {lang}"));
         let which = which.unwrap_or_default();
-        return Err(Stop::refused(format!(
+        return Err(CliError::refused(format!(
             "{name} has no known solution{which} to judge. Name yours: gavel judge {name} YOUR_FILE"
         )));
     }
     let mut seen = HashSet::new();
     solutions.retain(|solution| seen.insert(solution.id.clone()));
-    Ok(solutions.into_iter().map(entrant).collect())
+    Ok(solutions.into_iter().map(spec).collect())
 }
 
 /// A package's own solutions keep its rules and constants when they are named by path.
-fn among_the_packages(package: &Package, path: &Path) -> Result<Vec<KnownSolution>, Stop> {
-    let shelf = package.path().filter(|_| package.is_kattis());
-    let shelf = shelf.and_then(|folder| folder.join("submissions").canonicalize().ok());
-    let within = shelf.zip(path.canonicalize().ok());
+fn among_the_packages(package: &Package, path: &Path) -> Result<Vec<KnownSolution>, CliError> {
+    let problem_set = package.path().filter(|_| package.is_kattis());
+    let problem_set = problem_set.and_then(|folder| folder.join("submissions").canonicalize().ok());
+    let within = problem_set.zip(path.canonicalize().ok());
     let Some(within) = within
         .as_ref()
-        .and_then(|(shelf, real)| real.strip_prefix(shelf).ok())
+        .and_then(|(problem_set, real)| real.strip_prefix(problem_set).ok())
     else {
         return Ok(Vec::new());
     };
-    let known = package.known_solutions().map_err(Stop::refused)?;
+    let known = package.known_solutions().map_err(CliError::refused)?;
     let renamed = known.into_iter().filter_map(|solution| {
         let rest = Path::new(&solution.id).strip_prefix(within).ok()?;
         let id = if rest == "" {
@@ -309,12 +310,12 @@ fn among_the_packages(package: &Package, path: &Path) -> Result<Vec<KnownSolutio
 }
 
 /// One submission, or all those in a folder of verdict folders.
-fn given_at(path: &Path) -> Result<Vec<KnownSolution>, Stop> {
+fn given_at(path: &Path) -> Result<Vec<KnownSolution>, CliError> {
     if Verdict::FOLDERS
         .iter()
         .any(|(folder, _)| path.join(folder).is_dir())
     {
-        let mut solutions = problem::solutions_in(path).map_err(Stop::refused)?;
+        let mut solutions = problem::solutions_in(path).map_err(CliError::refused)?;
         for solution in &mut solutions {
             solution.id = id_of(&path.join(&solution.id));
         }
@@ -329,7 +330,7 @@ fn given_at(path: &Path) -> Result<Vec<KnownSolution>, Stop> {
     Ok(vec![KnownSolution {
         id: id_of(path),
         expected: Verdict::of_folder(&holder).unwrap_or(Verdict::Accepted),
-        terms: Terms::of_own_folder(&holder),
+        terms: Expectations::of_own_folder(&holder),
         location: Location::Disk(path.to_owned()),
     }])
 }

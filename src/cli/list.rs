@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop};
+use super::{CliError, ExitStatus, Output};
 use crate::{
     problem,
     report::{
@@ -9,7 +9,7 @@ use crate::{
 use serde::Serialize;
 
 #[derive(Serialize)]
-struct Listed {
+struct ProblemLine {
     name: String,
     title: String,
     cases: usize,
@@ -18,11 +18,11 @@ struct Listed {
     bundled: bool,
 }
 
-pub fn run(output: Output) -> Result<Exit, Stop> {
-    let (mut listed, mut exit) = (Vec::new(), Exit::AsExpected);
+pub fn run(output: Output) -> Result<ExitStatus, CliError> {
+    let (mut listed, mut exit) = (Vec::new(), ExitStatus::AsExpected);
     for package in problem::all() {
         match package.load() {
-            Ok(problem) => listed.push(Listed {
+            Ok(problem) => listed.push(ProblemLine {
                 cases: problem.groups.iter().map(|group| group.cases.len()).sum(),
                 name: problem.name,
                 title: problem.title,
@@ -31,7 +31,7 @@ pub fn run(output: Output) -> Result<Exit, Stop> {
             }),
             Err(faults) => {
                 terminal::error(&faults.to_string());
-                exit = Exit::Refused;
+                exit = ExitStatus::Refused;
             }
         }
     }

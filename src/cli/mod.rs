@@ -7,7 +7,6 @@ mod completions;
 mod doctor;
 mod grade;
 mod handout;
-mod hunting;
 mod import;
 mod judge;
 mod list;
@@ -23,6 +22,7 @@ mod setup;
 mod show;
 mod start;
 mod stress;
+mod stress_setup;
 mod submit;
 mod user;
 mod watch;
@@ -96,7 +96,7 @@ enum Command {
 
 /// Where several apply, the highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
+enum ExitStatus {
     AsExpected = 0,
     Unexpected = 1,
     /// Wrong usage, a faulty problem, an unreadable argument, or nothing was judged.
@@ -105,24 +105,24 @@ enum Exit {
 }
 
 /// Ends a command that has no report to give.
-struct Stop {
-    exit: Exit,
+struct CliError {
+    exit: ExitStatus,
     message: String,
 }
 
-impl Stop {
-    fn refused(message: impl ToString) -> Stop {
+impl CliError {
+    fn refused(message: impl ToString) -> CliError {
         let message = message.to_string();
-        Stop {
-            exit: Exit::Refused,
+        CliError {
+            exit: ExitStatus::Refused,
             message,
         }
     }
 
-    fn failed(message: impl ToString) -> Stop {
+    fn failed(message: impl ToString) -> CliError {
         let message = message.to_string();
-        Stop {
-            exit: Exit::JudgeFailed,
+        CliError {
+            exit: ExitStatus::JudgeFailed,
             message,
         }
     }
@@ -134,7 +134,7 @@ pub fn run() -> ExitCode {
         Err(usage) if usage.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             return stop(
                 Output { json: true },
-                Stop::refused(usage.to_string().trim_start_matches("error: ")),
+                CliError::refused(usage.to_string().trim_start_matches("error: ")),
             );
         }
         Err(usage) => usage.exit(),
@@ -171,13 +171,13 @@ pub fn run() -> ExitCode {
     // A bug of ours must not pass for a verdict, which Rust's own exit code 101 might.
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(command));
     setup::obey_interrupt();
-    match outcome.unwrap_or_else(|_| Err(Stop::failed("gavel has a bug; nothing was judged"))) {
+    match outcome.unwrap_or_else(|_| Err(CliError::failed("gavel has a bug; nothing was judged"))) {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(stopped) => stop(output, stopped),
     }
 }
 
-fn stop(output: Output, stop: Stop) -> ExitCode {
+fn stop(output: Output, stop: CliError) -> ExitCode {
     output.error(stop.message.trim_end());
     ExitCode::from(stop.exit as u8)
 }

@@ -1,8 +1,8 @@
-use super::{Exit, Output, Stop, hunting, setup};
+use super::{CliError, ExitStatus, Output, setup, stress_setup};
 use crate::{
-    hunt::{self, Effort, Keepsake},
     model::Mutation,
-    report::{hunt_json, progress::Progress, terminal},
+    report::{progress::Progress, stress_json, terminal},
+    stress::{self, Counterexample, SearchOptions},
 };
 use clap::Args;
 use std::{ffi::OsString, time::Duration};
@@ -15,27 +15,27 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How long to stress each survivor
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = hunting::parse_budget)]
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = stress_setup::parse_budget)]
     budget: Duration,
     /// Add the cases that catch survivors to the problem's tests/found.toml
     #[arg(long)]
     save: bool,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let (package, problem) = hunting::load(&arguments.problem)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let (package, problem) = stress_setup::load(&arguments.problem)?;
     if arguments.save {
-        hunt::check_can_save(&package).map_err(Stop::refused)?;
+        stress::check_can_save(&package).map_err(CliError::refused)?;
     }
     let secrets = problem.folder.iter().cloned().collect();
-    let bench = arguments
+    let context = arguments
         .machine
-        .bench(setup::languages()?, false, secrets)?;
-    let (judge, progress) = (&bench.judge, Progress::start());
+        .context(setup::languages()?, false, secrets)?;
+    let (judge, progress) = (&context.judge, Progress::start());
     let reference = judge.build_reference(&problem)?;
-    let effort = Effort {
+    let effort = SearchOptions {
         seed: arguments.seed,
         budget: arguments.budget,
         jobs: judge.jobs(),
@@ -44,27 +44,28 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         |event| progress.hear(event),
         |doing: String| progress.say(&doing),
     );
-    let mutated = hunt::mutate(judge, &problem, &reference, effort, &listener, &status)?;
+    let mutated = stress::mutate(judge, &problem, &reference, effort, &listener, &status)?;
     drop(progress);
-    let subject = hunting::subject(&problem, "mutants of the reference".to_owned(), &reference);
+    let subject =
+        stress_setup::subject(&problem, "mutants of the reference".to_owned(), &reference);
     match output.json {
-        true => output.value(&hunt_json::of_mutants(&subject, &mutated))?,
-        false => output.text(&terminal::hunt::of_mutants(&subject, &mutated))?,
+        true => output.value(&stress_json::of_mutants(&subject, &mutated))?,
+        false => output.text(&terminal::stress::of_mutants(&subject, &mutated))?,
     }
-    let keepsakes = mutated.counterexamples().map(|(mutation, case)| {
+    let counterexamples = mutated.counterexamples().map(|(mutation, case)| {
         let Mutation { from, to, line, .. } = mutation;
         let comment =
             format!("Catches `{to}` in place of `{from}` on line {line} of the reference.");
-        Keepsake { case, comment }
+        Counterexample { case, comment }
     });
-    let keepsakes: Vec<_> = keepsakes.collect();
-    if keepsakes.is_empty() {
-        return Ok(Exit::AsExpected);
+    let counterexamples: Vec<_> = counterexamples.collect();
+    if counterexamples.is_empty() {
+        return Ok(ExitStatus::AsExpected);
     }
     match arguments.save {
-        true => hunting::save(&package, &keepsakes)?,
+        true => stress_setup::save(&package, &counterexamples)?,
         false if output.json || package.folder().is_none() => {}
         false => terminal::tell("--save adds the cases to tests/found.toml."),
     }
-    Ok(Exit::Unexpected)
+    Ok(ExitStatus::Unexpected)
 }

@@ -1,6 +1,6 @@
-use super::{Exit, Output, Stop, setup};
+use super::{CliError, ExitStatus, Output, setup};
 use crate::{
-    authoring::{Blueprint, scaffold},
+    authoring::{ProblemDraft, scaffold},
     report::{json::FORMAT, terminal},
 };
 use clap::Args;
@@ -21,48 +21,48 @@ pub struct Arguments {
     function: Option<String>,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let name = arguments
         .name
         .trim_start_matches("problems/")
         .trim_end_matches('/');
     if name.contains('/') {
-        return Err(Stop::refused(
+        return Err(CliError::refused(
             "give a name, not a path: new problems go under ./problems",
         ));
     }
     let wanted = match &arguments.function {
-        Some(function) => scaffold::Wanted::Function(function),
-        None if arguments.text => scaffold::Wanted::PlainText,
-        None => scaffold::Wanted::Whatever,
+        Some(function) => scaffold::ScaffoldOptions::Function(function),
+        None if arguments.text => scaffold::ScaffoldOptions::PlainText,
+        None => scaffold::ScaffoldOptions::Whatever,
     };
-    let blueprint = match &arguments.from {
+    let problem_draft = match &arguments.from {
         Some(file) => scaffold::around(name, file, wanted, &setup::languages()?)
-            .map_err(|cause| Stop::refused(format!("{}: {cause:#}", file.display())))?,
+            .map_err(|cause| CliError::refused(format!("{}: {cause:#}", file.display())))?,
         None => scaffold::example(name, arguments.text),
     };
-    let folder = blueprint
+    let folder = problem_draft
         .write()
-        .map_err(|cause| Stop::refused(format!("{cause:#}")))?;
+        .map_err(|cause| CliError::refused(format!("{cause:#}")))?;
     if output.json {
-        let problems = [as_json(&blueprint, &folder)];
+        let problems = [as_json(&problem_draft, &folder)];
         output.value(&serde_json::json!({ "format": FORMAT, "problems": problems }))?;
     } else {
         let next = format!(
             "Edit its files, then check it:\n  gavel check {}\n",
             folder.display()
         );
-        output.text(&(as_text(&blueprint, &folder) + &next))?;
+        output.text(&(as_text(&problem_draft, &folder) + &next))?;
     }
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
-pub fn as_json(blueprint: &Blueprint, folder: &Path) -> serde_json::Value {
-    serde_json::json!({ "folder": folder, "title": blueprint.title, "notes": blueprint.notes })
+pub fn as_json(problem_draft: &ProblemDraft, folder: &Path) -> serde_json::Value {
+    serde_json::json!({ "folder": folder, "title": problem_draft.title, "notes": problem_draft.notes })
 }
 
-pub fn as_text(blueprint: &Blueprint, folder: &Path) -> String {
-    let notes = blueprint
+pub fn as_text(problem_draft: &ProblemDraft, folder: &Path) -> String {
+    let notes = problem_draft
         .notes
         .iter()
         .flat_map(|note| terminal::wrap(&format!("note: {note}"), 2));

@@ -1,6 +1,6 @@
 //! Standard output. A reader that has gone away is no error; a full disk is.
 
-use super::Stop;
+use super::CliError;
 use crate::report::{json::FORMAT, terminal};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
@@ -11,12 +11,12 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn text(self, text: &str) -> Result<(), Stop> {
+    pub fn text(self, text: &str) -> Result<(), CliError> {
         written(anstream::stdout().write_all(text.as_bytes()))
     }
 
-    pub fn value(self, value: &impl Serialize) -> Result<(), Stop> {
-        let json = serde_json::to_string_pretty(value).map_err(Stop::failed)?;
+    pub fn value(self, value: &impl Serialize) -> Result<(), CliError> {
+        let json = serde_json::to_string_pretty(value).map_err(CliError::failed)?;
         let mut out = BufWriter::new(io::stdout().lock());
         written(write_json(&mut out, &json).and_then(|()| out.flush()))
     }
@@ -42,9 +42,9 @@ fn write_json(out: &mut impl Write, json: &str) -> io::Result<()> {
     writeln!(out, "{}", &json[done..])
 }
 
-fn written(outcome: io::Result<()>) -> Result<(), Stop> {
+fn written(outcome: io::Result<()>) -> Result<(), CliError> {
     match outcome {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Stop::failed(format!(
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::failed(format!(
             "the output could not be written: {error}"
         ))),
         _ => Ok(()),

@@ -1,7 +1,7 @@
 //! The flags by which `serve` and `worker` reach NATS.
 
-use super::Stop;
-use crate::server::nats::{Access, Tls};
+use super::CliError;
+use crate::server::nats::{BrokerAccess, Tls};
 use clap::Args;
 use std::{
     env, fs,
@@ -38,12 +38,13 @@ pub struct Arguments {
 
 impl Arguments {
     /// `None` without `--queue`. A broker that is down may yet come; one that says no is an error.
-    pub fn access(&self) -> Result<Option<Access>, Stop> {
+    pub fn access(&self) -> Result<Option<BrokerAccess>, CliError> {
         // Not parsed by clap, whose message would repeat a password in it.
         let Some(url) = &self.queue else {
             return Ok(None);
         };
-        let mut access = Access::at(url).map_err(|why| Stop::refused(format!("--queue: {why}")))?;
+        let mut access =
+            BrokerAccess::at(url).map_err(|why| CliError::refused(format!("--queue: {why}")))?;
         let token = self.queue_token_file.as_deref().map(read).transpose()?;
         let token = token.or_else(|| env::var("GAVEL_QUEUE_TOKEN").ok());
         let token = token.map(|token| token.trim().to_owned());
@@ -57,7 +58,7 @@ impl Arguments {
             authority: self.queue_ca.clone(),
             identity: self.queue_cert.clone().zip(self.queue_key.clone()),
         };
-        access.check().map_err(Stop::refused)?;
+        access.check().map_err(CliError::refused)?;
         Ok(Some(access))
     }
 
@@ -68,8 +69,8 @@ impl Arguments {
     }
 }
 
-fn read(file: &Path) -> Result<String, Stop> {
-    let unreadable = |why| Stop::refused(format!("cannot read {}: {why}", file.display()));
+fn read(file: &Path) -> Result<String, CliError> {
+    let unreadable = |why| CliError::refused(format!("cannot read {}: {why}", file.display()));
     let bytes = fs::read(file).map_err(unreadable)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

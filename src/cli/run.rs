@@ -1,12 +1,11 @@
 use super::{
-    Exit, Output, Stop,
-    hunting::{self, Target},
-    setup,
+    CliError, ExitStatus, Output, setup,
+    stress_setup::{self, StressTarget},
 };
 use crate::{
-    hunt,
     model::{Bytes, Input, Problem, Verdict},
-    report::{hunt_json, progress::Progress, terminal},
+    report::{progress::Progress, stress_json, terminal},
+    stress,
 };
 use clap::Args;
 use std::{
@@ -16,12 +15,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const LARGEST_INPUT: Bytes = Bytes::mib(256);
+const MAX_INPUT_SIZE: Bytes = Bytes::mib(256);
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    target: Target,
+    target: StressTarget,
     /// In LeetCode's notation: '[[0,-1]]' or 'nums = [1,2], k = 3' [default: standard input]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<OsString>,
@@ -29,35 +28,35 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     input_file: Option<PathBuf>,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let (_, mut problem) = hunting::load(&arguments.target.problem)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let (_, mut problem) = stress_setup::load(&arguments.target.problem)?;
     let input = input(&arguments, &problem)?;
     let progress = Progress::without_bar();
     progress.say("building");
     let built = arguments.target.build(&mut problem, &arguments.machine)?;
-    let judge = &built.bench.judge;
-    let mut ran = hunt::run_one(judge, &problem, built.reference, &built.solution, &input)?;
+    let judge = &built.context.judge;
+    let mut ran = stress::run_one(judge, &problem, built.reference, &built.solution, &input)?;
     drop(progress);
     let is_compared = ran.unanswered.is_none();
     if is_compared {
-        hunting::explain(judge, &problem, &mut ran.tried);
+        stress_setup::explain(judge, &problem, &mut ran.tried);
     }
     let (subject, tried) = (&built.subject, &ran.tried);
     match output.json {
-        true => output.value(&hunt_json::of_run(subject, tried, is_compared))?,
-        false => output.text(&terminal::hunt::of_run(subject, tried, is_compared))?,
+        true => output.value(&stress_json::of_run(subject, tried, is_compared))?,
+        false => output.text(&terminal::stress::of_run(subject, tried, is_compared))?,
     }
     let exit = match tried.verdict {
-        Verdict::Accepted => Exit::AsExpected,
-        _ => Exit::Unexpected,
+        Verdict::Accepted => ExitStatus::AsExpected,
+        _ => ExitStatus::Unexpected,
     };
     // Having no reference is no fault, but one that cannot answer is.
     match ran.unanswered.filter(|_| problem.reference.is_some()) {
-        Some(setback) => {
-            let stop = Stop::from(setback);
+        Some(judge_error) => {
+            let stop = CliError::from(judge_error);
             terminal::error(&stop.message);
             Ok(stop.exit)
         }
@@ -65,10 +64,10 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     }
 }
 
-fn input(arguments: &Arguments, problem: &Problem) -> Result<Input, Stop> {
+fn input(arguments: &Arguments, problem: &Problem) -> Result<Input, CliError> {
     let parse = |bytes| {
-        let unusable = |why| Stop::refused(format!("the input cannot be used: {why}"));
-        hunt::read_input(problem, bytes).map_err(unusable)
+        let unusable = |why| CliError::refused(format!("the input cannot be used: {why}"));
+        stress::read_input(problem, bytes).map_err(unusable)
     };
     let from_file = |path: &Path| parse(read(File::open(path), &path.display().to_string())?);
     let text = match (&arguments.input, &arguments.input_file) {
@@ -100,13 +99,13 @@ fn input(arguments: &Arguments, problem: &Problem) -> Result<Input, Stop> {
     typed
 }
 
-fn read(source: io::Result<impl Read>, name: &str) -> Result<Vec<u8>, Stop> {
+fn read(source: io::Result<impl Read>, name: &str) -> Result<Vec<u8>, CliError> {
     let mut bytes = Vec::new();
-    let read = source.and_then(|source| source.take(LARGEST_INPUT.0 + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| Stop::refused(format!("cannot read {name}: {error}")))? as u64 {
-        size if size > LARGEST_INPUT.0 => {
-            Err(Stop::refused(format!("{name} is over {LARGEST_INPUT}")))
-        }
+    let read = source.and_then(|source| source.take(MAX_INPUT_SIZE.0 + 1).read_to_end(&mut bytes));
+    match read.map_err(|error| CliError::refused(format!("cannot read {name}: {error}")))? as u64 {
+        size if size > MAX_INPUT_SIZE.0 => Err(CliError::refused(format!(
+            "{name} is over {MAX_INPUT_SIZE}"
+        ))),
         _ => Ok(bytes),
     }
 }

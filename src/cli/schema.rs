@@ -1,8 +1,8 @@
-use super::{Exit, Output, Stop};
+use super::{CliError, ExitStatus, Output};
 use crate::{
     grading::AssignmentFile,
-    problem::shapes::{CaseFile, ProblemFile, RepositoryFile},
-    report::{audit_json::JsonCheck, json::JsonReport},
+    problem::schema::{CaseFile, ProblemFile, RepositoryFile},
+    report::{check_json::JsonCheck, json::JsonReport},
 };
 use clap::{Args, ValueEnum};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
@@ -31,7 +31,7 @@ enum Kind {
     Check,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let schema = match arguments.kind {
         Kind::Problem => of_toml::<ProblemFile>(),
         Kind::Cases => of_toml::<CaseFile>(),
@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         Kind::Report => of_output::<JsonReport>(),
         Kind::Check => of_output::<JsonCheck>(),
     };
-    output.value(&schema).map(|()| Exit::AsExpected)
+    output.value(&schema).map(|()| ExitStatus::AsExpected)
 }
 
 /// Draft 7 is the newest that all TOML editors read.

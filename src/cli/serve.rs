@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop, queue, setup};
+use super::{CliError, ExitStatus, Output, queue, setup};
 use crate::{
     report::{json::FORMAT, terminal},
     server::{
@@ -52,7 +52,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = ack_wait, requires = "queue", help_heading = "Queue")]
     ack_wait: Duration,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
 /// The address of a server, for `--url` and `--server`.
@@ -68,21 +68,22 @@ fn ack_wait(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("write a time from 1s to 1h, such as 30s")
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let (languages, problems) = (setup::languages()?, problems(&arguments)?);
     let access = arguments.queue.access()?;
     let store = open(&arguments.data, Opener::Server)?;
     let listen = &arguments.listen;
-    let unusable = |why| Stop::refused(format!("cannot listen on {listen}: {why}. See --listen"));
+    let unusable =
+        |why| CliError::refused(format!("cannot listen on {listen}: {why}. See --listen"));
     let listener = TcpListener::bind(listen).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
     let mut secrets = arguments.queue.secret_files();
     secrets.extend(problems.iter().chain([&arguments.data]).cloned());
-    let bench = (arguments.machine).bench_for_others(languages, false, secrets)?;
+    let context = (arguments.machine).context_for_others(languages, false, secrets)?;
     start_log();
     allow_many_connections();
 
-    let usual_workers = access.as_ref().map_or(bench.judge.jobs(), |_| 0);
+    let usual_workers = access.as_ref().map_or(context.judge.jobs(), |_| 0);
     let ack_wait = arguments.ack_wait;
     let config = Config {
         data: arguments.data,
@@ -96,7 +97,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     if !config.is_https && !address.ip().is_loopback() {
         tracing::warn!("passwords cross the network in the clear; use a reverse proxy with TLS");
     }
-    let server = Server::new(store, &bench.judge, config)?;
+    let server = Server::new(store, &context.judge, config)?;
     let url = arguments.url.map(|url| url.origin().ascii_serialization());
     let url = url.unwrap_or_else(|| format!("http://{address}"));
     let (count, teacher) = (server.problem_count(), server.add_first_teacher()?);
@@ -107,11 +108,11 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         })),
         false => output.text(&greeting(&url, count, teacher)),
     }?;
-    let served = server.run(listener, || bench.trim_cache());
-    served.map_err(|why| Stop::failed(format!("the server failed: {why}")))?;
+    let served = server.run(listener, || context.trim_cache());
+    served.map_err(|why| CliError::failed(format!("the server failed: {why}")))?;
     // A signal is how a server is meant to end.
     setup::forget_interrupt();
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
 fn greeting(url: &str, problems: usize, teacher: Option<Credentials>) -> String {
@@ -127,24 +128,24 @@ fn greeting(url: &str, problems: usize, teacher: Option<Credentials>) -> String 
     text
 }
 
-fn problems(arguments: &Arguments) -> Result<Option<PathBuf>, Stop> {
+fn problems(arguments: &Arguments) -> Result<Option<PathBuf>, CliError> {
     let Some(folder) = &arguments.problems else {
         let usual = PathBuf::from("problems");
         return Ok((!crate::problem::in_folder(&usual).is_empty()).then_some(usual));
     };
     let shown = folder.display();
     if let Err(why) = folder.read_dir() {
-        return Err(Stop::refused(format!("cannot read {shown}: {why}")));
+        return Err(CliError::refused(format!("cannot read {shown}: {why}")));
     } else if crate::problem::is_problem(folder) {
-        return Err(Stop::refused(format!(
+        return Err(CliError::refused(format!(
             "{shown} is one problem. --problems takes the folder that holds it"
         )));
     }
     Ok(Some(folder.clone()))
 }
 
-pub fn open(data: &std::path::Path, opener: Opener) -> Result<Store, Stop> {
-    Store::open(data, opener).map_err(|error| Stop::refused(format!("{error:#}")))
+pub fn open(data: &std::path::Path, opener: Opener) -> Result<Store, CliError> {
+    Store::open(data, opener).map_err(|error| CliError::refused(format!("{error:#}")))
 }
 
 /// On standard error: a JSON object a line, or on a terminal plain lines.
@@ -169,11 +170,11 @@ fn allow_many_connections() {
     let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
 }
 
-impl From<service::Error> for Stop {
-    fn from(error: service::Error) -> Stop {
+impl From<service::Error> for CliError {
+    fn from(error: service::Error) -> CliError {
         match error.status().is_server_error() {
-            true => Stop::failed(error),
-            false => Stop::refused(error),
+            true => CliError::failed(error),
+            false => CliError::refused(error),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What commands take from their flags and surroundings in order to judge.
 
-use super::Stop;
+use super::CliError;
 use crate::{
     cache::Cache,
-    judge::{Judge, Settings, probe_level},
+    judge::{Judge, JudgeSettings, probe_level},
     language::Languages,
     model::{Bytes, Problem, TimeSource},
     report::{
@@ -25,13 +25,13 @@ use std::{
 };
 use tempfile::TempDir;
 
-const USUAL_CACHE_LIMIT: Bytes = Bytes::mib(2048);
+const DEFAULT_CACHE_LIMIT: Bytes = Bytes::mib(2048);
 
 /// The signal that asked us to stop, or 0.
 static INTERRUPT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 #[derive(Args, Clone)]
-pub struct Machine {
+pub struct JudgeOptions {
     /// How many things to build or run at once [default: the number of cores]
     #[arg(long, short, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=256))]
     jobs: Option<usize>,
@@ -74,15 +74,15 @@ impl SandboxChoice {
 }
 
 /// A judge, and the cache that is trimmed when its work is done.
-pub struct Bench {
+pub struct JudgeContext {
     pub judge: Judge,
     pub cancel: Cancel,
     /// Dropped after the judge, which holds some entries in use.
-    trimmer: Trimmer,
+    trimmer: CacheTrimmer,
     _spare_cache: Option<TempDir>,
 }
 
-impl Bench {
+impl JudgeContext {
     pub fn cache(&self) -> &Cache {
         &self.trimmer.cache
     }
@@ -93,57 +93,57 @@ impl Bench {
     }
 }
 
-struct Trimmer {
+struct CacheTrimmer {
     cache: Arc<Cache>,
     limit: Bytes,
 }
 
-impl Drop for Trimmer {
+impl Drop for CacheTrimmer {
     fn drop(&mut self) {
         self.cache.trim(self.limit.0);
     }
 }
 
-impl Machine {
+impl JudgeOptions {
     pub fn reuses_results(&self) -> bool {
         !self.no_cache
     }
 
     /// As with `--no-cache`, where times must be this run's own.
-    pub fn uncached_if(&self, is_timed: bool) -> Machine {
+    pub fn uncached_if(&self, is_timed: bool) -> JudgeOptions {
         let mut machine = self.clone();
         machine.no_cache |= is_timed;
         machine
     }
 
-    /// As [`Machine::bench`], for other people's code: that never runs unconfined unasked.
-    pub fn bench_for_others(
+    /// As [`JudgeOptions::context`], for other people's code: that never runs unconfined unasked.
+    pub fn context_for_others(
         &self,
         languages: Languages,
         runs_all: bool,
         secrets: Vec<PathBuf>,
-    ) -> Result<Bench, Stop> {
+    ) -> Result<JudgeContext, CliError> {
         self.check_for_others()?;
-        self.bench(languages, runs_all, secrets)
+        self.context(languages, runs_all, secrets)
     }
 
     /// Refuses where other people's code would run unconfined, or fail by a limit of ours.
-    pub fn check_for_others(&self) -> Result<(), Stop> {
+    pub fn check_for_others(&self) -> Result<(), CliError> {
         let level = self.sandbox.level();
         if level == Level::None && self.sandbox != SandboxChoice::None {
-            return Err(Stop::refused(
+            return Err(CliError::refused(
                 "no sandbox works here, so students' code would run with all your rights. \
                  See gavel doctor, or accept that with --sandbox none",
             ));
         }
         if let Err(fault) = probe_level(level) {
             let level = level.name();
-            return Err(Stop::refused(format!(
+            return Err(CliError::refused(format!(
                 "--sandbox {level} does not work here: {fault}"
             )));
         }
         if let Some(limit) = binding_limit().filter(|_| level != Level::None) {
-            return Err(Stop::refused(format!(
+            return Err(CliError::refused(format!(
                 "{limit}. Start it without that limit"
             )));
         }
@@ -151,12 +151,12 @@ impl Machine {
     }
 
     /// `secrets` are the files and folders that no solution may read.
-    pub fn bench(
+    pub fn context(
         &self,
         languages: Languages,
         runs_all: bool,
         mut secrets: Vec<PathBuf>,
-    ) -> Result<Bench, Stop> {
+    ) -> Result<JudgeContext, CliError> {
         let limit = cache_limit()?;
         let cancel = cancel_on_interrupt(self.outlives_sigterm)?;
         let level = self.sandbox.level();
@@ -167,7 +167,7 @@ impl Machine {
             warn(&limit);
         }
         let no_room = |error| {
-            Stop::failed(format!(
+            CliError::failed(format!(
                 "no temporary folder can be made (set TMPDIR): {error}"
             ))
         };
@@ -181,7 +181,7 @@ impl Machine {
         };
         secrets.extend(env::home_dir().into_iter().chain([cache.root().to_owned()]));
         let workspace = Workspace::new(level, &secrets, cancel.clone()).map_err(no_room)?;
-        let settings = Settings {
+        let settings = JudgeSettings {
             jobs: self
                 .jobs
                 .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
@@ -191,17 +191,17 @@ impl Machine {
             repairs: true,
         };
         let cache = Arc::new(cache);
-        Ok(Bench {
+        Ok(JudgeContext {
             judge: Judge::new(languages, workspace, cache.clone(), settings),
             cancel,
-            trimmer: Trimmer { cache, limit },
+            trimmer: CacheTrimmer { cache, limit },
             _spare_cache: spare,
         })
     }
 }
 
 /// Settles the time limit, and says so if it is a derived one.
-pub fn make_ready(judge: &Judge, problem: &mut Problem) -> Result<(), Stop> {
+pub fn make_ready(judge: &Judge, problem: &mut Problem) -> Result<(), CliError> {
     if let TimeSource::Pending(_) = problem.time_source {
         let progress = Progress::start();
         judge.make_ready(problem, &|event| progress.hear(event))?;
@@ -237,20 +237,20 @@ pub fn open_cache() -> Result<Cache, String> {
         .map_err(|error| format!("the cache {} cannot be used: {error}", folder.display()))
 }
 
-pub fn cache_limit() -> Result<Bytes, Stop> {
+pub fn cache_limit() -> Result<Bytes, CliError> {
     let Ok(text) = env::var("GAVEL_CACHE_LIMIT") else {
-        return Ok(USUAL_CACHE_LIMIT);
+        return Ok(DEFAULT_CACHE_LIMIT);
     };
     let size = text.parse::<bytesize::ByteSize>();
     let wrong = |_| {
-        Stop::refused(format!(
+        CliError::refused(format!(
             "GAVEL_CACHE_LIMIT is {text:?}; write a size such as \"500 MiB\""
         ))
     };
     size.map(|size| Bytes(size.0)).map_err(wrong)
 }
 
-pub fn languages() -> Result<Languages, Stop> {
+pub fn languages() -> Result<Languages, CliError> {
     let usual = || {
         Some(
             etcetera::choose_base_strategy()
@@ -260,17 +260,17 @@ pub fn languages() -> Result<Languages, Stop> {
         )
     };
     let file = path_in("GAVEL_LANGUAGES").or_else(|| usual().filter(|file| file.exists()));
-    Languages::load(file.as_deref()).map_err(|error| Stop::refused(format!("{error:#}")))
+    Languages::load(file.as_deref()).map_err(|error| CliError::refused(format!("{error:#}")))
 }
 
 /// From here on a signal lets the judge unwind, which ends its processes and removes its folders.
-fn cancel_on_interrupt(outlives_sigterm: bool) -> Result<Cancel, Stop> {
+fn cancel_on_interrupt(outlives_sigterm: bool) -> Result<Cancel, CliError> {
     let cancel = Cancel::default();
     let sigterm = (!outlives_sigterm).then_some(SIGTERM);
     for signal in [SIGINT, SIGHUP].into_iter().chain(sigterm) {
         signal_hook::flag::register_usize(signal, INTERRUPT.clone(), signal as usize)
             .and_then(|_| signal_hook::flag::register(signal, cancel.flag()))
-            .map_err(Stop::failed)?;
+            .map_err(CliError::failed)?;
     }
     Ok(cancel)
 }

@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop};
+use super::{CliError, ExitStatus, Output};
 use crate::{
     judge::recall_time_limit,
     model::TimeSource,
@@ -14,9 +14,9 @@ pub struct Arguments {
     problem: OsString,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let mut problem = package.load().map_err(Stop::refused)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let mut problem = package.load().map_err(CliError::refused)?;
     if let TimeSource::Pending(_) = problem.time_source
         && let Ok(cache) = super::setup::open_cache()
     {
@@ -37,5 +37,5 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         let next = format!("To begin: gavel start {problem} --lang python");
         output.text(&format!("{}\n\n{next}\n", statement.text()))?;
     }
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }

@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop, setup};
+use super::{CliError, ExitStatus, Output, setup};
 use crate::{
     authoring, judge::takes_language, language::Languages, model::visible, problem,
     report::json::FORMAT,
@@ -22,10 +22,10 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(Stop::refused)?;
-    let problem = package.load().map_err(Stop::refused)?;
+    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let problem = package.load().map_err(CliError::refused)?;
     let of_file = |file: &Path| languages.with_extension(file.extension()?.to_str()?);
     let language = match (&arguments.lang, arguments.out.as_deref().and_then(of_file)) {
         (Some(name), _) => super::judge::language_named(&languages, name)?,
@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     };
     if !takes_language(&problem, &language) {
         let (name, taken) = (&problem.name, problem.languages.join(", "));
-        return Err(Stop::refused(format!(
+        return Err(CliError::refused(format!(
             "{name} takes solutions only in: {taken}. Choose one with --lang"
         )));
     }
@@ -51,7 +51,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     }
     let shown = visible(file.as_os_str().as_encoded_bytes());
     authoring::write_new(Path::new(""), &starter).map_err(|error| {
-        Stop::refused(match error.kind() {
+        CliError::refused(match error.kind() {
             io::ErrorKind::AlreadyExists => format!(
                 "{shown} is already there, and was left as it is.\n\
                  Name another file with --out, or judge this one:\n  {next}"
@@ -68,11 +68,11 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
              Add --watch to judge it on each save.\n"
         )),
     }?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }
 
-fn no_language(languages: &Languages) -> Stop {
-    Stop::refused(format!("give --lang with one of: {}", languages.names()))
+fn no_language(languages: &Languages) -> CliError {
+    CliError::refused(format!("give --lang with one of: {}", languages.names()))
 }
 
 /// A path or name as it must be typed in a command that we suggest.

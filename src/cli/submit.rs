@@ -1,8 +1,8 @@
-use super::{Exit, Output, Stop, serve::site};
+use super::{CliError, ExitStatus, Output, serve::site};
 use crate::{
     model::{Location, StudentView, Verdict},
     report::{json::FORMAT, progress::Progress, terminal},
-    server::service::{Credit, Status},
+    server::service::{Credit, JobStatus},
     submission,
 };
 use clap::Args;
@@ -21,9 +21,9 @@ use std::{
 };
 
 /// For a server that stops answering while we wait, as it does during an upgrade.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const MAX_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -51,7 +51,7 @@ pub struct Arguments {
     no_wait: bool,
 }
 
-struct Remote {
+struct ServerClient {
     client: Client,
     site: Url,
     token: String,
@@ -65,16 +65,16 @@ struct Accepted {
 }
 
 #[derive(Deserialize)]
-struct Seen {
+struct SubmissionState {
     #[serde(flatten)]
-    status: Status,
+    status: JobStatus,
     #[serde(flatten)]
     credit: Credit,
     result: Option<StudentView>,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
-    let remote = Remote::of(&arguments)?;
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
+    let remote = ServerClient::of(&arguments)?;
     let (file_name, source) = read(&arguments.file)?;
     let solution = json!({
         "problem": arguments.problem, "language": arguments.lang.unwrap_or_default(),
@@ -97,11 +97,11 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         if output.json {
             output.value(&printed(&credit))?;
         }
-        return Ok(Exit::AsExpected);
+        return Ok(ExitStatus::AsExpected);
     }
     let (view, credit) = remote.wait_for(id).map_err(|stop| {
         let cause = stop.message;
-        Stop::failed(format!("{cause}\nIt is submitted all the same: {page}"))
+        CliError::failed(format!("{cause}\nIt is submitted all the same: {page}"))
     })?;
     match output.json {
         true => {
@@ -113,15 +113,15 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     }?;
     terminal::tell(&credit.message);
     Ok(match view.verdict {
-        Verdict::Accepted => Exit::AsExpected,
-        Verdict::JudgeError => Exit::JudgeFailed,
-        _ => Exit::Unexpected,
+        Verdict::Accepted => ExitStatus::AsExpected,
+        Verdict::JudgeError => ExitStatus::JudgeFailed,
+        _ => ExitStatus::Unexpected,
     })
 }
 
 /// Its name and its text.
-fn read(path: &Path) -> Result<(String, String), Stop> {
-    let refused = |why: &str| Stop::refused(format!("{}: {why}", path.display()));
+fn read(path: &Path) -> Result<(String, String), CliError> {
+    let refused = |why: &str| CliError::refused(format!("{}: {why}", path.display()));
     let saved = submission::read(&Location::Disk(path.to_owned()));
     let files = saved.map_err(|why| refused(&why))?.files;
     let [file] = &files[..] else {
@@ -135,21 +135,21 @@ fn read(path: &Path) -> Result<(String, String), Stop> {
     }
 }
 
-fn understood<T: DeserializeOwned>(answer: Json) -> Result<T, Stop> {
-    let strange = |why| Stop::failed(format!("the server's answer is not understood: {why}"));
+fn understood<T: DeserializeOwned>(answer: Json) -> Result<T, CliError> {
+    let strange = |why| CliError::failed(format!("the server's answer is not understood: {why}"));
     serde_json::from_value(answer).map_err(strange)
 }
 
-impl Remote {
-    fn of(arguments: &Arguments) -> Result<Remote, Stop> {
+impl ServerClient {
+    fn of(arguments: &Arguments) -> Result<ServerClient, CliError> {
         let setting = |given: &Option<String>, flag: &str, variable: &str| {
             let value = given.clone().or_else(|| env::var(variable).ok());
             let value = value.map(|value| value.trim().to_owned());
-            let missing = || Stop::refused(format!("give {flag}, or set {variable}"));
+            let missing = || CliError::refused(format!("give {flag}, or set {variable}"));
             value.filter(|value| !value.is_empty()).ok_or_else(missing)
         };
         let server = setting(&arguments.server, "--server URL", "GAVEL_SERVER")?;
-        let site = site(&server).map_err(|why| Stop::refused(format!("{server}: {why}")))?;
+        let site = site(&server).map_err(|why| CliError::refused(format!("{server}: {why}")))?;
         let token = setting(&arguments.token, "--token TOKEN", "GAVEL_TOKEN")?;
         #[expect(deprecated, reason = "the other provider needs CMake to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -160,8 +160,9 @@ impl Remote {
             client = client.tls_certs_only([]);
         }
         let client = client.build();
-        let client = client.map_err(|why| Stop::failed(format!("{:#}", anyhow::anyhow!(why))))?;
-        Ok(Remote {
+        let client =
+            client.map_err(|why| CliError::failed(format!("{:#}", anyhow::anyhow!(why))))?;
+        Ok(ServerClient {
             client,
             site,
             token,
@@ -172,7 +173,7 @@ impl Remote {
         format!("{}{path}", self.site)
     }
 
-    fn send(&self, request: RequestBuilder) -> Result<Json, Stop> {
+    fn send(&self, request: RequestBuilder) -> Result<Json, CliError> {
         let site = &self.site;
         let response = request.bearer_auth(&self.token).send().map_err(|why| {
             let doubt = match why.is_connect() {
@@ -180,7 +181,7 @@ impl Remote {
                 false => format!(". Before you submit again, see {site}submissions"),
             };
             let why = anyhow::anyhow!(why);
-            Stop::failed(format!(
+            CliError::failed(format!(
                 "{site} does not answer: {}{doubt}",
                 why.root_cause()
             ))
@@ -193,12 +194,12 @@ impl Remote {
         };
         let strange = || format!("{site} answers {status}, and not as a gavel server does");
         Err(match status.is_server_error() {
-            true => Stop::failed(message.unwrap_or_else(strange)),
-            false => Stop::refused(message.unwrap_or_else(strange)),
+            true => CliError::failed(message.unwrap_or_else(strange)),
+            false => CliError::refused(message.unwrap_or_else(strange)),
         })
     }
 
-    fn wait_for(&self, id: i64) -> Result<(StudentView, Credit), Stop> {
+    fn wait_for(&self, id: i64) -> Result<(StudentView, Credit), CliError> {
         let (url, progress) = (
             self.url(&format!("api/v1/submissions/{id}")),
             Progress::without_bar(),
@@ -206,10 +207,12 @@ impl Remote {
         let (mut pause, mut last_answer, mut told) = (FIRST_PAUSE, Instant::now(), None);
         loop {
             thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause * 3 / 2);
-            let seen: Seen = match self.send(self.client.get(&url)) {
+            pause = MAX_PAUSE.min(pause * 3 / 2);
+            let seen: SubmissionState = match self.send(self.client.get(&url)) {
                 Ok(answer) => understood(answer)?,
-                Err(stop) if stop.exit == Exit::JudgeFailed && last_answer.elapsed() < PATIENCE => {
+                Err(stop)
+                    if stop.exit == ExitStatus::JudgeFailed && last_answer.elapsed() < TIMEOUT =>
+                {
                     progress.say("waiting for the server");
                     continue;
                 }
@@ -217,15 +220,17 @@ impl Remote {
             };
             last_answer = Instant::now();
             match seen.status {
-                Status::Done => {
+                JobStatus::Done => {
                     let view = seen
                         .result
-                        .ok_or_else(|| Stop::failed("it has no result"))?;
+                        .ok_or_else(|| CliError::failed("it has no result"))?;
                     return Ok((view, seen.credit));
                 }
-                Status::Running(it) if it.total == 0 => progress.say("building"),
-                Status::Running(it) => progress.say(&format!("{} of {} cases", it.done, it.total)),
-                Status::Queued { ahead, reason } => {
+                JobStatus::Running(it) if it.total == 0 => progress.say("building"),
+                JobStatus::Running(it) => {
+                    progress.say(&format!("{} of {} cases", it.done, it.total))
+                }
+                JobStatus::Queued { ahead, reason } => {
                     progress.say(&format!("queued behind {ahead}"));
                     if let Some(why) = reason.filter(|why| told.as_ref() != Some(why)) {
                         progress.hear(crate::model::Event::Warning(why.clone()));

@@ -1,4 +1,4 @@
-use super::{Exit, Output, Stop, serve};
+use super::{CliError, ExitStatus, Output, serve};
 use crate::{
     report::json::FORMAT,
     server::{
@@ -38,9 +38,9 @@ pub struct Account {
     data: PathBuf,
 }
 
-pub fn run(action: Action, output: Output) -> Result<Exit, Stop> {
+pub fn run(action: Action, output: Output) -> Result<ExitStatus, CliError> {
     if let Action::Reset(account) = &action {
-        existing_database(&account.data).map_err(|why| Stop::refused(format!("{why:#}")))?;
+        existing_database(&account.data).map_err(|why| CliError::refused(format!("{why:#}")))?;
     }
     let (Action::Add { account, .. } | Action::Reset(account)) = &action;
     let store = serve::open(&account.data, Opener::Command)?;
@@ -72,5 +72,5 @@ pub fn run(action: Action, output: Output) -> Result<Exit, Stop> {
             role.name()
         )),
     }?;
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }

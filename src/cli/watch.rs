@@ -1,8 +1,8 @@
 //! `judge --watch`: one round of judging for each save.
 
-use super::{Exit, Stop, setup};
+use super::{CliError, ExitStatus, setup};
 use crate::{
-    judge::{Entrant, Judge},
+    judge::{Judge, SubmissionSpec},
     language::Languages,
     model::{Problem, Report, Verdict},
     report::terminal::{self, FAINT, paint},
@@ -47,10 +47,10 @@ struct Watched {
 }
 
 impl Watched {
-    fn new(given: &[PathBuf], languages: &Languages) -> Result<Watched, Stop> {
+    fn new(given: &[PathBuf], languages: &Languages) -> Result<Watched, CliError> {
         let mut paths = Vec::new();
         for path in given {
-            let unreadable = |error| Stop::refused(format!("{}: {error}", path.display()));
+            let unreadable = |error| CliError::refused(format!("{}: {error}", path.display()));
             paths.push(path.canonicalize().map_err(unreadable)?);
             // An editor may write through a link, or put a file in its place.
             let full = std::path::absolute(path).map_err(unreadable)?;
@@ -74,7 +74,7 @@ impl Watched {
 }
 
 impl Watch {
-    pub fn start(paths: &[PathBuf], languages: &Languages) -> Result<Watch, Stop> {
+    pub fn start(paths: &[PathBuf], languages: &Languages) -> Result<Watch, CliError> {
         let watched = Watched::new(paths, languages)?;
         let (paths, state) = (watched.paths.clone(), Arc::<Mutex<State>>::default());
         let shared = state.clone();
@@ -93,7 +93,7 @@ impl Watch {
                 state.running.flag().store(true, Ordering::Relaxed);
             }
         };
-        let cannot = |error| Stop::failed(format!("the files cannot be watched: {error}"));
+        let cannot = |error| CliError::failed(format!("the files cannot be watched: {error}"));
         let mut debouncer = new_debouncer(SETTLING, None, on_change).map_err(cannot)?;
         // A file is watched through its folder, since many editors replace it. Folders come last,
         // since of two watches on one the later counts.
@@ -118,8 +118,8 @@ impl Watch {
     /// Ends only by a signal, or if the first round shows that the command is wrong.
     pub fn repeat(
         mut self,
-        mut round: impl FnMut(&mut Watch) -> Result<Exit, Stop>,
-    ) -> Result<Exit, Stop> {
+        mut round: impl FnMut(&mut Watch) -> Result<ExitStatus, CliError>,
+    ) -> Result<ExitStatus, CliError> {
         let mut is_first = true;
         while !setup::is_interrupted() {
             match round(&mut self) {
@@ -140,7 +140,7 @@ impl Watch {
                 say(&format!("\n{:─<80}", "── Saved; judging again "));
             }
         }
-        Ok(Exit::AsExpected)
+        Ok(ExitStatus::AsExpected)
     }
 
     fn is_outdated(&self) -> bool {
@@ -155,14 +155,14 @@ impl Watch {
     }
 
     /// Runs the case that failed last ahead of the rest, and says at once how it went.
-    pub fn retry(&self, judge: &Judge, problem: &Problem, entrants: &[Entrant]) {
-        let (Some(id), [_]) = (&self.last_failure, entrants) else {
+    pub fn retry(&self, judge: &Judge, problem: &Problem, specs: &[SubmissionSpec]) {
+        let (Some(id), [_]) = (&self.last_failure, specs) else {
             return;
         };
         let mut one_case = problem.clone();
         one_case.keep_cases(|_, case| case.id == *id);
         // Whatever goes wrong here, the full run will report.
-        if let Ok(report) = judge.judge(&one_case, entrants, &|_| {})
+        if let Ok(report) = judge.judge(&one_case, specs, &|_| {})
             && let [result] = &report.submissions[..]
             && result.cases.iter().any(|case| case.cost.is_some())
         {

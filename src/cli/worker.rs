@@ -1,7 +1,7 @@
-use super::{Exit, Output, Stop, judge::language_named, queue, serve::start_log, setup};
+use super::{CliError, ExitStatus, Output, judge::language_named, queue, serve::start_log, setup};
 use crate::{
     report::{json::FORMAT, terminal::counted},
-    server::nats::{Worker, WorkerConfig},
+    server::nats::{RemoteWorker, WorkerConfig},
 };
 use clap::Args;
 use serde_json::json;
@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     languages: Vec<String>,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
     #[command(flatten)]
     queue: queue::Arguments,
 }
@@ -29,18 +29,18 @@ fn name(text: &str) -> Result<String, &'static str> {
     name.ok_or("write one line of up to 64 characters")
 }
 
-pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(mut arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
     let wanted = arguments.languages.iter();
     let wanted = wanted.map(|word| language_named(&languages, word).map(|it| it.name.clone()));
     let wanted = wanted.collect::<Result<_, _>>()?;
     let access = arguments.queue.access()?;
-    let access = access.ok_or_else(|| Stop::refused("a worker needs --queue"))?;
+    let access = access.ok_or_else(|| CliError::refused("a worker needs --queue"))?;
     let is_leaving = Arc::default();
-    signal_hook::flag::register(SIGTERM, Arc::clone(&is_leaving)).map_err(Stop::failed)?;
+    signal_hook::flag::register(SIGTERM, Arc::clone(&is_leaving)).map_err(CliError::failed)?;
     arguments.machine.outlives_sigterm = true;
     let secrets = arguments.queue.secret_files();
-    let bench = (arguments.machine).bench_for_others(languages, false, secrets)?;
+    let context = (arguments.machine).context_for_others(languages, false, secrets)?;
     start_log();
 
     let host = || {
@@ -56,7 +56,8 @@ pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         languages: wanted,
         is_leaving,
     };
-    let worker = Worker::new(&bench.judge, bench.cache(), config).map_err(Stop::refused)?;
+    let worker =
+        RemoteWorker::new(&context.judge, context.cache(), config).map_err(CliError::refused)?;
     let card = worker.card();
     let languages = Vec::from_iter(card.toolchains.keys().map(String::as_str));
     match output.json {
@@ -71,9 +72,9 @@ pub fn run(mut arguments: Arguments, output: Output) -> Result<Exit, Stop> {
             counted(card.slots, "slot")
         )),
     }?;
-    let worked = worker.run(|| bench.trim_cache());
-    worked.map_err(|why| Stop::failed(format!("the worker failed: {why}")))?;
+    let worked = worker.run(|| context.trim_cache());
+    worked.map_err(|why| CliError::failed(format!("the worker failed: {why}")))?;
     // A signal is how a worker is meant to end.
     setup::forget_interrupt();
-    Ok(Exit::AsExpected)
+    Ok(ExitStatus::AsExpected)
 }

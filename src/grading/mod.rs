@@ -1,32 +1,32 @@
 //! From a class's work to its grades: assignments, rosters, downloads, policy and exports.
 
 mod assignment;
-mod directory;
+mod changes;
 mod download;
 pub mod export;
-mod folder;
 mod gather;
 mod matching;
-mod moment;
-mod moves;
 pub mod names;
+mod parsed_time;
 mod policy;
 mod repairs;
 mod results;
+mod results_folder;
 mod review;
 mod roster;
 pub mod similarity;
+mod student_index;
 
-pub use assignment::{Assignment, AttemptTime, Counts, Repairs, shape::AssignmentFile};
-pub use directory::Directory;
-pub use folder::{Folder, RESULTS};
-pub use gather::{Course, Dossier, Gathered};
-pub use moment::Moment;
-pub use moves::Snapshot;
-pub use policy::{Attempt, Doubt, Entry, Outcome, grade};
-pub use results::{Piece, Results, Update, scoring_key};
+pub use assignment::{Assignment, AttemptPolicy, AttemptTime, Repairs, schema::AssignmentFile};
+pub use changes::GradeSnapshot;
+pub use gather::{ClassWork, GradingInputs, StudentWork};
+pub use parsed_time::ParsedTime;
+pub use policy::{Attempt, AttemptOutcome, ReviewFlag, StudentAttempts, grade};
+pub use results::{JudgeItem, Results, ResultsUpdate, scoring_key};
+pub use results_folder::{RESULTS, ResultsFolder};
 pub use review::flag_unpassed_cases;
 pub use roster::{Platform, Roster};
+pub use student_index::StudentIndex;
 
 /// Grades are kept to the hundredths that gradebooks show, so that a row adds up as it is read.
 pub fn rounded(points: f64) -> f64 {

@@ -46,11 +46,11 @@ pub fn could_be_one(one: &str, other: &str) -> bool {
 
 /// Enough to ask the teacher, and no more: "smithbob" and "rsmith_hw3" may be Robert Smith.
 pub fn hints_at(label: &str, name: &str) -> bool {
-    const SHORTEST_TELLING: usize = 3;
+    const MIN_TELLING_LENGTH: usize = 3;
     let (parts, own) = (words(label), words(name));
     let is_in = |word: &String, part: &String| {
         part == word
-            || word.len() >= SHORTEST_TELLING && (part.starts_with(word) || part.ends_with(word))
+            || word.len() >= MIN_TELLING_LENGTH && (part.starts_with(word) || part.ends_with(word))
     };
     let mut no_initials = own.iter().filter(|word| word.len() > 1);
     could_be_one(label, name) || no_initials.any(|word| parts.iter().any(|it| is_in(word, it)))

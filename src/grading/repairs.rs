@@ -1,6 +1,6 @@
 //! Decides whether work counts as it is written or as it was repaired.
 
-use super::{Entry, Outcome, assignment::Repairs, rounded};
+use super::{AttemptOutcome, StudentAttempts, assignment::Repairs, rounded};
 use crate::model::{GradedClass, Record, Student};
 
 /// What one piece of work came to.
@@ -60,9 +60,9 @@ pub fn message(student: &Student, written: &Record, repaired: &Record, max: f64)
 /// Takes the score from each attempt in `questions`, unless its student's grade would be no higher
 /// with repairs, as when another attempt counts.
 pub fn hold_where_raised(
-    entries: &mut [Entry],
+    entries: &mut [StudentAttempts],
     questions: Vec<Question>,
-    grade: impl Fn(&[Entry]) -> Result<GradedClass, String>,
+    grade: impl Fn(&[StudentAttempts]) -> Result<GradedClass, String>,
 ) -> Result<(), String> {
     if questions.is_empty() {
         return Ok(());
@@ -70,7 +70,7 @@ pub fn hold_where_raised(
     let mut repaired = entries.to_vec();
     for question in &questions {
         let (entry, attempt) = question.place;
-        repaired[entry].attempts[attempt].outcome = Outcome::of(&question.repaired);
+        repaired[entry].attempts[attempt].outcome = AttemptOutcome::of(&question.repaired);
     }
     let (written, repaired) = (grade(entries)?, grade(&repaired)?);
     for question in questions {
@@ -78,7 +78,7 @@ pub fn hold_where_raised(
         let score = |class: &GradedClass| class.students[entry].final_score;
         let both = score(&written).zip(score(&repaired));
         if both.is_none_or(|(own, raised)| raised > own) {
-            entries[entry].attempts[attempt].outcome = Outcome::Unsettled(question.message);
+            entries[entry].attempts[attempt].outcome = AttemptOutcome::Unsettled(question.message);
         }
     }
     Ok(())

@@ -1,14 +1,14 @@
 //! Joins gathered work with its results into a graded class, and notes what deserves a second look.
 
 use super::{
-    Attempt, Entry, Outcome,
-    gather::{Course, Dossier, Gathered, Work},
+    Attempt, AttemptOutcome, StudentAttempts,
+    gather::{ClassWork, GradingInputs, ProblemAttempt, StudentWork},
     grade,
     repairs::{self, Judged, Question},
-    results::{Kept, ProblemResults, Results, work_key},
+    results::{ProblemResults, Results, StoredResult, work_key},
 };
 use crate::cache::Key;
-use crate::model::{Attention, FileFate, GradedClass, GradedStudent, Record, Verdict};
+use crate::model::{ClassFlag, FileStatus, GradedClass, GradedStudent, Record, Verdict};
 use crate::submission::{self, why_held};
 use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
@@ -18,22 +18,22 @@ const NEARLY_ALL: f64 = 0.8;
 /// The judge ends a case at 1.1 times the limit; one that finished before that nearly passed.
 const BARELY_OVER: f64 = 1.08;
 
-impl Dossier {
+impl StudentWork {
     /// With no attempts.
-    pub fn entry(&self) -> Entry {
-        Entry {
+    pub fn entry(&self) -> StudentAttempts {
+        StudentAttempts {
             student: self.student.clone(),
             attempts: Vec::new(),
             extension: self.extension(),
             is_running_total: false,
-            doubts: self.doubts.clone(),
+            flags: self.flags.clone(),
         }
     }
 }
 
-impl Course<'_> {
+impl GradingInputs<'_> {
     /// `results` has, for each problem, one submission for each work with content, in their order.
-    pub fn grade(&self, gathered: &Gathered, results: &Results) -> Result<GradedClass, String> {
+    pub fn grade(&self, gathered: &ClassWork, results: &Results) -> Result<GradedClass, String> {
         let mut kept: Vec<_> = results
             .problems
             .iter()
@@ -42,16 +42,16 @@ impl Course<'_> {
         let as_written = Vec::from_iter(results.problems.iter().map(as_written_by_key));
         let undecoded = Vec::from_iter(results.problems.iter().map(undecoded_by_key));
         let (mut entries, mut records, mut questions) = (Vec::new(), Vec::new(), Vec::new());
-        for dossier in &gathered.dossiers {
-            let (mut entry, mut own) = (dossier.entry(), Vec::new());
-            let policy = self.assignment.repairs_for(&dossier.student);
-            for work in &dossier.works {
+        for student_work in &gathered.students_work {
+            let (mut entry, mut own) = (student_work.entry(), Vec::new());
+            let policy = self.assignment.repairs_for(&student_work.student);
+            for work in &student_work.works {
                 let raw = work
                     .content
                     .as_ref()
                     .ok()
                     .and_then(|_| kept[work.problem].next());
-                let settle = |raw: &Kept| {
+                let settle = |raw: &StoredResult| {
                     let written = as_written[work.problem].get(&raw.key).copied();
                     Some(self.judged(work.problem, raw, written)?.settle(policy))
                 };
@@ -63,12 +63,12 @@ impl Course<'_> {
                     let max = self.listed[work.problem].max;
                     questions.push(Question {
                         place: (entries.len(), own.len()),
-                        message: repairs::message(&dossier.student, written, &repaired, max),
+                        message: repairs::message(&student_work.student, written, &repaired, max),
                         repaired,
                     });
                 }
-                let hand_in = &dossier.hand_ins[work.hand_in];
-                let (marked_late, not_after) = dossier.bounds_of(work.hand_in);
+                let hand_in = &student_work.hand_ins[work.hand_in];
+                let (marked_late, not_after) = student_work.bounds_of(work.hand_in);
                 entry.attempts.push(Attempt {
                     problem: work.problem,
                     source: work.source.clone(),
@@ -79,9 +79,11 @@ impl Course<'_> {
                     outcome: match (&record, &work.content) {
                         (Some(record), _) if record.compiler_stopped => stopped(record),
                         (Some(record), Ok(saved)) => why_held(saved, record, self.languages)
-                            .map_or_else(|| Outcome::of(record), Outcome::Unsettled),
-                        (_, Err(why)) => Outcome::Unsettled(why.clone()),
-                        (None, Ok(_)) => Outcome::JudgeFailed("not every case was run".to_owned()),
+                            .map_or_else(|| AttemptOutcome::of(record), AttemptOutcome::Unsettled),
+                        (_, Err(why)) => AttemptOutcome::Unsettled(why.clone()),
+                        (None, Ok(_)) => {
+                            AttemptOutcome::JudgeFailed("not every case was run".to_owned())
+                        }
                     },
                 });
                 own.push(record);
@@ -90,7 +92,9 @@ impl Course<'_> {
             records.push(own);
         }
         let now = Timestamp::now();
-        let grade = |entries: &[Entry]| grade(self.assignment, self.listed.to_vec(), entries, now);
+        let grade = |entries: &[StudentAttempts]| {
+            grade(self.assignment, self.listed.to_vec(), entries, now)
+        };
         repairs::hold_where_raised(&mut entries, questions, grade)?;
         let mut class = grade(&entries)?;
         for (at, results) in results.problems.iter().enumerate() {
@@ -101,18 +105,18 @@ impl Course<'_> {
             class.problems[at].known = known.filter(|it| it.score.is_some()).collect();
         }
         class.files.clone_from(&gathered.strays);
-        for ((graded, dossier), mut records) in class
+        for ((graded, student_work), mut records) in class
             .students
             .iter_mut()
-            .zip(&gathered.dossiers)
+            .zip(&gathered.students_work)
             .zip(records)
         {
             for work in &mut graded.work {
                 work.record = work.attempt.and_then(|at| records[at].take());
             }
-            class.files.extend(self.fates(graded, dossier));
-            let remarks = self.remarks(graded, dossier).into_iter();
-            class.attention.extend(remarks.map(|message| Attention {
+            class.files.extend(self.file_statuses(graded, student_work));
+            let remarks = self.remarks(graded, student_work).into_iter();
+            class.attention.extend(remarks.map(|message| ClassFlag {
                 student: Some(graded.student.id.clone()),
                 holds_grade: false,
                 message,
@@ -122,7 +126,12 @@ impl Course<'_> {
         Ok(class)
     }
 
-    fn judged(&self, problem: usize, kept: &Kept, as_written: Option<&Record>) -> Option<Judged> {
+    fn judged(
+        &self,
+        problem: usize,
+        kept: &StoredResult,
+        as_written: Option<&Record>,
+    ) -> Option<Judged> {
         Some(Judged {
             repaired: self.voided(problem, &kept.record)?,
             as_written: match as_written {
@@ -142,39 +151,39 @@ impl Course<'_> {
         self.problems[problem].rescore(record, |id| void.iter().any(|void| void == id))
     }
 
-    fn fates(&self, graded: &GradedStudent, dossier: &Dossier) -> Vec<FileFate> {
-        let fate = |(path, reason): &(String, String)| {
-            let has_it = |work: &&Work| work.paths.contains(path);
+    fn file_statuses(&self, graded: &GradedStudent, student_work: &StudentWork) -> Vec<FileStatus> {
+        let file_status = |(path, reason): &(String, String)| {
+            let has_it = |work: &&ProblemAttempt| work.paths.contains(path);
             let counting = graded
                 .work
                 .iter()
-                .filter_map(|work| dossier.works.get(work.attempt?));
+                .filter_map(|work| student_work.works.get(work.attempt?));
             let problems: Vec<_> = counting
                 .filter(has_it)
                 .map(|it| self.listed[it.problem].name.clone())
                 .collect();
-            let reason = match dossier.works.iter().find(has_it) {
+            let reason = match student_work.works.iter().find(has_it) {
                 Some(_) => "another attempt counts",
                 None => reason,
             };
-            FileFate {
+            FileStatus {
                 path: path.clone(),
                 student: Some(graded.student.id.clone()),
                 reason: problems.is_empty().then(|| reason.to_owned()),
                 problems,
             }
         };
-        dossier.files.iter().map(fate).collect()
+        student_work.files.iter().map(file_status).collect()
     }
 
-    fn remarks(&self, graded: &GradedStudent, dossier: &Dossier) -> Vec<String> {
+    fn remarks(&self, graded: &GradedStudent, student_work: &StudentWork) -> Vec<String> {
         let mut remarks = Vec::new();
         let works = graded.work.iter().zip(self.listed);
         for (counted, problem) in works.filter(|_| !graded.is_overridden) {
             let Some((at, record)) = counted.attempt.zip(counted.record.as_ref()) else {
                 continue;
             };
-            let (work, source) = (&dossier.works[at], &counted.source);
+            let (work, source) = (&student_work.works[at], &counted.source);
             if let Some(others) = work
                 .passed_over
                 .as_ref()
@@ -221,7 +230,7 @@ fn higher(decoded: Settled, undecoded: Option<Settled>) -> Settled {
     undecoded
 }
 
-fn undecoded_by_key(results: &ProblemResults) -> HashMap<Key, &Kept> {
+fn undecoded_by_key(results: &ProblemResults) -> HashMap<Key, &StoredResult> {
     results.undecoded.iter().map(|it| (it.key, it)).collect()
 }
 
@@ -231,8 +240,8 @@ fn as_written_by_key(results: &ProblemResults) -> HashMap<Key, &Record> {
 }
 
 /// The work may well compile on a faster or less busy machine, so it gets no zero.
-fn stopped(record: &Record) -> Outcome {
-    Outcome::Unsettled(format!(
+fn stopped(record: &Record) -> AttemptOutcome {
+    AttemptOutcome::Unsettled(format!(
         "{}: {} Grade again, raise `compile_time` in the language file, or set `score`",
         record.id,
         record.message.as_deref().unwrap_or_default()
@@ -241,7 +250,7 @@ fn stopped(record: &Record) -> Outcome {
 
 /// A case that nobody passes is more likely wrong than hard. The class must have its records.
 pub fn flag_unpassed_cases(class: &mut GradedClass) {
-    const FEWEST_SOLUTIONS: usize = 5;
+    const MIN_SOLUTIONS: usize = 5;
     for (at, problem) in class.problems.iter().enumerate() {
         let solutions = class.solutions(at).into_iter();
         let cases = solutions.flat_map(|solution| &solution.record.cases);
@@ -252,7 +261,7 @@ pub fn flag_unpassed_cases(class: &mut GradedClass) {
             *runs += 1;
             *is_passed |= case.verdict == Verdict::Accepted;
         }
-        tallies.retain(|_, (runs, is_passed)| *runs >= FEWEST_SOLUTIONS && !*is_passed);
+        tallies.retain(|_, (runs, is_passed)| *runs >= MIN_SOLUTIONS && !*is_passed);
         let Some(first) = tallies.keys().next() else {
             continue;
         };
@@ -261,7 +270,7 @@ pub fn flag_unpassed_cases(class: &mut GradedClass) {
             others => format!(" or {others} more"),
         };
         let name = &problem.name;
-        class.attention.push(Attention {
+        class.attention.push(ClassFlag {
             student: None,
             holds_grade: false,
             message: format!(
@@ -269,5 +278,5 @@ pub fn flag_unpassed_cases(class: &mut GradedClass) {
             ),
         });
     }
-    class.attention.sort_by_key(Attention::rank);
+    class.attention.sort_by_key(ClassFlag::rank);
 }

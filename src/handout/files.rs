@@ -8,9 +8,9 @@ use std::{
 
 /// A later file replaces an earlier one of the same path.
 #[derive(Default)]
-pub struct Files(BTreeMap<PathBuf, SavedFile>);
+pub struct HandoutFiles(BTreeMap<PathBuf, SavedFile>);
 
-impl Files {
+impl HandoutFiles {
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
         let file = SavedFile {
             path: path.into(),

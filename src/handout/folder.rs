@@ -15,15 +15,15 @@ const FORMAT: u32 = 1;
 
 /// What gavel wrote, and so may replace.
 #[derive(Default, Serialize, Deserialize)]
-struct Ledger {
+struct WrittenFiles {
     format: u32,
     /// Each path with the BLAKE3 hash of its contents.
     files: BTreeMap<String, String>,
 }
 
-pub struct Folder<'a>(pub &'a Path);
+pub struct HandoutFolder<'a>(pub &'a Path);
 
-impl Folder<'_> {
+impl HandoutFolder<'_> {
     /// The earlier handout's files. Anything else is refused even if it is not in the way, since
     /// students would get it with the folder.
     pub fn replaceable(&self) -> Result<Vec<PathBuf>> {
@@ -33,7 +33,7 @@ impl Folder<'_> {
         }
         ensure!(root.is_dir(), "{shown} is not a folder");
         let ledger = fs::read(root.join(LEDGER)).ok();
-        let ledger = ledger.and_then(|bytes| serde_json::from_slice::<Ledger>(&bytes).ok());
+        let ledger = ledger.and_then(|bytes| serde_json::from_slice::<WrittenFiles>(&bytes).ok());
         let ledger = ledger.filter(|ledger| ledger.format == FORMAT);
         let mut earlier = Vec::new();
         for entry in WalkDir::new(root).min_depth(1).sort_by_file_name() {
@@ -71,7 +71,7 @@ impl Folder<'_> {
             emptied.for_each(|folder| drop(fs::remove_dir(folder)));
         }
         let entry = |file: &SavedFile| (file.path.display().to_string(), hash(&file.bytes));
-        let ledger = Ledger {
+        let ledger = WrittenFiles {
             format: FORMAT,
             files: files.iter().map(entry).collect(),
         };

@@ -1,19 +1,19 @@
 //! The handout's README: how to judge a solution, and how a program gets its input.
 
-use super::{Worked, native};
+use super::{VisibleCase, native};
 use crate::{
-    judge::Layout,
+    judge::IoFormat,
     model::{Problem, Signature, Type, readable},
     report::statement::in_words,
 };
 
 /// In bytes.
-const LONGEST_EXAMPLE: usize = 1000;
+const MAX_EXAMPLE_LENGTH: usize = 1000;
 
 /// `omitted` names the programs that the problem needs and the handout lacks.
 pub fn text(
     problem: &Problem,
-    first: Option<&Worked>,
+    first: Option<&VisibleCase>,
     statement: Option<&str>,
     starter: Option<&str>,
     omitted: Option<&str>,
@@ -65,20 +65,20 @@ pub fn text(
 }
 
 fn layout(signature: &Signature) -> String {
-    let layout = Layout::of(signature);
+    let layout = IoFormat::of(signature);
     let form = |ty: &Type| match (layout, ty.depth()) {
-        (Layout::Json, _) => "one line of JSON",
-        (Layout::Contest, 0) => "a line with the number",
-        (Layout::Contest, 1) => "a line with its length, then a line with its values",
-        (Layout::Contest, _) => "a line with its numbers of rows and columns, then each row",
+        (IoFormat::Json, _) => "one line of JSON",
+        (IoFormat::Contest, 0) => "a line with the number",
+        (IoFormat::Contest, 1) => "a line with its length, then a line with its values",
+        (IoFormat::Contest, _) => "a line with its numbers of rows and columns, then each row",
     };
     let params = signature.params.iter();
     let params = params.map(|it| format!("- `{}` (`{}`): {}\n", it.name, it.ty, form(&it.ty)));
     let answer = match (layout, signature.answer_type().depth()) {
-        (Layout::Json, _) => "as one JSON value",
-        (Layout::Contest, 0) => "as a number",
-        (Layout::Contest, 1) => "as its values on one line, without its length",
-        (Layout::Contest, _) => "as a line for each row, without lengths",
+        (IoFormat::Json, _) => "as one JSON value",
+        (IoFormat::Contest, 0) => "as a number",
+        (IoFormat::Contest, 1) => "as its values on one line, without its length",
+        (IoFormat::Contest, _) => "as a line for each row, without lengths",
     };
     format!(
         "Write the function `{}`, or a whole program. A program reads, from standard input:\n\n\
@@ -88,9 +88,9 @@ fn layout(signature: &Signature) -> String {
     )
 }
 
-fn example(problem: &Problem, worked: &Worked) -> Option<String> {
+fn example(problem: &Problem, worked: &VisibleCase) -> Option<String> {
     let texts = native::as_text(problem, worked);
-    let is_short = texts.iter().all(|text| text.len() <= LONGEST_EXAMPLE);
+    let is_short = texts.iter().all(|text| text.len() <= MAX_EXAMPLE_LENGTH);
     let [input, answer] =
         texts.map(|text| textwrap::indent(String::from_utf8_lossy(&text).trim_end(), "    "));
     is_short.then(|| format!("For example, it reads\n\n{input}\n\nand prints\n\n{answer}"))

@@ -1,8 +1,8 @@
 //! The handout of a Kattis package, which stays a package so that its own rules still hold.
 
-use super::{Worked, files::Files, native, unreadable};
+use super::{VisibleCase, files::HandoutFiles, native, unreadable};
 use crate::{
-    judge::{self, Setback},
+    judge::{self, JudgeError},
     model::{CaseInput, Problem, SavedFile},
     problem::Package,
 };
@@ -17,15 +17,15 @@ const GROUP_SETTINGS: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
 /// By language, the files that are laid over a submission before it is built.
 pub fn included_code(problem: &Problem) -> impl Iterator<Item = (&String, &Vec<SavedFile>)> {
-    let all = problem.provisions.iter().flat_map(|it| &it.included);
+    let all = problem.kattis_extras.iter().flat_map(|it| &it.included);
     all.filter(|(_, files)| !files.is_empty())
 }
 
 /// As the statement shows them. Their `.ans` may be meant for the validator alone.
-pub fn shown_samples(problem: &Problem) -> Vec<Worked<'_>> {
-    let samples = problem.provisions.iter().flat_map(|it| &it.samples);
+pub fn shown_samples(problem: &Problem) -> Vec<VisibleCase<'_>> {
+    let samples = problem.kattis_extras.iter().flat_map(|it| &it.samples);
     let worked = samples.filter_map(|case| match (&case.input, &case.expected) {
-        (CaseInput::Given(input), Some(answer)) => Some(Worked {
+        (CaseInput::Given(input), Some(answer)) => Some(VisibleCase {
             case,
             input: input.clone(),
             answer: answer.clone(),
@@ -36,11 +36,11 @@ pub fn shown_samples(problem: &Problem) -> Vec<Worked<'_>> {
 }
 
 pub fn add_package(
-    files: &mut Files,
+    files: &mut HandoutFiles,
     package: &Package,
     problem: &Problem,
-    cases: &[Worked],
-) -> Result<(), Setback> {
+    cases: &[VisibleCase],
+) -> Result<(), JudgeError> {
     let mut settings = BTreeSet::from(MANIFESTS.map(PathBuf::from));
     for worked in cases {
         let stem = format!("data/{}", worked.case.id);

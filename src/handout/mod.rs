@@ -6,18 +6,18 @@ mod folder;
 mod guide;
 mod kattis;
 mod native;
-mod proof;
+mod verify;
 
-pub use folder::Folder;
+pub use folder::HandoutFolder;
 
 use crate::{
     authoring,
-    judge::{Judge, Listener, Setback, takes_language},
+    judge::{EventListener, Judge, JudgeError, takes_language},
     language::Languages,
     model::{Answer, Case, Input, Problem, SavedFile},
     problem::Package,
 };
-use files::Files;
+use files::HandoutFiles;
 use std::{path::Path, sync::Arc};
 
 /// What to do with the programs that a problem needs in order to be judged.
@@ -28,7 +28,7 @@ pub enum Programs {
     Omit,
 }
 
-pub struct Order<'a> {
+pub struct HandoutOptions<'a> {
     pub package: &'a Package,
     /// Whole, with its time limit settled.
     pub problem: &'a Problem,
@@ -45,7 +45,7 @@ pub struct Handout {
 }
 
 /// A visible case, with nothing left to generate or work out.
-struct Worked<'a> {
+struct VisibleCase<'a> {
     case: &'a Case,
     input: Arc<Input>,
     answer: Answer,
@@ -63,8 +63,12 @@ pub fn needed_programs(problem: &Problem) -> Option<String> {
     names.reduce(|all, next| format!("{all} and {next}"))
 }
 
-pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout, Setback> {
-    let Order { package, .. } = *order;
+pub fn make(
+    judge: &Judge,
+    order: &HandoutOptions,
+    listener: EventListener,
+) -> Result<Handout, JudgeError> {
+    let HandoutOptions { package, .. } = *order;
     let visible = order.problem.without_hidden_cases();
     let needed = needed_programs(&visible);
     let omitted = needed
@@ -75,7 +79,7 @@ pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout,
         (true, Some(_)) => Vec::new(),
         (true, None) => {
             let name = &visible.name;
-            return Err(Setback::Problem(format!(
+            return Err(JudgeError::Problem(format!(
                 "all of {name}'s cases are hidden, so there is nothing to judge a solution by"
             )));
         }
@@ -83,7 +87,7 @@ pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout,
     let shown = kattis::shown_samples(&visible);
     let examples = if shown.is_empty() { &cases } else { &shown };
 
-    let mut files = Files::default();
+    let mut files = HandoutFiles::default();
     let mut notes = Vec::new();
     let statement = add_statement(&mut files, package, &mut notes)?;
     let starter = add_starters(&mut files, order)?;
@@ -110,7 +114,7 @@ pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout,
                     .iter()
                     .map(|it| format!("students can read its {it}")),
             );
-            notes.extend(proof::check(judge, order, &files, &cases, listener)?);
+            notes.extend(verify::check(judge, order, &files, &cases, listener)?);
         }
     }
     if !visible.include.is_empty() {
@@ -127,14 +131,14 @@ pub fn make(judge: &Judge, order: &Order, listener: Listener) -> Result<Handout,
 fn work_out<'a>(
     judge: &Judge,
     problem: &'a Problem,
-    listener: Listener,
-) -> Result<Vec<Worked<'a>>, Setback> {
+    listener: EventListener,
+) -> Result<Vec<VisibleCase<'a>>, JudgeError> {
     let key = judge.judge_with_key(problem, &[], listener)?.1?;
     if let Some(fault) = key.unfit_for_programs {
-        return Err(Setback::Problem(fault));
+        return Err(JudgeError::Problem(fault));
     }
     let all = problem.cases().zip(judge.inputs(problem)?).zip(key.answers);
-    let worked = |((case, input), answer)| Worked {
+    let worked = |((case, input), answer)| VisibleCase {
         case,
         input,
         answer,
@@ -144,10 +148,10 @@ fn work_out<'a>(
 
 /// With its pictures and attachments. Returns its path, if the problem has one.
 fn add_statement(
-    files: &mut Files,
+    files: &mut HandoutFiles,
     package: &Package,
     notes: &mut Vec<String>,
-) -> Result<Option<&'static str>, Setback> {
+) -> Result<Option<&'static str>, JudgeError> {
     let statement = package.statement().map_err(unreadable("the statement"))?;
     let path = match package.is_kattis() {
         true => "statement/problem.en.md",
@@ -175,7 +179,10 @@ fn add_statement(
 }
 
 /// The problem's own, or else one for each language. Returns the path of one, as an example.
-fn add_starters(files: &mut Files, order: &Order) -> Result<Option<String>, Setback> {
+fn add_starters(
+    files: &mut HandoutFiles,
+    order: &HandoutOptions,
+) -> Result<Option<String>, JudgeError> {
     let mut starters = authoring::own_starters(order.package).map_err(unreadable("a starter"))?;
     if starters.is_empty() {
         let all = order.languages.all().iter();
@@ -192,6 +199,6 @@ fn add_starters(files: &mut Files, order: &Order) -> Result<Option<String>, Setb
     Ok(example)
 }
 
-fn unreadable<E: ToString>(what: &str) -> impl Fn(E) -> Setback {
-    move |cause| Setback::Problem(format!("{what} cannot be read: {}", cause.to_string()))
+fn unreadable<E: ToString>(what: &str) -> impl Fn(E) -> JudgeError {
+    move |cause| JudgeError::Problem(format!("{what} cannot be read: {}", cause.to_string()))
 }

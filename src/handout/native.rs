@@ -1,9 +1,9 @@
 //! A handout in gavel's own format.
 
-use super::{Worked, files::Files, unreadable};
+use super::{VisibleCase, files::HandoutFiles, unreadable};
 use crate::{
     authoring::notation,
-    judge::{self, Setback},
+    judge::{self, JudgeError},
     model::{Answer, Checker, Group, Input, Problem, Scoring, Value},
     problem::{Package, decode_side_file},
     submission,
@@ -22,14 +22,14 @@ const KEYS_KEPT: [&str; 7] = [
     "function",
 ];
 /// A larger list is written as JSON in a string, which loads many times faster.
-const LARGEST_TOML_LIST: usize = 200;
+const MAX_TOML_LIST_SIZE: usize = 200;
 
 pub fn add_problem(
-    files: &mut Files,
+    files: &mut HandoutFiles,
     package: &Package,
     problem: &Problem,
-    cases: &[Worked],
-) -> Result<(), Setback> {
+    cases: &[VisibleCase],
+) -> Result<(), JudgeError> {
     let mut manifest = read_manifest(package).map_err(unreadable(MANIFEST))?;
     manifest.retain(|key, _| KEYS_KEPT.contains(&key));
     manifest.insert("title".to_owned(), problem.title.clone().into());
@@ -63,7 +63,7 @@ fn read_manifest(package: &Package) -> Result<Table, String> {
     text.parse::<Table>().map_err(|error| error.to_string())
 }
 
-fn add_group(files: &mut Files, problem: &Problem, group: &Group, cases: &[Worked]) {
+fn add_group(files: &mut HandoutFiles, problem: &Problem, group: &Group, cases: &[VisibleCase]) {
     let mut text = format!("points = {}\n", group.points);
     if group.scoring == Scoring::All {
         text += "scoring = \"all\"\n";
@@ -105,14 +105,14 @@ fn add_group(files: &mut Files, problem: &Problem, group: &Group, cases: &[Worke
 
 fn typed(value: &Value) -> String {
     match value {
-        Value::List(_) if value.size() > LARGEST_TOML_LIST => notation::string(&value.to_string()),
+        Value::List(_) if value.size() > MAX_TOML_LIST_SIZE => notation::string(&value.to_string()),
         _ => notation::value(value),
     }
 }
 
 /// A key and its value: a file, which a student can feed to a program, unless reading it back
 /// would change it, as it would a CRLF.
-fn plain(files: &mut Files, key: &str, path: String, bytes: &[u8]) -> (String, String) {
+fn plain(files: &mut HandoutFiles, key: &str, path: String, bytes: &[u8]) -> (String, String) {
     let survives = decode_side_file(bytes.to_vec()).is_ok_and(|read| read == bytes);
     if !survives && let Ok(text) = str::from_utf8(bytes) {
         return (key.to_owned(), notation::string(text));
@@ -124,7 +124,7 @@ fn plain(files: &mut Files, key: &str, path: String, bytes: &[u8]) -> (String, S
 
 /// For a handout that gavel cannot judge: each case as a program reads and answers it. Those of an
 /// interactive problem are the interactor's secrets, and of no use without it.
-pub fn add_examples(files: &mut Files, problem: &Problem, cases: &[Worked]) {
+pub fn add_examples(files: &mut HandoutFiles, problem: &Problem, cases: &[VisibleCase]) {
     if problem.checking.is_interactive() {
         return;
     }
@@ -136,7 +136,7 @@ pub fn add_examples(files: &mut Files, problem: &Problem, cases: &[Worked]) {
 }
 
 /// The input and the answer.
-pub fn as_text(problem: &Problem, worked: &Worked) -> [Vec<u8>; 2] {
+pub fn as_text(problem: &Problem, worked: &VisibleCase) -> [Vec<u8>; 2] {
     let signature = problem.signature.as_ref();
     let input = judge::text_for_programs(signature, &worked.input);
     let answer = judge::answer_for_programs(signature, &worked.answer);

@@ -1,17 +1,17 @@
 //! A problem's cases with their inputs at hand, in the forms that solutions take them.
 
 use super::{
-    Judge, Setback,
-    assess::Task,
-    layout::Layout,
-    own_program::{Call, OwnProgram},
+    Judge, JudgeError,
+    evaluate::CaseToRun,
+    io_format::IoFormat,
+    jury_program::{JuryCall, JuryProgram},
 };
 use crate::{
     cache::Key,
     language::wire,
     model::{
-        Answer, Bytes, Case, CaseInput, Group, Input, Limits, Location, Pin, Problem, Signature,
-        Style,
+        Answer, AnswerSnapshot, Bytes, Case, CaseInput, Group, Input, Limits, Location, Problem,
+        Signature, Style,
     },
     problem,
 };
@@ -35,7 +35,7 @@ pub struct ReadyCase<'p> {
     /// Of the input and the options.
     pub key: Key,
     /// Only if the case has no `expected`, and its input is the one that was pinned.
-    pub pin: Option<&'p Pin>,
+    pub pin: Option<&'p AnswerSnapshot>,
     signature: Option<&'p Signature>,
     for_functions: Vec<u8>,
     for_programs: OnceLock<Vec<u8>>,
@@ -76,8 +76,8 @@ impl<'p> ReadyCase<'p> {
             .or(self.pin.map(|pin| &pin.answer))
     }
 
-    pub fn task<'t>(&'t self, expected: Option<&'t Answer>) -> Task<'t> {
-        Task {
+    pub fn task<'t>(&'t self, expected: Option<&'t Answer>) -> CaseToRun<'t> {
+        CaseToRun {
             input: &self.input,
             expected,
             options: &self.case.options,
@@ -96,14 +96,14 @@ impl<'p> ReadyCase<'p> {
         match (&*self.input, self.signature) {
             (Input::Arguments(arguments), Some(signature)) if style != Style::Function => self
                 .for_programs
-                .get_or_init(|| Layout::of(signature).input(signature, arguments)),
+                .get_or_init(|| IoFormat::of(signature).input(signature, arguments)),
             _ => &self.for_functions,
         }
     }
 }
 
 /// Whether or not it still fits the input.
-pub fn pin_of<'p>(problem: &'p Problem, case: &Case) -> Option<&'p Pin> {
+pub fn pin_of<'p>(problem: &'p Problem, case: &Case) -> Option<&'p AnswerSnapshot> {
     problem
         .pins
         .as_ref()?
@@ -115,7 +115,7 @@ pub fn text_for_programs<'a>(signature: Option<&Signature>, input: &'a Input) ->
     match (input, signature) {
         (Input::Text(text), _) => text.into(),
         (Input::Arguments(arguments), Some(signature)) => {
-            Layout::of(signature).input(signature, arguments).into()
+            IoFormat::of(signature).input(signature, arguments).into()
         }
         (Input::Stored(_), _) => unreachable!("an input is read before a program gets it"),
         (Input::Arguments(_), None) => Cow::default(),
@@ -126,13 +126,13 @@ pub fn text_for_programs<'a>(signature: Option<&Signature>, input: &'a Input) ->
 pub fn answer_for_programs<'a>(signature: Option<&Signature>, answer: &'a Answer) -> Cow<'a, [u8]> {
     match (answer, signature) {
         (Answer::Text(text), _) => text.into(),
-        (Answer::Value(value), Some(it)) => Layout::of(it).answer(it.answer_type(), value).into(),
+        (Answer::Value(value), Some(it)) => IoFormat::of(it).answer(it.answer_type(), value).into(),
         (Answer::Value(value), None) => value.to_string().into_bytes().into(),
     }
 }
 
 /// In report order.
-pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<'p>>, Setback> {
+pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<'p>>, JudgeError> {
     let cases = problem
         .groups
         .iter()
@@ -141,17 +141,18 @@ pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<
     Ok(cases.zip(inputs(judge, problem)?).map(ready).collect())
 }
 
-pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setback> {
-    let mut generator: Option<(&Arc<Location>, OwnProgram)> = None;
+pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, JudgeError> {
+    let mut generator: Option<(&Arc<Location>, JuryProgram)> = None;
     let mut inputs = Vec::new();
     for case in problem.cases() {
         inputs.push(match &case.input {
             CaseInput::Given(input) => input.clone(),
             CaseInput::Generated { program, args } => {
-                let blame =
-                    |setback: Setback| setback.about(&format!("{}: the generator", case.origin));
+                let blame = |judge_error: JudgeError| {
+                    judge_error.about(&format!("{}: the generator", case.origin))
+                };
                 let known = generator.take().filter(|(known, _)| *known == program);
-                let read = || Ok((program, OwnProgram::read(judge, problem, program)?));
+                let read = || Ok((program, JuryProgram::read(judge, problem, program)?));
                 let (_, generator) = generator.insert(known.map_or_else(read, Ok).map_err(blame)?);
                 let printed = generator
                     .output_once(judge, generator_call(args))
@@ -163,19 +164,19 @@ pub fn inputs(judge: &Judge, problem: &Problem) -> Result<Vec<Arc<Input>>, Setba
     Ok(inputs)
 }
 
-pub fn generator_call(args: &[String]) -> Call<'static> {
-    Call {
+pub fn generator_call(args: &[String]) -> JuryCall<'static> {
+    JuryCall {
         args: args.iter().map(Into::into).collect(),
         stdin: &[],
         limits: HELPER_LIMITS,
     }
 }
 
-pub fn as_input(problem: &Problem, printed: Vec<u8>) -> Result<Input, Setback> {
+pub fn as_input(problem: &Problem, printed: Vec<u8>) -> Result<Input, JudgeError> {
     let Some(signature) = &problem.signature else {
         return Ok(Input::Text(printed));
     };
     let arguments = problem::parse_arguments(signature, &String::from_utf8_lossy(&printed));
-    let invalid = |cause| Setback::Problem(format!("printed an invalid input: {cause}"));
+    let invalid = |cause| JudgeError::Problem(format!("printed an invalid input: {cause}"));
     arguments.map(Input::Arguments).map_err(invalid)
 }

@@ -1,7 +1,7 @@
 //! Shows a few lines around the first difference, however long the answers are.
 
 use super::compare;
-use crate::model::{Compare, DiffLine, Mode, Side, Type, Value, visible};
+use crate::model::{Compare, DiffLine, DiffSide, Mode, Type, Value, visible};
 use similar::{DiffTag, TextDiff};
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -13,7 +13,7 @@ const CHANGED_LINES: usize = 4;
 const LINES_COMPARED: usize = 50;
 /// In columns of the screen, of which an escaped byte takes four.
 const WIDTH: usize = 60;
-const LONGEST_LETTER: usize = 4;
+const MAX_LETTER_LENGTH: usize = 4;
 /// A difference before this column is seen without a caret.
 const NEAR_THE_START: usize = 8;
 
@@ -36,13 +36,13 @@ pub fn of_texts(expected: &[u8], actual: &[u8], compare: Compare) -> Vec<DiffLin
 pub fn side_by_side(expected: &[u8], actual: &[u8]) -> Vec<DiffLine> {
     let line = |side, text| DiffLine { side, text };
     let mut lines = vec![line(
-        Side::Position,
+        DiffSide::Position,
         "a checker decides; other answers may be right too".to_owned(),
     )];
-    for (side, text) in [(Side::Expected, expected), (Side::Actual, actual)] {
+    for (side, text) in [(DiffSide::Expected, expected), (DiffSide::Actual, actual)] {
         let mut all = text.trim_ascii_end().split(|byte| *byte == b'\n');
         for own in all.by_ref().take(CHANGED_LINES) {
-            let mut text = visible(&own[..own.len().min(LONGEST_LETTER * WIDTH + 1)]);
+            let mut text = visible(&own[..own.len().min(MAX_LETTER_LENGTH * WIDTH + 1)]);
             if text.width() > WIDTH {
                 while text.width() >= WIDTH {
                     text.pop();
@@ -116,7 +116,7 @@ fn sorted_first(mut lines: Vec<DiffLine>) -> Vec<DiffLine> {
     lines.insert(
         0,
         DiffLine {
-            side: Side::Position,
+            side: DiffSide::Position,
             text,
         },
     );
@@ -153,20 +153,20 @@ fn around(texts: [&[u8]; 2], places: [usize; 2], compare: Compare) -> Vec<DiffLi
     let number = above.clone().count() + 1;
     if number > LINES_BEFORE + 1 || skips[1] > 0 {
         add(
-            Side::Position,
+            DiffSide::Position,
             format!("at line {number}, column {}", places[1] - starts[1] + 1),
         );
     }
     above
         .skip(number.saturating_sub(LINES_BEFORE + 1))
-        .for_each(|line| add(Side::Both, show(1, line)));
+        .for_each(|line| add(DiffSide::Both, show(1, line)));
     let has_ended = if number == 1 {
         "(nothing)"
     } else {
         "(no more lines)"
     };
     if expected.is_empty() {
-        add(Side::Expected, has_ended.to_owned());
+        add(DiffSide::Expected, has_ended.to_owned());
     }
     let line = &texts[1][starts[1]..];
     let before = &line[..letter_at(line, places[1] - starts[1])];
@@ -174,18 +174,18 @@ fn around(texts: [&[u8]; 2], places: [usize; 2], compare: Compare) -> Vec<DiffLi
         visible(&before[letter_at(before, skips[1])..]).width() + usize::from(skips[1] > 0);
     let mut pointer = (column >= NEAR_THE_START).then(|| format!("{:column$}^", ""));
     for (side, line) in first_change(&expected, &actual, compare) {
-        add(side, show(usize::from(side != Side::Expected), line));
-        if side == Side::Both {
+        add(side, show(usize::from(side != DiffSide::Expected), line));
+        if side == DiffSide::Both {
             pointer = None;
         }
-        if side == Side::Actual
+        if side == DiffSide::Actual
             && let Some(pointer) = pointer.take()
         {
-            add(Side::Pointer, pointer);
+            add(DiffSide::Pointer, pointer);
         }
     }
     if actual.is_empty() {
-        add(Side::Actual, has_ended.to_owned());
+        add(DiffSide::Actual, has_ended.to_owned());
     }
     lines
 }
@@ -195,7 +195,7 @@ fn first_change<'t>(
     expected: &[&'t [u8]],
     actual: &[&'t [u8]],
     compare: Compare,
-) -> Vec<(Side, &'t [u8])> {
+) -> Vec<(DiffSide, &'t [u8])> {
     // A line that the rules accept must not be shown as wrong, however it is written.
     let as_expected = |line: &&'t [u8]| {
         let is_alike = |wanted: &&&[u8]| compare::first_difference(wanted, line, compare).is_none();
@@ -212,12 +212,12 @@ fn first_change<'t>(
             lines.extend(from.iter().take(most).map(|line| (side, *line)));
         };
         if tag != DiffTag::Equal {
-            add(Side::Expected, &expected[old], CHANGED_LINES);
-            add(Side::Actual, &actual[new], CHANGED_LINES);
+            add(DiffSide::Expected, &expected[old], CHANGED_LINES);
+            add(DiffSide::Actual, &actual[new], CHANGED_LINES);
             continue;
         }
         let follows_change = old.start + new.start > 0;
-        add(Side::Both, &actual[new], LINES_AFTER);
+        add(DiffSide::Both, &actual[new], LINES_AFTER);
         if follows_change {
             break;
         }
@@ -234,7 +234,7 @@ fn letter_at(text: &[u8], at: usize) -> usize {
 
 /// Where the longest ending of `text` that is shown within `width` columns starts.
 fn start_of_last(text: &[u8], width: usize) -> usize {
-    let starts = (text.len().saturating_sub(width * LONGEST_LETTER)..text.len()).rev();
+    let starts = (text.len().saturating_sub(width * MAX_LETTER_LENGTH)..text.len()).rev();
     let starts = starts.map(|at| letter_at(text, at));
     let fitting = starts.take_while(|start| visible(&text[*start..]).width() <= width);
     fitting.last().unwrap_or(text.len())
@@ -242,7 +242,7 @@ fn start_of_last(text: &[u8], width: usize) -> usize {
 
 /// Where the longest beginning of `text` that is shown within `WIDTH` columns ends.
 fn end_of_first(text: &[u8]) -> usize {
-    let ends = Vec::from_iter(0..=text.len().min(WIDTH * LONGEST_LETTER));
+    let ends = Vec::from_iter(0..=text.len().min(WIDTH * MAX_LETTER_LENGTH));
     let fits = |end: &usize| visible(&text[..letter_at(text, *end)]).width() <= WIDTH;
     letter_at(text, ends.partition_point(fits) - 1)
 }

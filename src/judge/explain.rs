@@ -1,9 +1,9 @@
 //! Asks the problem's `explain` program why an answer is wrong.
 
 use super::{
-    Judge, Listener,
-    layout::Layout,
-    own_program::{Call, OwnProgram},
+    EventListener, Judge,
+    io_format::IoFormat,
+    jury_program::{JuryCall, JuryProgram},
 };
 use crate::model::{Bytes, Event, Input, Limits, Problem, Report, Value, Verdict};
 use std::time::Duration;
@@ -16,7 +16,12 @@ const LIMITS: Limits = Limits {
 
 impl Judge {
     /// Explains the smallest wrong answer of each submission, and the smallest visible one.
-    pub fn explain_failures(&self, problem: &Problem, report: &mut Report, listener: Listener) {
+    pub fn explain_failures(
+        &self,
+        problem: &Problem,
+        report: &mut Report,
+        listener: EventListener,
+    ) {
         for result in &mut report.submissions {
             for may_be_hidden in [true, false] {
                 let wrong = result.cases.iter_mut().filter(|case| {
@@ -47,22 +52,22 @@ impl Judge {
         let Some(program) = &problem.explain else {
             return Ok(None);
         };
-        let call = Call {
+        let call = JuryCall {
             args: Vec::new(),
             stdin: &question(problem, input, answer),
             limits: LIMITS,
         };
-        let explainer = OwnProgram::read(self, problem, program);
+        let explainer = JuryProgram::read(self, problem, program);
         match explainer.and_then(|explainer| explainer.output_once(self, call)) {
             Ok(printed) => {
                 let text = String::from_utf8_lossy(&printed);
                 Ok(Some(text.trim_end().to_owned()).filter(|text| !text.is_empty()))
             }
             Err(_) if self.workspace.cancel().is_cancelled() => Ok(None),
-            Err(setback) => Err(format!(
+            Err(judge_error) => Err(format!(
                 "there is no explanation: the `explain` program of {} {}",
                 problem.name,
-                setback.to_string().trim_end()
+                judge_error.to_string().trim_end()
             )),
         }
     }
@@ -72,7 +77,7 @@ impl Judge {
 fn question(problem: &Problem, input: &Input, answer: &Value) -> Vec<u8> {
     match (&problem.signature, input, answer) {
         (Some(signature), Input::Arguments(arguments), _) => {
-            let layout = Layout::of(signature);
+            let layout = IoFormat::of(signature);
             let answer = layout.answer(signature.answer_type(), answer);
             [layout.input(signature, arguments), answer].concat()
         }

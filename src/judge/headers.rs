@@ -2,7 +2,7 @@
 //! files, so the cache key covers them, and the compiler needs no access to the repository.
 
 use crate::{
-    model::{Location, Saved, SavedFile},
+    model::{FileSet, Location, SavedFile},
     submission,
 };
 use std::{
@@ -16,7 +16,7 @@ const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tpp"]
 
 /// `folders` are canonical.
 pub fn add_shared(
-    saved: &mut Saved,
+    saved: &mut FileSet,
     location: &Location,
     folders: &[PathBuf],
 ) -> Result<(), String> {
@@ -88,11 +88,11 @@ fn find(name: &Path, includer: Option<&Path>, folders: &[PathBuf]) -> Option<Hea
         .filter(|origin| is_header(origin) && origin.is_file())
         .find_map(|origin| {
             let within = |(number, folder): (usize, &PathBuf)| {
-                let shelf = match number {
+                let problem_set = match number {
                     0 => "include".to_owned(),
                     _ => format!("include{}", number + 1),
                 };
-                Some(Path::new(&shelf).join(origin.strip_prefix(folder).ok()?))
+                Some(Path::new(&problem_set).join(origin.strip_prefix(folder).ok()?))
             };
             let path = folders.iter().enumerate().find_map(within)?;
             Some(Header { origin, path })

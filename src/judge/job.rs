@@ -2,19 +2,19 @@
 
 use super::{
     Judge,
-    assess::{Assessor, Given, Task},
+    case_queue::{CachedAnswer, CachedResults, CaseQueue, CaseRun},
     cases::ReadyCase,
-    checking::Panel,
-    contestant::Contestant,
+    checking::Checkers,
+    evaluate::{ActualOutput, CaseToRun, Evaluator},
     failure,
-    runner::{Attempt, Runner},
-    sheet::{KeptAnswer, Mark, Record, Sheet},
+    prepared::PreparedSubmission,
+    runner::{EvaluatedRun, Runner},
 };
 use crate::{
     cache::Key,
     language::BuildError,
-    model::{Answer, Bytes, Cost, Failure, Limits, Problem, Remarks, Style, Verdict},
-    sandbox::Fault,
+    model::{Answer, Bytes, CheckerFeedback, Cost, Failure, Limits, Problem, Style, Verdict},
+    sandbox::SandboxError,
 };
 use std::{
     fs,
@@ -22,7 +22,7 @@ use std::{
 };
 
 /// Marks of cases that the problem no longer has are dropped once there are this many.
-const MOST_SPARE_MARKS: usize = 20_000;
+const MAX_SPARE_MARKS: usize = 20_000;
 
 pub static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
     let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -34,8 +34,8 @@ pub static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
 /// For each case, the answer to compare with, if there is one yet, and the key of the two.
 pub type Targets<'a> = Vec<(Option<&'a Answer>, Key)>;
 
-pub struct Finished {
-    pub marks: Vec<Option<Mark>>,
+pub struct FinishedJob {
+    pub case_runs: Vec<Option<CaseRun>>,
     pub style: Option<Style>,
     pub notes: Vec<String>,
     pub repairs: Vec<String>,
@@ -45,14 +45,14 @@ pub struct Job<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     cases: &'a [ReadyCase<'a>],
-    panel: &'a Panel,
-    pub contestant: Contestant,
+    checkers: &'a Checkers,
+    pub prepared: PreparedSubmission,
     targets: Targets<'a>,
     limits: Limits,
     is_reference: bool,
     record_key: Key,
-    record: Record,
-    sheet: Mutex<Sheet<'a>>,
+    record: CachedResults,
+    queue: Mutex<CaseQueue<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -60,13 +60,13 @@ impl<'a> Job<'a> {
         judge: &'a Judge,
         problem: &'a Problem,
         cases: &'a [ReadyCase<'a>],
-        panel: &'a Panel,
-        contestant: Contestant,
+        checkers: &'a Checkers,
+        prepared: PreparedSubmission,
         targets: Targets<'a>,
         is_reference: bool,
     ) -> Job<'a> {
         let settings = judge.settings;
-        let limits = contestant.limits(problem);
+        let limits = prepared.limits(problem);
         let rules = (
             limits,
             problem.compare,
@@ -75,46 +75,46 @@ impl<'a> Job<'a> {
             &*PROCESSOR,
         );
         let record_key = Key::of("results")
-            .key(contestant.key)
-            .key(panel.key())
+            .key(prepared.key)
+            .key(checkers.key())
             .setting(&rules)
             .finish();
         let record = settings
             .reuses_results
             .then(|| judge.cache.load(record_key));
-        let record: Record = record.flatten().unwrap_or_default();
+        let record: CachedResults = record.flatten().unwrap_or_default();
         let known = |(_, key): &(_, Key)| {
-            record.marks.get(key).map(|mark| Mark {
+            record.case_runs.get(key).map(|case_run| CaseRun {
                 cached: true,
-                ..mark.clone()
+                ..case_run.clone()
             })
         };
-        let marks = targets.iter().map(known).collect();
-        let sheet = Sheet::new(problem, marks, !settings.runs_all);
+        let case_runs = targets.iter().map(known).collect();
+        let queue = CaseQueue::new(problem, case_runs, !settings.runs_all);
         Job {
             judge,
             problem,
             cases,
-            panel,
-            contestant,
+            checkers,
+            prepared,
             targets,
             limits,
             is_reference,
             record_key,
             record,
-            sheet: Mutex::new(sheet),
+            queue: Mutex::new(queue),
         }
     }
 
-    fn sheet(&self) -> MutexGuard<'_, Sheet<'a>> {
-        self.sheet.lock().unwrap_or_else(PoisonError::into_inner)
+    fn queue(&self) -> MutexGuard<'_, CaseQueue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Without those that the cache or a failure has settled at the front of the queue.
     pub fn cases_left(&self) -> usize {
-        let mut sheet = self.sheet();
-        sheet.peek(self.cases);
-        sheet.cases_left()
+        let mut queue = self.queue();
+        queue.peek(self.cases);
+        queue.cases_left()
     }
 
     /// Runs cases until none is left to take, and calls `after_each` with its place and verdict.
@@ -122,41 +122,44 @@ impl<'a> Job<'a> {
         if self.cases_left() == 0 {
             return;
         }
-        let program = self.contestant.program(self.judge);
-        let (Ok(program), Ok(())) = (program, self.panel.build(self.judge, self.problem)) else {
-            return self.sheet().give_up();
+        let program = self.prepared.program(self.judge);
+        let (Ok(program), Ok(())) = (program, self.checkers.build(self.judge, self.problem)) else {
+            return self.queue().give_up();
         };
-        let assessor = Assessor {
+        let evaluator = Evaluator {
             problem: self.problem,
             program: &program,
             limits: self.limits,
         };
-        let mut runner = Runner::new(self.judge, assessor, self.panel);
-        while let Some(position) = { self.sheet().take(self.cases) } {
+        let mut runner = Runner::new(self.judge, evaluator, self.checkers);
+        while let Some(position) = { self.queue().take(self.cases) } {
             let (case, expected) = (&self.cases[position], self.targets[position].0);
-            let (mark, is_hopeless) = match runner.run(case, expected) {
+            let (case_run, is_hopeless) = match runner.run(case, expected) {
                 Ok(attempt) => {
-                    let has_hung = attempt.assessment.checker_has_hung;
-                    (self.mark(&assessor, attempt, case.task(expected)), has_hung)
+                    let has_hung = attempt.evaluation.checker_has_hung;
+                    (
+                        self.case_run(&evaluator, attempt, case.task(expected)),
+                        has_hung,
+                    )
                 }
                 Err(fault) => (of_fault(&fault), true),
             };
-            let mut sheet = self.sheet();
+            let mut queue = self.queue();
             // Nothing that later cases show could change the outcome.
-            if is_hopeless || self.is_reference && mark.verdict.is_failure() {
-                sheet.give_up();
+            if is_hopeless || self.is_reference && case_run.verdict.is_failure() {
+                queue.give_up();
             }
-            let verdict = mark.verdict;
-            sheet.enter(self.cases, position, mark);
-            drop(sheet);
+            let verdict = case_run.verdict;
+            queue.enter(self.cases, position, case_run);
+            drop(queue);
             after_each(position, verdict);
         }
     }
 
-    fn mark(&self, assessor: &Assessor, attempt: Attempt, task: Task) -> Mark {
-        let (run, assessment) = (&attempt.run, &attempt.assessment);
-        let mut mark = Mark {
-            verdict: assessment.verdict,
+    fn case_run(&self, evaluator: &Evaluator, attempt: EvaluatedRun, task: CaseToRun) -> CaseRun {
+        let (run, evaluation) = (&attempt.run, &attempt.evaluation);
+        let mut case_run = CaseRun {
+            verdict: evaluation.verdict,
             cost: Some(Cost {
                 cpu: run.usage.cpu,
                 wall: run.usage.wall,
@@ -164,67 +167,71 @@ impl<'a> Job<'a> {
             }),
             warm: attempt.warm,
             failure: None,
-            remarks: assessment.remarks.clone(),
-            wrong_signature: assessment.wrong_signature,
+            remarks: evaluation.remarks.clone(),
+            wrong_signature: evaluation.wrong_signature,
             answer: None,
             cached: false,
         };
-        if mark.verdict.is_failure() {
-            mark.failure = Some(Box::new(failure::describe(assessor, attempt, task)));
+        if case_run.verdict.is_failure() {
+            case_run.failure = Some(Box::new(failure::describe(evaluator, attempt, task)));
         } else if task.expected.is_none() {
-            mark.answer = Some(match attempt.assessment.given {
-                Some(Given::Returned(value) | Given::Printed(Some(value))) => {
-                    KeptAnswer::Value(value)
+            case_run.answer = Some(match attempt.evaluation.given {
+                Some(ActualOutput::Returned(value) | ActualOutput::Printed(Some(value))) => {
+                    CachedAnswer::Value(value)
                 }
-                _ => String::from_utf8(attempt.run.stdout)
-                    .map_or_else(|not| KeptAnswer::Bytes(not.into_bytes()), KeptAnswer::Text),
+                _ => String::from_utf8(attempt.run.stdout).map_or_else(
+                    |not| CachedAnswer::Bytes(not.into_bytes()),
+                    CachedAnswer::Text,
+                ),
             });
         }
-        mark
+        case_run
     }
 
     /// Stores what is new, and gives the marks with what is known of the build.
-    pub fn finish(self) -> (Contestant, Result<Finished, BuildError>) {
-        let marks = self
-            .sheet
+    pub fn finish(self) -> (PreparedSubmission, Result<FinishedJob, BuildError>) {
+        let case_runs = self
+            .queue
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)
-            .marks;
+            .case_runs;
         let mut record = self.record;
-        match self.contestant.built() {
+        match self.prepared.built() {
             None => {}
-            Some(Err(error)) => return (self.contestant, Err(error)),
+            Some(Err(error)) => return (self.prepared, Err(error)),
             Some(Ok(program)) => {
                 (record.style, record.notes) = (Some(program.style()), program.notes().to_vec());
                 record.repairs = program.repairs().to_vec();
             }
         }
-        if record.marks.len() > marks.len() + MOST_SPARE_MARKS {
+        if record.case_runs.len() > case_runs.len() + MAX_SPARE_MARKS {
             record
-                .marks
+                .case_runs
                 .retain(|key, _| self.targets.iter().any(|(_, wanted)| wanted == key));
         }
         // A failing reference stops everybody, so it gets another chance each time.
-        let lasts = |mark: &Mark| {
-            mark.verdict != Verdict::JudgeError && !(self.is_reference && mark.verdict.is_failure())
+        let lasts = |case_run: &CaseRun| {
+            case_run.verdict != Verdict::JudgeError
+                && !(self.is_reference && case_run.verdict.is_failure())
         };
-        let new = marks
+        let new = case_runs
             .iter()
             .zip(&self.targets)
-            .filter_map(|(mark, (_, key))| {
-                mark.as_ref()
-                    .filter(|mark| !mark.cached && lasts(mark))
-                    .map(|mark| (*key, mark.clone()))
+            .filter_map(|(case_run, (_, key))| {
+                case_run
+                    .as_ref()
+                    .filter(|case_run| !case_run.cached && lasts(case_run))
+                    .map(|case_run| (*key, case_run.clone()))
             });
         let new: Vec<_> = new.collect();
         if !new.is_empty() {
-            record.marks.extend(new);
+            record.case_runs.extend(new);
             self.judge.cache.store(self.record_key, &record);
         }
         (
-            self.contestant,
-            Ok(Finished {
-                marks,
+            self.prepared,
+            Ok(FinishedJob {
+                case_runs,
                 style: record.style,
                 notes: record.notes,
                 repairs: record.repairs,
@@ -233,8 +240,8 @@ impl<'a> Job<'a> {
     }
 }
 
-fn of_fault(fault: &Fault) -> Mark {
-    Mark {
+fn of_fault(fault: &SandboxError) -> CaseRun {
+    CaseRun {
         verdict: Verdict::JudgeError,
         cost: None,
         warm: false,
@@ -242,7 +249,7 @@ fn of_fault(fault: &Fault) -> Mark {
             reason: Some(fault.to_string()),
             ..Failure::default()
         })),
-        remarks: Remarks::default(),
+        remarks: CheckerFeedback::default(),
         wrong_signature: false,
         answer: None,
         cached: false,

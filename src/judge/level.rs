@@ -1,4 +1,6 @@
-use crate::sandbox::{Access, Budget, Cancel, Command, Ending, Fault, Level, Sandbox, Workspace};
+use crate::sandbox::{
+    Access, Cancel, Command, Level, ResourceLimits, Sandbox, SandboxError, Termination, Workspace,
+};
 use std::time::Duration;
 
 /// Whether a sandbox of this level can run anything here. The error says why not.
@@ -15,7 +17,7 @@ pub fn probe_level(level: Level) -> Result<(), String> {
             env: Vec::new(),
             stack: ROOM,
         };
-        let budget = Budget {
+        let budget = ResourceLimits {
             cpu: Duration::from_secs(5),
             wall: Duration::from_secs(60),
             memory: ROOM,
@@ -24,9 +26,9 @@ pub fn probe_level(level: Level) -> Result<(), String> {
         Sandbox::open(&workspace, &access)?.run(&command, &[], budget)
     };
     match run() {
-        Ok(run) if run.ending == Ending::Exited(0) => Ok(()),
+        Ok(run) if run.ending == Termination::Exited(0) => Ok(()),
         Ok(run) => Err(format!("a shell did not run in it: {:?}", run.ending)),
-        Err(Fault::Setup(cause)) => Err(cause),
+        Err(SandboxError::Setup(cause)) => Err(cause),
         Err(fault) => Err(fault.to_string()),
     }
 }

@@ -1,54 +1,54 @@
 //! The one path by which anything is judged: resolve the cases, build, run, compare, score.
 
-mod admission;
-mod assess;
+mod case_queue;
 mod cases;
 mod checking;
 mod compare;
-mod contestant;
+mod custom_run;
 mod diff;
+mod evaluate;
 mod explain;
 mod failure;
 mod headers;
+mod io_format;
 mod job;
-mod layout;
+mod jury_program;
 mod level;
-mod needs;
-mod own_program;
+mod package_rules;
+mod prepared;
 mod reference;
 mod runner;
 mod schedule;
 mod score;
 mod session;
-mod sheet;
 mod time_limit;
-mod trial;
+mod toolchains;
 mod validator;
 
-pub use admission::{given_files, narrowed_languages, only_taken_language, takes_language};
 pub use cases::{answer_for_programs, text_for_programs};
 pub use checking::fingerprint as checker_fingerprint;
+pub use custom_run::{BatchResult, BuiltSolution, CustomRun, Generator};
 pub use headers::is_header;
-pub use layout::Layout;
+pub use io_format::IoFormat;
+pub use jury_program::with_headers;
 pub use level::probe_level;
-pub use needs::Needs;
-pub use own_program::with_headers;
+pub use package_rules::{given_files, narrowed_languages, only_taken_language, takes_language};
 pub use reference::AnswerKey;
 pub use runner::Start;
 pub use time_limit::recall_time_limit;
-pub use trial::{Generator, Glimpse, Solution, Trial};
+pub use toolchains::RequiredToolchains;
 pub use validator::{Validator, Validity};
 
 use crate::{
     cache::Cache,
     language::{Builder, Language, Languages},
-    model::{Event, Input, Location, Problem, Report, Style, Terms, TimeSource, Verdict},
+    model::{Event, Expectations, Input, Location, Problem, Report, Style, TimeSource, Verdict},
     sandbox::Workspace,
 };
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct JudgeSettings {
     pub jobs: usize,
     /// Whether a result from the cache may stand in for running a case.
     pub reuses_results: bool,
@@ -63,12 +63,12 @@ pub struct Settings {
 
 /// Something to judge.
 #[derive(Clone, Debug)]
-pub struct Entrant {
+pub struct SubmissionSpec {
     pub id: String,
     pub location: Location,
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.
-    pub terms: Option<Arc<Terms>>,
+    pub terms: Option<Arc<Expectations>>,
     /// One of the problem's own solutions, which a missing toolchain only skips.
     pub is_known: bool,
     /// The reference or another program that the problem runs for itself.
@@ -79,7 +79,7 @@ pub struct Entrant {
 
 /// Why nobody got a verdict.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum SessionError {
     #[error("{0}")]
     Problem(String),
     #[error("interrupted")]
@@ -88,7 +88,7 @@ pub enum Error {
 
 /// Why the cases or their answers could not be had.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Setback {
+pub enum JudgeError {
     #[error("{0}")]
     Problem(String),
     #[error("{0}")]
@@ -98,23 +98,23 @@ pub enum Setback {
     NoToolchain(String),
 }
 
-impl From<Error> for Setback {
-    fn from(error: Error) -> Setback {
+impl From<SessionError> for JudgeError {
+    fn from(error: SessionError) -> JudgeError {
         match error {
-            Error::Problem(fault) => Setback::Problem(fault),
-            other => Setback::Judge(other.to_string()),
+            SessionError::Problem(fault) => JudgeError::Problem(fault),
+            other => JudgeError::Judge(other.to_string()),
         }
     }
 }
 
-pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+pub type EventListener<'a> = &'a (dyn Fn(Event) + Sync);
 
 #[derive(Clone)]
 pub struct Judge {
     languages: Arc<Languages>,
     builder: Arc<Builder>,
     cache: Arc<Cache>,
-    settings: Settings,
+    settings: JudgeSettings,
     /// Whether entrants, but never the problem's own programs, are built with sanitizers.
     pub debugs: bool,
     /// Shared by all that builds or runs; held alone to measure a time again.
@@ -127,7 +127,7 @@ impl Judge {
         languages: Languages,
         workspace: Workspace,
         cache: Arc<Cache>,
-        settings: Settings,
+        settings: JudgeSettings,
     ) -> Judge {
         let workspace = Arc::new(workspace);
         Judge {
@@ -142,7 +142,7 @@ impl Judge {
     }
 
     /// The same judge, with all that it has built and started, under other settings.
-    pub fn adjusted(&self, change: impl FnOnce(&mut Settings)) -> Judge {
+    pub fn adjusted(&self, change: impl FnOnce(&mut JudgeSettings)) -> Judge {
         let mut judge = self.clone();
         change(&mut judge.settings);
         judge
@@ -185,25 +185,25 @@ impl Judge {
     }
 
     /// Of all cases, in report order. Generator programs are run for them.
-    pub fn inputs(&self, problem: &Problem) -> Result<Vec<Arc<Input>>, Setback> {
+    pub fn inputs(&self, problem: &Problem) -> Result<Vec<Arc<Input>>, JudgeError> {
         cases::inputs(self, problem)
     }
 
-    /// The report lists `entrants` in their order, whichever finished first.
+    /// The report lists `specs` in their order, whichever finished first.
     pub fn judge(
         &self,
         problem: &Problem,
-        entrants: &[Entrant],
-        listener: Listener,
-    ) -> Result<Report, Error> {
-        let (report, key) = self.judge_with_key(problem, entrants, listener)?;
+        specs: &[SubmissionSpec],
+        listener: EventListener,
+    ) -> Result<Report, SessionError> {
+        let (report, key) = self.judge_with_key(problem, specs, listener)?;
         let mut styles = report.submissions.iter().filter_map(|result| result.style);
         match key {
-            Err(Setback::Problem(fault)) => Err(Error::Problem(fault)),
+            Err(JudgeError::Problem(fault)) => Err(SessionError::Problem(fault)),
             Ok(AnswerKey {
                 unfit_for_programs: Some(fault),
                 ..
-            }) if styles.any(|style| style != Style::Function) => Err(Error::Problem(fault)),
+            }) if styles.any(|style| style != Style::Function) => Err(SessionError::Problem(fault)),
             _ => Ok(report),
         }
     }
@@ -213,12 +213,14 @@ impl Judge {
     pub fn judge_with_key(
         &self,
         problem: &Problem,
-        entrants: &[Entrant],
-        listener: Listener,
-    ) -> Result<(Report, Result<AnswerKey, Setback>), Error> {
+        specs: &[SubmissionSpec],
+        listener: EventListener,
+    ) -> Result<(Report, Result<AnswerKey, JudgeError>), SessionError> {
         if let TimeSource::Pending(_) = problem.time_source {
             let name = &problem.name;
-            return Err(Error::Problem(format!("{name} has no time limit yet")));
+            return Err(SessionError::Problem(format!(
+                "{name} has no time limit yet"
+            )));
         }
         let mut limited = problem.language_limits.keys();
         if let Some(name) = limited.find(|name| {
@@ -228,14 +230,14 @@ impl Judge {
                 .all(|known| known.name != **name)
         }) {
             let (problem, known) = (&problem.name, self.languages.names());
-            return Err(Error::Problem(format!(
+            return Err(SessionError::Problem(format!(
                 "{problem}: [limits.{name}] names no language. There are: {known}"
             )));
         }
-        admission::check_languages(&self.languages, problem).map_err(Error::Problem)?;
-        let (submissions, key) = session::judge_all(self, problem, entrants, listener);
+        package_rules::check_languages(&self.languages, problem).map_err(SessionError::Problem)?;
+        let (submissions, key) = session::judge_all(self, problem, specs, listener);
         if self.is_cancelled() {
-            return Err(Error::Cancelled);
+            return Err(SessionError::Cancelled);
         }
         let params = problem
             .signature

@@ -1,14 +1,14 @@
 //! The right answer to each case, from the reference or from the case itself.
 
 use super::{
-    Setback,
+    JudgeError,
+    case_queue::CaseRun,
     cases::{self, ReadyCase},
-    layout::Layout,
-    sheet::Mark,
+    io_format::IoFormat,
 };
 use crate::{
     cache::Key,
-    model::{Answer, Failure, Problem, Remarks, Side, Verdict},
+    model::{Answer, CheckerFeedback, DiffSide, Failure, Problem, Verdict},
 };
 use std::time::Duration;
 
@@ -55,7 +55,7 @@ fn undeclared_jagged_answer(
     problem
         .signature
         .as_ref()
-        .filter(|signature| Layout::of(signature) == Layout::Contest)?;
+        .filter(|signature| IoFormat::of(signature) == IoFormat::Contest)?;
     let is_jagged = |answer: &Answer| matches!(answer, Answer::Value(value) if value.is_jagged());
     let case = cases[answers.iter().position(is_jagged)?].case;
     Some(format!(
@@ -86,33 +86,33 @@ pub fn key_of(case: &ReadyCase, answer: Option<&Answer>) -> Key {
     .finish()
 }
 
-/// `marks` are the reference's, or all `None` where there is none to run.
+/// `case_runs` are the reference's, or all `None` where there is none to run.
 pub fn expected_answers(
     cases: &[ReadyCase],
-    marks: Vec<Option<Mark>>,
-) -> Result<Vec<Expected>, Setback> {
-    for (case, mark) in cases.iter().zip(&marks) {
-        if let Some(Mark {
+    case_runs: Vec<Option<CaseRun>>,
+) -> Result<Vec<Expected>, JudgeError> {
+    for (case, case_run) in cases.iter().zip(&case_runs) {
+        if let Some(CaseRun {
             verdict,
             failure: Some(failure),
             remarks,
             ..
-        }) = mark
+        }) = case_run
         {
             return Err(blame(case, *verdict, failure, remarks));
         }
     }
-    let expected = |(case, mark): (&ReadyCase, Option<Mark>)| {
-        let reference_cpu = mark
+    let expected = |(case, case_run): (&ReadyCase, Option<CaseRun>)| {
+        let reference_cpu = case_run
             .as_ref()
-            .and_then(|mark| mark.cost)
+            .and_then(|case_run| case_run.cost)
             .map(|cost| cost.cpu);
         let answer = case
             .written_answer()
             .cloned()
-            .or_else(|| Some(mark?.answer?.into()));
+            .or_else(|| Some(case_run?.answer?.into()));
         let answer =
-            answer.ok_or_else(|| Setback::Judge(format!("{} has no answer", case.case.id)))?;
+            answer.ok_or_else(|| JudgeError::Judge(format!("{} has no answer", case.case.id)))?;
         let key = key_of(case, Some(&answer));
         Ok(Expected {
             answer,
@@ -120,10 +120,15 @@ pub fn expected_answers(
             reference_cpu,
         })
     };
-    cases.iter().zip(marks).map(expected).collect()
+    cases.iter().zip(case_runs).map(expected).collect()
 }
 
-fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure, remarks: &Remarks) -> Setback {
+fn blame(
+    case: &ReadyCase,
+    verdict: Verdict,
+    failure: &Failure,
+    remarks: &CheckerFeedback,
+) -> JudgeError {
     let (origin, id) = (&case.case.origin, &case.case.id);
     let mut message = match (&failure.reason, case.pin) {
         (None, Some(pin)) => format!(
@@ -139,9 +144,9 @@ fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure, remarks: &Remark
     };
     for line in &failure.diff {
         let label = match line.side {
-            Side::Expected => "expected: ",
-            Side::Actual => "reference:",
-            Side::Both | Side::Position | Side::Pointer => "          ",
+            DiffSide::Expected => "expected: ",
+            DiffSide::Actual => "reference:",
+            DiffSide::Both | DiffSide::Position | DiffSide::Pointer => "          ",
         };
         message += &format!("\n  {label} {}", line.text);
     }
@@ -159,7 +164,7 @@ fn blame(case: &ReadyCase, verdict: Verdict, failure: &Failure, remarks: &Remark
         .trim_end()
         .to_owned();
     match verdict {
-        Verdict::JudgeError => Setback::Judge(message),
-        _ => Setback::Problem(message),
+        Verdict::JudgeError => JudgeError::Judge(message),
+        _ => JudgeError::Problem(message),
     }
 }

@@ -2,25 +2,28 @@
 
 use super::{
     Judge,
-    assess::{Assessment, Assessor, Task},
     cases::ReadyCase,
-    checking::{Interaction, Panel, Referee},
+    checking::{CheckerRunner, Checkers, Interaction},
+    evaluate::{CaseToRun, Evaluation, Evaluator},
 };
 use crate::{
     language::{Program, Warm},
     model::{Answer, Bytes, Limits, Style, Verdict},
-    sandbox::{Access, Budget, Ending, Fault, ForkServer, Level, Party, Resident, Run, Sandbox},
+    sandbox::{
+        Access, ForkServer, Level, Peer, ResidentProcess, ResourceLimits, Run, Sandbox,
+        SandboxError, Termination,
+    },
 };
 use std::time::Duration;
 
 const SCRATCH: Bytes = Bytes::mib(64);
 /// Under a shorter limit, the time that a runtime takes to start could decide the verdict.
-const SHORTEST_WARM_LIMIT: Duration = Duration::from_millis(500);
+const MIN_WARM_LIMIT: Duration = Duration::from_millis(500);
 /// After losing this many warm runtimes, starting another is no gain.
-const MOST_WARM_LOSSES: u32 = 2;
+const MAX_WARM_LOSSES: u32 = 2;
 
-pub fn budget(program: &Program, limits: Limits) -> Budget {
-    Budget {
+pub fn budget(program: &Program, limits: Limits) -> ResourceLimits {
+    ResourceLimits {
         cpu: limits.time.mul_f64(1.1),
         wall: limits.wall(),
         memory: limits.memory.0 + program.memory_allowance().0,
@@ -28,7 +31,7 @@ pub fn budget(program: &Program, limits: Limits) -> Budget {
     }
 }
 
-pub fn open_sandbox(judge: &Judge, program: &Program) -> Result<Sandbox, Fault> {
+pub fn open_sandbox(judge: &Judge, program: &Program) -> Result<Sandbox, SandboxError> {
     let access = Access {
         readable: program.readable(),
         workdir: None,
@@ -38,21 +41,21 @@ pub fn open_sandbox(judge: &Judge, program: &Program) -> Result<Sandbox, Fault> 
     Sandbox::open(&judge.workspace, &access)
 }
 
-pub struct Attempt {
+pub struct EvaluatedRun {
     pub run: Run,
-    pub assessment: Assessment,
+    pub evaluation: Evaluation,
     pub warm: bool,
     /// In an interactive problem.
     pub transcript: Option<Vec<u8>>,
 }
 
 /// A run in a newly started runtime, which is yet to be assessed.
-struct Fresh {
+struct FreshRun {
     run: Run,
     interaction: Option<Interaction>,
 }
 
-impl Fresh {
+impl FreshRun {
     fn is_starved(&self) -> bool {
         self.run.ending.is_starved() || self.interaction.as_ref().is_some_and(|it| it.was_starved)
     }
@@ -66,13 +69,13 @@ pub enum Start {
 
 enum Runtime {
     Forking(ForkServer),
-    Resident(Resident),
+    Resident(ResidentProcess),
 }
 
 pub struct Runner<'a> {
     judge: &'a Judge,
-    assessor: Assessor<'a>,
-    referee: Referee<'a>,
+    evaluator: Evaluator<'a>,
+    checker_runner: CheckerRunner<'a>,
     sandbox: Option<Sandbox>,
     runtime: Option<Runtime>,
     warm_losses: u32,
@@ -80,12 +83,12 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// `panel` must have been built.
-    pub fn new(judge: &'a Judge, assessor: Assessor<'a>, panel: &'a Panel) -> Runner<'a> {
+    /// `checkers` must have been built.
+    pub fn new(judge: &'a Judge, evaluator: Evaluator<'a>, checkers: &'a Checkers) -> Runner<'a> {
         Runner {
             judge,
-            assessor,
-            referee: Referee::new(judge, assessor.problem, panel),
+            evaluator,
+            checker_runner: CheckerRunner::new(judge, evaluator.problem, checkers),
             sandbox: None,
             runtime: None,
             warm_losses: 0,
@@ -93,15 +96,19 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub fn run(&mut self, case: &ReadyCase, expected: Option<&Answer>) -> Result<Attempt, Fault> {
+    pub fn run(
+        &mut self,
+        case: &ReadyCase,
+        expected: Option<&Answer>,
+    ) -> Result<EvaluatedRun, SandboxError> {
         if std::mem::replace(&mut self.has_held_hidden, case.group.hidden) && !case.group.hidden {
             (self.sandbox, self.runtime) = (None, None);
         }
         let input = &*crate::problem::in_memory(&case.input)?;
-        let bytes = case.bytes_for(input, self.assessor.program.style());
+        let bytes = case.bytes_for(input, self.evaluator.program.style());
         self.run_input(
             bytes,
-            Task {
+            CaseToRun {
                 input,
                 ..case.task(expected)
             },
@@ -110,11 +117,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Many cases in one process, which has the limits of one. It earns no verdict.
-    pub fn run_batch(&mut self, input: &[u8]) -> Result<Run, Fault> {
-        let Assessor {
+    pub fn run_batch(&mut self, input: &[u8]) -> Result<Run, SandboxError> {
+        let Evaluator {
             program, limits, ..
-        } = self.assessor;
-        let budget = Budget {
+        } = self.evaluator;
+        let budget = ResourceLimits {
             // So that no case of those that it finishes can have been too slow.
             cpu: limits.time.mul_f64(0.9),
             ..budget(program, limits)
@@ -122,18 +129,24 @@ impl<'a> Runner<'a> {
         let _sharing = self.judge.share_machine();
         let forked = (program.warm() == Warm::Fork).then(|| self.run_warm(input, budget));
         let command = program.command(limits.memory, false);
-        let fresh = |sandbox: &mut Sandbox, _: &mut Referee| sandbox.run(&command, input, budget);
+        let fresh =
+            |sandbox: &mut Sandbox, _: &mut CheckerRunner| sandbox.run(&command, input, budget);
         forked.flatten().map_or_else(|| self.in_sandbox(fresh), Ok)
     }
 
-    pub fn assess(&mut self, run: &Run, task: Task) -> Assessment {
-        self.assessor.assess(run, task, &mut self.referee)
+    pub fn evaluate(&mut self, run: &Run, task: CaseToRun) -> Evaluation {
+        self.evaluator.evaluate(run, task, &mut self.checker_runner)
     }
 
     /// `input` is the task's, as this program takes it.
-    pub fn run_input(&mut self, input: &[u8], task: Task, start: Start) -> Result<Attempt, Fault> {
-        let (judge, assessor) = (self.judge, self.assessor);
-        let mut budget = budget(assessor.program, assessor.limits);
+    pub fn run_input(
+        &mut self,
+        input: &[u8],
+        task: CaseToRun,
+        start: Start,
+    ) -> Result<EvaluatedRun, SandboxError> {
+        let (judge, evaluator) = (self.judge, self.evaluator);
+        let mut budget = budget(evaluator.program, evaluator.limits);
         if start == Start::WarmIfSafe
             && let Some(warm) = self.attempt_warm(input, task, budget)
         {
@@ -149,8 +162,8 @@ impl<'a> Runner<'a> {
         }
 
         let (was_starved, cpu) = (fresh.is_starved(), fresh.run.usage.cpu);
-        let has_ended = !matches!(fresh.run.ending, Ending::Exceeded(_));
-        if was_starved || has_ended && cpu >= assessor.limits.time.mul_f64(0.9) {
+        let has_ended = !matches!(fresh.run.ending, Termination::Exceeded(_));
+        if was_starved || has_ended && cpu >= evaluator.limits.time.mul_f64(0.9) {
             // Other programs on the machine may be what took the cores.
             budget.wall *= if was_starved { 10 } else { 1 };
             let _alone = judge.take_machine();
@@ -159,12 +172,14 @@ impl<'a> Runner<'a> {
                 fresh = again;
             }
         }
-        let Fresh { run, interaction } = fresh;
-        Ok(Attempt {
+        let FreshRun { run, interaction } = fresh;
+        Ok(EvaluatedRun {
             transcript: interaction.as_ref().map(|it| it.transcript.clone()),
-            assessment: match interaction {
-                Some(it) => assessor.assess_interaction(&run, it, task, &mut self.referee),
-                None => self.assess(&run, task),
+            evaluation: match interaction {
+                Some(it) => {
+                    evaluator.evaluate_interaction(&run, it, task, &mut self.checker_runner)
+                }
+                None => self.evaluate(&run, task),
             },
             run,
             warm: false,
@@ -172,68 +187,81 @@ impl<'a> Runner<'a> {
     }
 
     /// `None` unless its verdict stands.
-    fn attempt_warm(&mut self, input: &[u8], task: Task, budget: Budget) -> Option<Attempt> {
+    fn attempt_warm(
+        &mut self,
+        input: &[u8],
+        task: CaseToRun,
+        budget: ResourceLimits,
+    ) -> Option<EvaluatedRun> {
         // A warm runtime already has its arguments, and takes its input whole.
-        if self.referee.is_interactive() || !task.options.args.is_empty() {
+        if self.checker_runner.is_interactive() || !task.options.args.is_empty() {
             return None;
         }
         let sharing = self.judge.share_machine();
         let run = self.run_warm(input, budget)?;
         drop(sharing);
-        let warm = Attempt {
-            assessment: self.assess(&run, task),
+        let warm = EvaluatedRun {
+            evaluation: self.evaluate(&run, task),
             run,
             warm: true,
             transcript: None,
         };
-        (warm.assessment.checker_has_hung || self.stands(&warm)).then_some(warm)
+        (warm.evaluation.checker_has_hung || self.stands(&warm)).then_some(warm)
     }
 
-    fn run_fresh(&mut self, input: &[u8], task: Task, budget: Budget) -> Result<Fresh, Fault> {
-        let program = self.assessor.program;
-        let mut command = program.command(self.assessor.limits.memory, false);
+    fn run_fresh(
+        &mut self,
+        input: &[u8],
+        task: CaseToRun,
+        budget: ResourceLimits,
+    ) -> Result<FreshRun, SandboxError> {
+        let program = self.evaluator.program;
+        let mut command = program.command(self.evaluator.limits.memory, false);
         if program.style() != Style::Function {
             command
                 .argv
                 .extend(task.options.args.iter().map(Into::into));
         }
-        self.in_sandbox(|sandbox, referee| {
-            if !referee.is_interactive() {
+        self.in_sandbox(|sandbox, checker_runner| {
+            if !checker_runner.is_interactive() {
                 let (run, interaction) = (sandbox.run(&command, input, budget)?, None);
-                return Ok(Fresh { run, interaction });
+                return Ok(FreshRun { run, interaction });
             }
-            let solution = Party {
+            let solution = Peer {
                 sandbox,
                 command: &command,
                 budget,
             };
-            let (run, interaction) = referee
-                .interact(task, solution)
-                .map_err(|setback| Fault::Start(format!("the interaction {setback}")))?;
+            let (run, interaction) =
+                checker_runner
+                    .interact(task, solution)
+                    .map_err(|judge_error| {
+                        SandboxError::Start(format!("the interaction {judge_error}"))
+                    })?;
             let interaction = Some(interaction);
-            Ok(Fresh { run, interaction })
+            Ok(FreshRun { run, interaction })
         })
     }
 
     fn in_sandbox<T>(
         &mut self,
-        work: impl FnOnce(&mut Sandbox, &mut Referee) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let open = || open_sandbox(self.judge, self.assessor.program);
+        work: impl FnOnce(&mut Sandbox, &mut CheckerRunner) -> Result<T, SandboxError>,
+    ) -> Result<T, SandboxError> {
+        let open = || open_sandbox(self.judge, self.evaluator.program);
         // After a fault it is not put back, so the next case gets a new one.
         let mut sandbox = self.sandbox.take().map_or_else(open, Ok)?;
-        let done = work(&mut sandbox, &mut self.referee)?;
+        let done = work(&mut sandbox, &mut self.checker_runner)?;
         self.sandbox = Some(sandbox);
         Ok(done)
     }
 
     /// `None` where there is no warm runtime, or it broke. Nothing is lost but time.
-    fn run_warm(&mut self, input: &[u8], budget: Budget) -> Option<Run> {
-        let Assessor {
+    fn run_warm(&mut self, input: &[u8], budget: ResourceLimits) -> Option<Run> {
+        let Evaluator {
             program, limits, ..
-        } = self.assessor;
+        } = self.evaluator;
         let is_wanted = !self.judge.settings.fresh && program.warm() != Warm::Off;
-        if !is_wanted || limits.time < SHORTEST_WARM_LIMIT || self.warm_losses >= MOST_WARM_LOSSES {
+        if !is_wanted || limits.time < MIN_WARM_LIMIT || self.warm_losses >= MAX_WARM_LOSSES {
             return None;
         }
         let mut runtime = self
@@ -243,7 +271,7 @@ impl<'a> Runner<'a> {
         let (run, is_alive) = match &mut runtime {
             Ok(Runtime::Forking(server)) => (server.run(input, budget).ok(), server.is_alive()),
             Ok(Runtime::Resident(process)) => {
-                let budget = Budget {
+                let budget = ResourceLimits {
                     cpu: limits.time / 4,
                     wall: limits.wall() / 4,
                     memory: self.half_the_memory(),
@@ -258,37 +286,37 @@ impl<'a> Runner<'a> {
         run
     }
 
-    fn start_runtime(&self, budget: Budget) -> Result<Runtime, Fault> {
-        let program = self.assessor.program;
+    fn start_runtime(&self, budget: ResourceLimits) -> Result<Runtime, SandboxError> {
+        let program = self.evaluator.program;
         let sandbox = open_sandbox(self.judge, program)?;
-        let command = program.command(self.assessor.limits.memory, true);
+        let command = program.command(self.evaluator.limits.memory, true);
         match program.warm() {
             Warm::Fork => ForkServer::start(sandbox, &command, budget).map(Runtime::Forking),
-            _ => Resident::start(sandbox, &command, budget).map(Runtime::Resident),
+            _ => ResidentProcess::start(sandbox, &command, budget).map(Runtime::Resident),
         }
     }
 
     fn half_the_memory(&self) -> u64 {
-        self.assessor.limits.memory.0 / 2 + self.assessor.program.memory_allowance().0
+        self.evaluator.limits.memory.0 / 2 + self.evaluator.program.memory_allowance().0
     }
 
     /// Whether a fresh runtime is sure to give the same verdict.
-    fn stands(&self, warm: &Attempt) -> bool {
-        let (usage, time) = (warm.run.usage, self.assessor.limits.time);
+    fn stands(&self, warm: &EvaluatedRun) -> bool {
+        let (usage, time) = (warm.run.usage, self.evaluator.limits.time);
         let is_light =
             |share: u32| usage.cpu < time / share && usage.memory < self.half_the_memory();
-        match (self.assessor.program.warm(), warm.run.ending) {
+        match (self.evaluator.program.warm(), warm.run.ending) {
             (_, ending) if ending.suggests_a_kill() || ending.is_starved() => false,
             // A fresh interpreter does all that a forked one does, and starts up as well.
-            (Warm::Fork, Ending::Exceeded(_)) => true,
+            (Warm::Fork, Termination::Exceeded(_)) => true,
             // There a forked process lacks two rights of the first: its `/proc/self`, and on older
             // kernels signals to itself.
             (Warm::Fork, _) if self.judge.workspace.level() == Level::Landlock => {
-                warm.assessment.verdict == Verdict::Accepted && is_light(2)
+                warm.evaluation.verdict == Verdict::Accepted && is_light(2)
             }
             (Warm::Fork, _) => is_light(2),
             _ => {
-                warm.assessment.verdict == Verdict::Accepted
+                warm.evaluation.verdict == Verdict::Accepted
                     && is_light(4)
                     && self.runtime.is_some()
             }

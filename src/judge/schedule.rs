@@ -27,7 +27,7 @@ pub trait Jobs: Sync {
 }
 
 #[derive(Default)]
-struct Board {
+struct JobStates {
     unstarted: VecDeque<usize>,
     preparing: Vec<usize>,
     prepared: VecDeque<usize>,
@@ -37,20 +37,20 @@ struct Board {
     abandoned: bool,
 }
 
-struct Pool<'a, J> {
+struct WorkerPool<'a, J> {
     jobs: &'a J,
     workers: usize,
-    board: Mutex<Board>,
+    board: Mutex<JobStates>,
     changed: Condvar,
 }
 
 pub fn run_all(jobs: &impl Jobs, count: usize, workers: usize) {
-    let pool = Pool {
+    let pool = WorkerPool {
         jobs,
         workers,
-        board: Mutex::new(Board {
+        board: Mutex::new(JobStates {
             unstarted: (0..count).collect(),
-            ..Board::default()
+            ..JobStates::default()
         }),
         changed: Condvar::new(),
     };
@@ -63,24 +63,24 @@ pub fn run_all(jobs: &impl Jobs, count: usize, workers: usize) {
 }
 
 /// Keeps the other workers from waiting for ever on one that panicked.
-struct Leaving<'p, 'a, J>(&'p Pool<'a, J>);
+struct ExitGuard<'p, 'a, J>(&'p WorkerPool<'a, J>);
 
-impl<J> Drop for Leaving<'_, '_, J> {
+impl<J> Drop for ExitGuard<'_, '_, J> {
     fn drop(&mut self) {
         self.0.lock().abandoned |= thread::panicking();
         self.0.changed.notify_all();
     }
 }
 
-impl<J> Pool<'_, J> {
-    fn lock(&self) -> MutexGuard<'_, Board> {
+impl<J> WorkerPool<'_, J> {
+    fn lock(&self) -> MutexGuard<'_, JobStates> {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<J: Jobs> Pool<'_, J> {
+impl<J: Jobs> WorkerPool<'_, J> {
     fn work(&self) {
-        let _leaving = Leaving(self);
+        let _leaving = ExitGuard(self);
         let mut board = self.lock();
         while !board.abandoned {
             let runnable = board
@@ -113,7 +113,7 @@ impl<J: Jobs> Pool<'_, J> {
         }
     }
 
-    fn next_to_prepare(&self, board: &mut Board) -> Option<usize> {
+    fn next_to_prepare(&self, board: &mut JobStates) -> Option<usize> {
         if board.prepared.len() >= BACKLOG * self.workers {
             return None;
         }
@@ -127,7 +127,11 @@ impl<J: Jobs> Pool<'_, J> {
         board.unstarted.remove(place)
     }
 
-    fn run<'s>(&'s self, mut board: MutexGuard<'s, Board>, job: usize) -> MutexGuard<'s, Board> {
+    fn run<'s>(
+        &'s self,
+        mut board: MutexGuard<'s, JobStates>,
+        job: usize,
+    ) -> MutexGuard<'s, JobStates> {
         board.running.push(job);
         drop(board);
         self.changed.notify_all();

@@ -1,16 +1,17 @@
 //! From a sheet of marks to a submission's result.
 
 use super::{
-    Entrant,
+    SubmissionSpec,
+    case_queue::{CaseRun, outcomes},
     cases::ReadyCase,
-    contestant::{Cause, Obstacle},
+    prepared::{PrepareError, PrepareErrorKind},
     reference::Expected,
-    sheet::{Mark, outcomes},
 };
 use crate::{
     language::BuildError,
     model::{
-        CaseResult, Failure, Fit, Location, Problem, Scorecard, Skip, SubmissionResult, Verdict,
+        CaseResult, ExpectationResult, Failure, Location, Problem, Scorecard, SkipReason,
+        SubmissionResult, Verdict,
     },
 };
 
@@ -25,20 +26,20 @@ pub struct Scorer<'a> {
 impl Scorer<'_> {
     pub fn marked(
         &self,
-        entrant: &Entrant,
+        spec: &SubmissionSpec,
         language: Option<&str>,
-        marks: Vec<Option<Mark>>,
+        case_runs: Vec<Option<CaseRun>>,
         verdict: Option<Verdict>,
     ) -> SubmissionResult {
-        let (cases, card) = self.scored(marks, self.skips && !entrant.needs_every_case());
+        let (cases, card) = self.scored(case_runs, self.skips && !spec.needs_every_case());
         let verdict = verdict.unwrap_or(card.verdict);
-        let (expected_verdict, fit) = fit(entrant, verdict, &cases, &card);
+        let (expected_verdict, fit) = fit(spec, verdict, &cases, &card);
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::JudgeError);
         SubmissionResult {
-            id: entrant.id.clone(),
-            name: name_of(entrant),
+            id: spec.id.clone(),
+            name: name_of(spec),
             language: language.map(String::from),
             style: None,
             verdict,
@@ -57,22 +58,33 @@ impl Scorer<'_> {
         }
     }
 
-    fn scored(&self, mut marks: Vec<Option<Mark>>, skips: bool) -> (Vec<CaseResult>, Scorecard) {
-        marks.resize(self.cases.len(), None);
-        let score = |marks: &[Option<Mark>]| self.problem.score(&outcomes(marks, Verdict::Skipped));
-        let mut card = score(&marks);
+    fn scored(
+        &self,
+        mut case_runs: Vec<Option<CaseRun>>,
+        skips: bool,
+    ) -> (Vec<CaseResult>, Scorecard) {
+        case_runs.resize(self.cases.len(), None);
+        let score = |case_runs: &[Option<CaseRun>]| {
+            self.problem.score(&outcomes(case_runs, Verdict::Skipped))
+        };
+        let mut card = score(&case_runs);
         if skips && card.reached.contains(&false) {
             // A fault that ended the judging stands, or the cases that it left out would score 0.
-            let mut all = marks.iter().zip(&card.reached);
-            let has_gap = all.any(|(mark, is_reached)| *is_reached && mark.is_none());
+            let mut all = case_runs.iter().zip(&card.reached);
+            let has_gap = all.any(|(case_run, is_reached)| *is_reached && case_run.is_none());
             // Even a case that had already finished, so that timing never shows in a report.
-            for (mark, _) in marks.iter_mut().zip(&card.reached).filter(|(_, it)| !**it) {
-                mark.take_if(|mark| !has_gap || mark.verdict != Verdict::JudgeError);
+            for (case_run, _) in case_runs
+                .iter_mut()
+                .zip(&card.reached)
+                .filter(|(_, it)| !**it)
+            {
+                case_run.take_if(|case_run| !has_gap || case_run.verdict != Verdict::JudgeError);
             }
-            card = score(&marks);
+            card = score(&case_runs);
         }
-        let marked = self.cases.iter().zip(marks).enumerate();
-        let cases = marked.map(|(position, (case, mark))| self.case_result(case, position, mark));
+        let marked = self.cases.iter().zip(case_runs).enumerate();
+        let cases =
+            marked.map(|(position, (case, case_run))| self.case_result(case, position, case_run));
         let mut cases: Vec<_> = cases.collect();
         if let Some(fault) = &card.fault {
             cases[fault.case].verdict = Verdict::JudgeError;
@@ -84,43 +96,64 @@ impl Scorer<'_> {
         (cases, card)
     }
 
-    pub fn blocked(&self, entrant: &Entrant, obstacle: Obstacle) -> SubmissionResult {
-        let language = match &obstacle.cause {
-            Cause::Foreign(name) => Some(name.clone()),
-            _ => obstacle.language.map(|language| language.name.clone()),
+    pub fn blocked(&self, spec: &SubmissionSpec, prepare_error: PrepareError) -> SubmissionResult {
+        let language = match &prepare_error.cause {
+            PrepareErrorKind::Foreign(name) => Some(name.clone()),
+            _ => prepare_error.language.map(|language| language.name.clone()),
         };
-        let compiler_stopped = matches!(obstacle.cause, Cause::Build(BuildError::TimedOut(_)));
-        let (verdict, skip, message, notes) = match obstacle.cause {
-            Cause::Foreign(name) => {
+        let compiler_stopped = matches!(
+            prepare_error.cause,
+            PrepareErrorKind::Build(BuildError::TimedOut(_))
+        );
+        let (verdict, skip, message, notes) = match prepare_error.cause {
+            PrepareErrorKind::Foreign(name) => {
                 let why = format!("gavel has no language for {name}");
-                (Verdict::Skipped, Some(Skip::NoToolchain), why, Vec::new())
+                (
+                    Verdict::Skipped,
+                    Some(SkipReason::NoToolchain),
+                    why,
+                    Vec::new(),
+                )
             }
-            Cause::Unreadable(why) => (Verdict::Skipped, Some(Skip::Unreadable), why, Vec::new()),
-            Cause::Build(BuildError::Rejected { message, notes }) => {
+            PrepareErrorKind::Unreadable(why) => (
+                Verdict::Skipped,
+                Some(SkipReason::Unreadable),
+                why,
+                Vec::new(),
+            ),
+            PrepareErrorKind::Build(BuildError::Rejected { message, notes }) => {
                 (Verdict::CompileError, None, message, notes)
             }
-            Cause::Build(BuildError::TimedOut(why)) => {
+            PrepareErrorKind::Build(BuildError::TimedOut(why)) => {
                 (Verdict::CompileError, None, why, Vec::new())
             }
-            Cause::Build(BuildError::NoToolchain(why)) if entrant.is_known => {
-                (Verdict::Skipped, Some(Skip::NoToolchain), why, Vec::new())
-            }
-            Cause::Build(BuildError::NoToolchain(why) | BuildError::Judge(why)) => {
+            PrepareErrorKind::Build(BuildError::NoToolchain(why)) if spec.is_known => (
+                Verdict::Skipped,
+                Some(SkipReason::NoToolchain),
+                why,
+                Vec::new(),
+            ),
+            PrepareErrorKind::Build(BuildError::NoToolchain(why) | BuildError::Judge(why)) => {
                 (Verdict::JudgeError, None, why, Vec::new())
             }
         };
         SubmissionResult {
-            style: obstacle.style,
+            style: prepare_error.style,
             skip,
             message: Some(message),
             notes,
             compiler_stopped,
-            ..self.marked(entrant, language.as_deref(), Vec::new(), Some(verdict))
+            ..self.marked(spec, language.as_deref(), Vec::new(), Some(verdict))
         }
     }
 
-    fn case_result(&self, case: &ReadyCase, position: usize, mark: Option<Mark>) -> CaseResult {
-        let has = |quality: fn(&Mark) -> bool| mark.as_ref().is_some_and(quality);
+    fn case_result(
+        &self,
+        case: &ReadyCase,
+        position: usize,
+        case_run: Option<CaseRun>,
+    ) -> CaseResult {
+        let has = |quality: fn(&CaseRun) -> bool| case_run.as_ref().is_some_and(quality);
         CaseResult {
             id: case.case.id.clone(),
             hidden: case.group.hidden,
@@ -129,41 +162,43 @@ impl Scorer<'_> {
                 .case
                 .hint
                 .clone()
-                .filter(|_| has(|mark| mark.verdict.is_failure())),
-            verdict: mark.as_ref().map_or(Verdict::Skipped, |mark| mark.verdict),
-            cached: has(|mark| mark.cached),
-            warm: has(|mark| mark.warm),
-            cost: mark.as_ref().and_then(|mark| mark.cost),
+                .filter(|_| has(|case_run| case_run.verdict.is_failure())),
+            verdict: case_run
+                .as_ref()
+                .map_or(Verdict::Skipped, |case_run| case_run.verdict),
+            cached: has(|case_run| case_run.cached),
+            warm: has(|case_run| case_run.warm),
+            cost: case_run.as_ref().and_then(|case_run| case_run.cost),
             reference_cpu: self
                 .expected
                 .get(position)
                 .and_then(|expected| expected.reference_cpu),
-            remarks: mark
+            remarks: case_run
                 .as_ref()
-                .map(|mark| mark.remarks.clone())
+                .map(|case_run| case_run.remarks.clone())
                 .unwrap_or_default(),
-            failure: mark.and_then(|mark| mark.failure),
+            failure: case_run.and_then(|case_run| case_run.failure),
         }
     }
 }
 
 /// With the verdict to show as the expected one.
 fn fit(
-    entrant: &Entrant,
+    spec: &SubmissionSpec,
     verdict: Verdict,
     cases: &[CaseResult],
     card: &Scorecard,
-) -> (Verdict, Fit) {
-    let expected = entrant.expected;
+) -> (Verdict, ExpectationResult) {
+    let expected = spec.expected;
     let is_short = verdict == Verdict::Accepted && card.score < card.max_score;
-    match &entrant.terms {
+    match &spec.terms {
         _ if matches!(verdict, Verdict::JudgeError | Verdict::Skipped) => {
-            (expected, Fit::ByVerdict)
+            (expected, ExpectationResult::ByVerdict)
         }
         Some(terms) => {
             let fit = terms.fit(verdict, cases, card);
             let has_it = expected.is_failure() && cases.iter().any(|it| it.verdict == expected);
-            let is_unmet = matches!(fit, Fit::Unmet(_));
+            let is_unmet = matches!(fit, ExpectationResult::Unmet(_));
             (
                 if has_it || is_unmet {
                     expected
@@ -173,28 +208,28 @@ fn fit(
                 fit,
             )
         }
-        None if entrant.is_known && expected == verdict && is_short => {
+        None if spec.is_known && expected == verdict && is_short => {
             let (score, most) = (card.score, card.max_score);
             (
                 expected,
-                Fit::Unmet(format!("it scores only {score} of {most}")),
+                ExpectationResult::Unmet(format!("it scores only {score} of {most}")),
             )
         }
-        None => (expected, Fit::ByVerdict),
+        None => (expected, ExpectationResult::ByVerdict),
     }
 }
 
-impl Entrant {
+impl SubmissionSpec {
     pub(super) fn needs_every_case(&self) -> bool {
         self.terms.as_ref().is_some_and(|it| it.need_every_case())
     }
 }
 
-fn name_of(entrant: &Entrant) -> String {
-    match &entrant.location {
+fn name_of(spec: &SubmissionSpec) -> String {
+    match &spec.location {
         Location::Memory(saved) => saved.name.clone(),
-        Location::Disk(path) => path.file_name().map_or(entrant.id.clone(), |name| {
-            name.to_string_lossy().into_owned()
-        }),
+        Location::Disk(path) => path
+            .file_name()
+            .map_or(spec.id.clone(), |name| name.to_string_lossy().into_owned()),
     }
 }

@@ -1,17 +1,17 @@
 //! One call to judge: the reference first, then every entrant, with builds overlapping both.
 
 use super::{
-    Entrant, Judge, Listener, Setback,
+    EventListener, Judge, JudgeError, SubmissionSpec,
     cases::{self, ReadyCase},
-    checking::Panel,
-    contestant::{Cause, Contestant, Obstacle},
-    job::{Finished, Job},
+    checking::Checkers,
+    job::{FinishedJob, Job},
+    prepared::{PrepareError, PrepareErrorKind, PreparedSubmission},
     reference::{self, AnswerKey, Expected},
     schedule::{self, Jobs},
     score::Scorer,
 };
 use crate::{
-    language::{BuildError, Drafts, Language},
+    language::{BuildCandidates, BuildError, Language},
     model::{Event, Location, Problem, SubmissionResult},
     submission::Submission,
 };
@@ -22,71 +22,74 @@ use std::{
 
 const REFERENCE: usize = 0;
 
-type Answers = OnceLock<Result<Vec<Expected>, Setback>>;
+type Answers = OnceLock<Result<Vec<Expected>, JudgeError>>;
 
 #[derive(Default)]
 enum Stage<'a> {
     #[default]
     Waiting,
-    Blocked(Obstacle),
-    Read(Contestant),
+    Blocked(PrepareError),
+    Read(PreparedSubmission),
     Running(Arc<Job<'a>>),
     Done(SubmissionResult),
 }
 
-struct Session<'a> {
+struct JudgeSession<'a> {
     judge: &'a Judge,
     /// The same, but it skips no case.
     thorough: &'a Judge,
     problem: &'a Problem,
     cases: &'a [ReadyCase<'a>],
-    panel: &'a Panel,
+    checkers: &'a Checkers,
     /// The reference, if there is one, and then the entrants.
-    entrants: Vec<Option<&'a Entrant>>,
+    specs: Vec<Option<&'a SubmissionSpec>>,
     stages: Vec<Mutex<Stage<'a>>>,
     answers: &'a Answers,
     reference_skipped: OnceLock<String>,
-    listener: Listener<'a>,
+    listener: EventListener<'a>,
 }
 
 pub fn judge_all(
     judge: &Judge,
     problem: &Problem,
-    entrants: &[Entrant],
-    listener: Listener,
-) -> (Vec<SubmissionResult>, Result<AnswerKey, Setback>) {
+    specs: &[SubmissionSpec],
+    listener: EventListener,
+) -> (Vec<SubmissionResult>, Result<AnswerKey, JudgeError>) {
     let answers = Answers::new();
-    let cases = cases::resolve(judge, problem).unwrap_or_else(|setback| {
-        answers.get_or_init(|| Err(setback));
+    let cases = cases::resolve(judge, problem).unwrap_or_else(|judge_error| {
+        answers.get_or_init(|| Err(judge_error));
         Vec::new()
     });
-    let panel = Panel::read(judge, problem).unwrap_or_else(|setback| {
-        answers.get_or_init(|| Err(setback));
-        Panel::default()
+    let checkers = Checkers::read(judge, problem).unwrap_or_else(|judge_error| {
+        answers.get_or_init(|| Err(judge_error));
+        Checkers::default()
     });
     if let Some(stale) = reference::stale_pin(problem, &cases) {
         listener(Event::Warning(stale));
     }
-    let reference = problem.reference.as_ref().map(Entrant::of_the_problem);
-    let entrants: Vec<_> = [reference.as_ref()]
+    let reference = problem
+        .reference
+        .as_ref()
+        .map(SubmissionSpec::of_the_problem);
+    let specs: Vec<_> = [reference.as_ref()]
         .into_iter()
-        .chain(entrants.iter().map(Some))
+        .chain(specs.iter().map(Some))
         .collect();
     let thorough = judge.adjusted(|settings| settings.runs_all = true);
-    let session = Session {
+    let session = JudgeSession {
         judge,
         thorough: &thorough,
         problem,
         cases: &cases,
-        panel: &panel,
-        stages: entrants.iter().map(|_| Mutex::default()).collect(),
-        entrants,
+        checkers: &checkers,
+        stages: specs.iter().map(|_| Mutex::default()).collect(),
+        specs,
         answers: &answers,
         reference_skipped: OnceLock::new(),
         listener,
     };
     listener(Event::Planned {
-        submissions: session.entrants.len(),
+        submissions: session.specs.len(),
         cases: cases.len(),
     });
     // Before the others start, so that they need no build if the cache has their results too.
@@ -97,16 +100,16 @@ pub fn judge_all(
     {
         session.finish(REFERENCE);
     }
-    schedule::run_all(&session, session.entrants.len(), judge.settings.jobs);
+    schedule::run_all(&session, session.specs.len(), judge.settings.jobs);
 
     let result = |position| match std::mem::take(&mut *session.stage(position)) {
         Stage::Done(result) => Some(result),
         _ => None,
     };
-    let results = (0..session.entrants.len()).filter_map(result).collect();
+    let results = (0..session.specs.len()).filter_map(result).collect();
     let skipped = session.reference_skipped.get().cloned();
     drop(session);
-    let unfinished = || Err(Setback::Judge("the reference did not finish".to_owned()));
+    let unfinished = || Err(JudgeError::Judge("the reference did not finish".to_owned()));
     let expected = answers.into_inner().unwrap_or_else(unfinished);
     (
         results,
@@ -114,7 +117,7 @@ pub fn judge_all(
     )
 }
 
-impl<'a> Session<'a> {
+impl<'a> JudgeSession<'a> {
     fn stage(&self, position: usize) -> MutexGuard<'_, Stage<'a>> {
         self.stages[position]
             .lock()
@@ -126,13 +129,13 @@ impl<'a> Session<'a> {
     }
 
     fn read(&self, position: usize) {
-        if let Some(entrant) = self.entrants[position].filter(|_| !self.is_pointless()) {
-            let contestant = Contestant::admitted(self.judge, self.problem, entrant);
-            let contestant = match self.judge.debugs && position != REFERENCE {
-                true => contestant.map(Contestant::for_debugging),
-                false => contestant,
+        if let Some(spec) = self.specs[position].filter(|_| !self.is_pointless()) {
+            let prepared = PreparedSubmission::admitted(self.judge, self.problem, spec);
+            let prepared = match self.judge.debugs && position != REFERENCE {
+                true => prepared.map(PreparedSubmission::for_debugging),
+                false => prepared,
             };
-            *self.stage(position) = contestant.map_or_else(Stage::Blocked, Stage::Read);
+            *self.stage(position) = prepared.map_or_else(Stage::Blocked, Stage::Read);
         }
     }
 
@@ -157,15 +160,15 @@ impl<'a> Session<'a> {
         };
         if matches!(*stage, Stage::Read(_))
             && let Some(targets) = targets()
-            && let Stage::Read(contestant) = std::mem::take(&mut *stage)
+            && let Stage::Read(prepared) = std::mem::take(&mut *stage)
         {
-            let runs_all = self.entrants[position].is_some_and(Entrant::needs_every_case);
+            let runs_all = self.specs[position].is_some_and(SubmissionSpec::needs_every_case);
             let job = Job::new(
                 if runs_all { self.thorough } else { self.judge },
                 self.problem,
                 self.cases,
-                self.panel,
-                contestant,
+                self.checkers,
+                prepared,
                 targets,
                 position == REFERENCE,
             );
@@ -179,7 +182,7 @@ impl<'a> Session<'a> {
 
     /// By the file's name alone, which is enough to schedule by.
     fn likely_language(&self, position: usize) -> Option<&'a Arc<Language>> {
-        let name = match &self.entrants[position]?.location {
+        let name = match &self.specs[position]?.location {
             Location::Disk(path) => path,
             Location::Memory(saved) => Path::new(&saved.name),
         };
@@ -188,21 +191,22 @@ impl<'a> Session<'a> {
             .with_extension(name.extension()?.to_str()?)
     }
 
-    fn finish_reference(&self, stage: Stage) -> Result<Vec<Expected>, Setback> {
-        self.panel.build(self.judge, self.problem)?;
-        let blame =
-            |setback: Setback| setback.about(&format!("{}: the reference", self.problem.name));
+    fn finish_reference(&self, stage: Stage) -> Result<Vec<Expected>, JudgeError> {
+        self.checkers.build(self.judge, self.problem)?;
+        let blame = |judge_error: JudgeError| {
+            judge_error.about(&format!("{}: the reference", self.problem.name))
+        };
         let is_spare = self
             .cases
             .iter()
             .all(|case| case.written_answer().is_some());
-        let marks = match stage {
+        let case_runs = match stage {
             Stage::Running(job) => match Arc::into_inner(job).map(Job::finish) {
-                Some((_, outcome)) => outcome.map_err(|error| blame(error.into()))?.marks,
-                None => return Err(Setback::Judge("the reference did not finish".to_owned())),
+                Some((_, outcome)) => outcome.map_err(|error| blame(error.into()))?.case_runs,
+                None => return Err(JudgeError::Judge("the reference did not finish".to_owned())),
             },
-            Stage::Blocked(Obstacle {
-                cause: Cause::Build(BuildError::NoToolchain(why)),
+            Stage::Blocked(PrepareError {
+                cause: PrepareErrorKind::Build(BuildError::NoToolchain(why)),
                 ..
             }) if is_spare => {
                 // Pins are there for just such a machine.
@@ -212,13 +216,13 @@ impl<'a> Session<'a> {
                 self.reference_skipped.get_or_init(|| why);
                 vec![None; self.cases.len()]
             }
-            Stage::Blocked(obstacle) => return Err(blame(obstacle.cause.into())),
+            Stage::Blocked(prepare_error) => return Err(blame(prepare_error.cause.into())),
             _ => vec![None; self.cases.len()],
         };
-        reference::expected_answers(self.cases, marks)
+        reference::expected_answers(self.cases, case_runs)
     }
 
-    fn finish_entrant(&self, entrant: &Entrant, stage: Stage) -> SubmissionResult {
+    fn finish_spec(&self, spec: &SubmissionSpec, stage: Stage) -> SubmissionResult {
         let answers = self
             .answers
             .get()
@@ -230,47 +234,50 @@ impl<'a> Session<'a> {
             skips: !self.judge.settings.runs_all,
         };
         let job = match stage {
-            Stage::Blocked(obstacle) => return scorer.blocked(entrant, obstacle),
+            Stage::Blocked(prepare_error) => return scorer.blocked(spec, prepare_error),
             Stage::Running(job) => Arc::into_inner(job),
             _ => None,
         };
-        let Some((contestant, outcome)) = job.map(Job::finish) else {
+        let Some((prepared, outcome)) = job.map(Job::finish) else {
             let cause = match self.answers.get() {
-                Some(Err(setback)) => setback.to_string(),
+                Some(Err(judge_error)) => judge_error.to_string(),
                 _ => "it was not run".to_owned(),
             };
-            let cause = Cause::Build(BuildError::Judge(cause));
+            let cause = PrepareErrorKind::Build(BuildError::Judge(cause));
             return scorer.blocked(
-                entrant,
-                Obstacle {
+                spec,
+                PrepareError {
                     cause,
                     language: None,
                     style: None,
                 },
             );
         };
-        let Finished {
-            marks,
+        let FinishedJob {
+            case_runs,
             style,
             notes,
             repairs,
         } = match outcome {
             Ok(finished) => finished,
-            Err(error) => return scorer.blocked(entrant, contestant.obstacle(error)),
+            Err(error) => return scorer.blocked(spec, prepared.prepare_error(error)),
         };
-        let has_wrong_signature = marks.iter().flatten().any(|mark| mark.wrong_signature);
-        let language = contestant.language().map(|language| language.name.as_str());
-        let mut result = scorer.marked(entrant, language, marks, None);
+        let has_wrong_signature = case_runs
+            .iter()
+            .flatten()
+            .any(|case_run| case_run.wrong_signature);
+        let language = prepared.language().map(|language| language.name.as_str());
+        let mut result = scorer.marked(spec, language, case_runs, None);
         (result.style, result.notes, result.repairs) = (style, notes, repairs);
-        result.limits = contestant.limits(self.problem);
+        result.limits = prepared.limits(self.problem);
         if self.judge.debugs {
-            let note = match contestant.language().is_some_and(|it| it.is_debug) {
+            let note = match prepared.language().is_some_and(|it| it.is_debug) {
                 true => "--debug adds checks and raises the limits, so its verdict may differ",
                 false => "--debug has no checks to add in this language",
             };
             result.notes.push(note.to_owned());
         }
-        if let Submission::Source(source) = &contestant.submission
+        if let Submission::Source(source) = &prepared.submission
             && has_wrong_signature
         {
             result
@@ -281,7 +288,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Jobs for Session<'_> {
+impl Jobs for JudgeSession<'_> {
     fn would_wait_for(&self, job: usize, other: usize) -> bool {
         let both = self.likely_language(job).zip(self.likely_language(other));
         both.is_some_and(|(own, theirs)| {
@@ -293,19 +300,19 @@ impl Jobs for Session<'_> {
         if position != REFERENCE {
             self.read(position);
         }
-        let build = |contestant: &Contestant| {
-            let name = self.entrants[position].map(|entrant| entrant.id.clone());
+        let build = |prepared: &PreparedSubmission| {
+            let name = self.specs[position].map(|spec| spec.id.clone());
             (self.listener)(Event::Building {
                 name: name.unwrap_or_default(),
             });
-            let _ = contestant.program(self.judge);
+            let _ = prepared.program(self.judge);
         };
         match self.job(position) {
-            Some(job) if job.cases_left() > 0 => build(&job.contestant),
+            Some(job) if job.cases_left() > 0 => build(&job.prepared),
             Some(_) => {}
             None => {
-                if let Stage::Read(contestant) = &*self.stage(position) {
-                    build(contestant);
+                if let Stage::Read(prepared) = &*self.stage(position) {
+                    build(prepared);
                 }
             }
         }
@@ -338,9 +345,9 @@ impl Jobs for Session<'_> {
 
     fn finish(&self, position: usize) {
         let stage = std::mem::take(&mut *self.stage(position));
-        match self.entrants[position] {
-            Some(entrant) if position != REFERENCE => {
-                *self.stage(position) = Stage::Done(self.finish_entrant(entrant, stage));
+        match self.specs[position] {
+            Some(spec) if position != REFERENCE => {
+                *self.stage(position) = Stage::Done(self.finish_spec(spec, stage));
             }
             _ => drop(self.answers.get_or_init(|| self.finish_reference(stage))),
         }

@@ -1,24 +1,27 @@
 //! Settles a time limit that a package leaves to be derived from its solutions.
 
-use super::{Entrant, Judge, Listener, Setback, job::PROCESSOR};
+use super::{EventListener, Judge, JudgeError, SubmissionSpec, job::PROCESSOR};
 use crate::{
     cache::{Cache, Key},
-    model::{Answer, CaseInput, Derivation, Pacer, Problem, SubmissionResult, TimeSource, Verdict},
+    model::{
+        Answer, CaseInput, Derivation, Problem, SubmissionResult, TimeSource, TimingSolution,
+        Verdict,
+    },
     submission,
 };
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// What a solution may take on a case while it is timed.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
-struct Settled {
+struct DerivedLimit {
     limit: Duration,
     basis: String,
 }
 
-impl Settled {
+impl DerivedLimit {
     fn apply(self, problem: &mut Problem) {
         problem.limits.time = self.limit;
         problem.time_source = TimeSource::Derived(self.basis);
@@ -28,7 +31,7 @@ impl Settled {
 /// Settles the limit if an earlier run has derived it. Runs nothing.
 pub fn recall_time_limit(cache: &Cache, problem: &mut Problem) {
     if let TimeSource::Pending(derivation) = &problem.time_source
-        && let Some(settled) = cache.load::<Settled>(key_of(problem, derivation))
+        && let Some(settled) = cache.load::<DerivedLimit>(key_of(problem, derivation))
     {
         settled.apply(problem);
     }
@@ -37,7 +40,11 @@ pub fn recall_time_limit(cache: &Cache, problem: &mut Problem) {
 impl Judge {
     /// Every problem passes through here between loading and judging, with all its cases. A derived
     /// limit is kept in the cache, and stands even where results are not reused.
-    pub fn make_ready(&self, problem: &mut Problem, listener: Listener) -> Result<(), Setback> {
+    pub fn make_ready(
+        &self,
+        problem: &mut Problem,
+        listener: EventListener,
+    ) -> Result<(), JudgeError> {
         recall_time_limit(&self.cache, problem);
         if let TimeSource::Pending(derivation) = &problem.time_source {
             let settled = self.derive(problem, derivation, listener)?;
@@ -51,20 +58,22 @@ impl Judge {
         &self,
         problem: &Problem,
         derivation: &Derivation,
-        listener: Listener,
-    ) -> Result<Settled, Setback> {
+        listener: EventListener,
+    ) -> Result<DerivedLimit, JudgeError> {
         let (mut times, mut unfit) = (Vec::new(), Vec::new());
-        let are_alike = |a: &Pacer, b: &Pacer| (&a.cases, a.may_fail) == (&b.cases, b.may_fail);
-        for pacers in derivation.pacers.chunk_by(are_alike) {
-            for result in self.time(problem, pacers, listener)? {
+        let are_alike = |a: &TimingSolution, b: &TimingSolution| {
+            (&a.cases, a.may_fail) == (&b.cases, b.may_fail)
+        };
+        for timing_solutions in derivation.timing_solutions.chunk_by(are_alike) {
+            for result in self.time(problem, timing_solutions, listener)? {
                 let counts = match result.verdict {
                     Verdict::JudgeError => {
                         let (id, why) = (result.id, result.message.unwrap_or_default());
                         let why = format!("the time limit cannot be derived: {id}: {why}");
-                        return Err(Setback::Judge(why).about(&format!("{}:", problem.name)));
+                        return Err(JudgeError::Judge(why).about(&format!("{}:", problem.name)));
                     }
                     Verdict::Accepted => true,
-                    _ => pacers[0].may_fail,
+                    _ => timing_solutions[0].may_fail,
                 };
                 match result.slowest_case() {
                     Some((case, cost)) if counts && case.verdict != Verdict::TimeLimit => {
@@ -84,7 +93,7 @@ impl Judge {
             let all = count + unfit.len();
             basis += &format!("; {count} of {all} solutions could be timed");
         }
-        Ok(Settled {
+        Ok(DerivedLimit {
             limit: derivation.limit_for(slowest),
             basis,
         })
@@ -94,29 +103,29 @@ impl Judge {
     fn time(
         &self,
         problem: &Problem,
-        pacers: &[Pacer],
-        listener: Listener,
-    ) -> Result<Vec<SubmissionResult>, Setback> {
+        timing_solutions: &[TimingSolution],
+        listener: EventListener,
+    ) -> Result<Vec<SubmissionResult>, JudgeError> {
         let mut problem = problem.clone();
-        problem.set_time_limit(PATIENCE);
-        problem.keep_cases(|_, case| pacers[0].cases.contains(&case.id));
-        if !pacers[0].may_fail {
+        problem.set_time_limit(TIMEOUT);
+        problem.keep_cases(|_, case| timing_solutions[0].cases.contains(&case.id));
+        if !timing_solutions[0].may_fail {
             problem.stop_at_first_failure();
         }
         let mut judge = self.adjusted(|settings| {
             (settings.reuses_results, settings.fresh) = (false, true);
-            settings.runs_all = pacers[0].may_fail;
+            settings.runs_all = timing_solutions[0].may_fail;
         });
         judge.debugs = false;
-        let entrants = pacers
+        let specs = timing_solutions
             .iter()
-            .map(|pacer| Entrant::known(pacer.solution.clone()));
-        let report = judge.judge(&problem, &Vec::from_iter(entrants), listener)?;
+            .map(|timing_solution| SubmissionSpec::known(timing_solution.solution.clone()));
+        let report = judge.judge(&problem, &Vec::from_iter(specs), listener)?;
         Ok(report.submissions)
     }
 }
 
-fn underivable(problem: &Problem, unfit: &[SubmissionResult]) -> Setback {
+fn underivable(problem: &Problem, unfit: &[SubmissionResult]) -> JudgeError {
     let mut message = format!(
         "{} states no time limit, and has no accepted solution that passes here to derive one \
          from. Write the seconds into a file .timelimit beside problem.yaml",
@@ -131,7 +140,7 @@ fn underivable(problem: &Problem, unfit: &[SubmissionResult]) -> Setback {
         let why = why.unwrap_or(result.verdict.in_words());
         message += &format!("\n  {}: {}, {why}", result.id, result.verdict);
     }
-    Setback::Problem(message)
+    JudgeError::Problem(message)
 }
 
 /// Neither gavel's version nor a toolchain's is in it: an upgrade must not move a course's limits.
@@ -139,9 +148,9 @@ fn key_of(problem: &Problem, derivation: &Derivation) -> Key {
     let mut key = Key::of("derived time limit")
         .setting(&(derivation.factor, derivation.resolution))
         .setting(&(problem.limits.memory.0, &*PROCESSOR));
-    for Pacer {
+    for TimingSolution {
         solution, cases, ..
-    } in &derivation.pacers
+    } in &derivation.timing_solutions
     {
         key = key.bytes(&solution.id).setting(cases);
         let saved = submission::read(&solution.location).into_iter();

@@ -1,23 +1,24 @@
 //! Asks a problem's `validator`, or one of a package's input validators, whether inputs are valid.
 
 use super::{
-    Judge, Setback, admission, cases,
-    checking::Panel,
-    contestant::Cause,
-    own_program::{Call, OwnProgram},
+    Judge, JudgeError, cases,
+    checking::Checkers,
+    jury_program::{JuryCall, JuryProgram},
+    package_rules,
+    prepared::PrepareErrorKind,
 };
 use crate::{
     cache::Key,
     model::{Case, Input, InputValidator, Problem, Verdict},
-    sandbox::{Ending, Sandbox},
+    sandbox::{Sandbox, Termination},
     submission,
 };
 use std::sync::Arc;
 
 /// A package's validators say yes only with this exit code; all others also with 0.
 const KATTIS_VALID: i32 = 42;
-const MOST_LINES_SHOWN: usize = 6;
-const LONGEST_LINE_SHOWN: usize = 300;
+const MAX_LINES_SHOWN: usize = 6;
+const MAX_LINE_SHOWN_LENGTH: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Validity {
@@ -30,7 +31,7 @@ pub enum Validity {
 pub struct Validator<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
-    program: OwnProgram,
+    program: JuryProgram,
     /// `None` for the `validator` of gavel's own format.
     of_package: Option<&'a InputValidator>,
     sandbox: Option<Sandbox>,
@@ -38,48 +39,51 @@ pub struct Validator<'a> {
 
 impl Judge {
     /// `None` if the problem has no `validator`.
-    pub fn validator<'a>(&'a self, problem: &'a Problem) -> Result<Option<Validator<'a>>, Setback> {
+    pub fn validator<'a>(
+        &'a self,
+        problem: &'a Problem,
+    ) -> Result<Option<Validator<'a>>, JudgeError> {
         let Some(location) = &problem.validator else {
             return Ok(None);
         };
-        let program = OwnProgram::read(self, problem, location);
+        let program = JuryProgram::read(self, problem, location);
         Ok(Some(Validator {
             judge: self,
             problem,
-            program: program.map_err(|setback| blame(problem, None, setback))?,
+            program: program.map_err(|judge_error| blame(problem, None, judge_error))?,
             of_package: None,
             sandbox: None,
         }))
     }
 
     /// The validator, the checkers and the interactor. The error may quote their source.
-    pub fn build_own_programs(&self, problem: &Problem) -> Result<(), Setback> {
+    pub fn build_own_programs(&self, problem: &Problem) -> Result<(), JudgeError> {
         if let Some(validator) = self.validator(problem)? {
             let built = validator.program.program(self);
-            built.map_err(|setback| blame(problem, None, setback))?;
+            built.map_err(|judge_error| blame(problem, None, judge_error))?;
         }
-        Panel::read(self, problem)?.build(self, problem)
+        Checkers::read(self, problem)?.build(self, problem)
     }
 
     pub fn input_validator<'a>(
         &'a self,
         problem: &'a Problem,
         own: &'a InputValidator,
-    ) -> Result<Validator<'a>, Setback> {
-        let blame = |setback| blame(problem, Some(own), setback);
+    ) -> Result<Validator<'a>, JudgeError> {
+        let blame = |judge_error| blame(problem, Some(own), judge_error);
         if let Ok(saved) = submission::read(&own.location)
             && !saved
                 .files
                 .iter()
                 .any(|file| file.path == *"build" || file.path == *"run")
-            && let Err(name) = admission::language_of(&self.languages, &saved, None)
+            && let Err(name) = package_rules::language_of(&self.languages, &saved, None)
         {
-            return Err(blame(Cause::Foreign(name).into()));
+            return Err(blame(PrepareErrorKind::Foreign(name).into()));
         }
         Ok(Validator {
             judge: self,
             problem,
-            program: OwnProgram::read(self, problem, &own.location).map_err(blame)?,
+            program: JuryProgram::read(self, problem, &own.location).map_err(blame)?,
             of_package: Some(own),
             sandbox: None,
         })
@@ -88,16 +92,16 @@ impl Judge {
 
 impl Validator<'_> {
     /// The validator reads the input as a solution that is a program does.
-    pub fn validate(&mut self, input: &Input) -> Result<Validity, Setback> {
+    pub fn validate(&mut self, input: &Input) -> Result<Validity, JudgeError> {
         self.validate_with(input, &[])
     }
 
-    fn validate_with(&mut self, input: &Input, args: &[String]) -> Result<Validity, Setback> {
+    fn validate_with(&mut self, input: &Input, args: &[String]) -> Result<Validity, JudgeError> {
         let input =
-            crate::problem::in_memory(input).map_err(|why| Setback::Judge(why.to_string()))?;
+            crate::problem::in_memory(input).map_err(|why| JudgeError::Judge(why.to_string()))?;
         let text = cases::text_for_programs(self.problem.signature.as_ref(), &input);
         self.run(&text, args)
-            .map_err(|setback| blame(self.problem, self.of_package, setback))
+            .map_err(|judge_error| blame(self.problem, self.of_package, judge_error))
     }
 
     /// For each case, in report order.
@@ -105,7 +109,7 @@ impl Validator<'_> {
         let of_case = |case: &Case| {
             let all = self
                 .problem
-                .provisions
+                .kattis_extras
                 .as_ref()?
                 .validator_args
                 .get(&case.id)?;
@@ -122,7 +126,7 @@ impl Validator<'_> {
     pub fn invalid_among(
         &mut self,
         inputs: &[Arc<Input>],
-    ) -> Result<Vec<(usize, String)>, Setback> {
+    ) -> Result<Vec<(usize, String)>, JudgeError> {
         let (judge, signature) = (self.judge, self.problem.signature.as_ref());
         let arguments = self.arguments();
         let key = Key::of("valid inputs")
@@ -148,15 +152,15 @@ impl Validator<'_> {
         Ok(invalid)
     }
 
-    fn run(&mut self, text: &[u8], args: &[String]) -> Result<Validity, Setback> {
-        let call = Call {
+    fn run(&mut self, text: &[u8], args: &[String]) -> Result<Validity, JudgeError> {
+        let call = JuryCall {
             args: args.iter().map(Into::into).collect(),
             stdin: text,
             limits: cases::HELPER_LIMITS,
         };
         let ended = self.program.run(self.judge, call, &mut self.sandbox)?;
         match ended.trouble(|code| code == 0 || code == KATTIS_VALID) {
-            None if self.of_package.is_some() && ended.run.ending == Ending::Exited(0) => {
+            None if self.of_package.is_some() && ended.run.ending == Termination::Exited(0) => {
                 Ok(Validity::Invalid(format!(
                     "it exited with code 0, and only {KATTIS_VALID} means valid"
                 )))
@@ -166,26 +170,32 @@ impl Validator<'_> {
                 let said = ended.text(&[&ended.run.stdout[..], &ended.run.stderr].concat());
                 Ok(Validity::Invalid(last_lines(&said).unwrap_or(reason)))
             }
-            Some((Verdict::JudgeError, reason)) => Err(Setback::Judge(format!("failed: {reason}"))),
-            Some((_, reason)) => Err(Setback::Problem(format!("failed: {reason}"))),
+            Some((Verdict::JudgeError, reason)) => {
+                Err(JudgeError::Judge(format!("failed: {reason}")))
+            }
+            Some((_, reason)) => Err(JudgeError::Problem(format!("failed: {reason}"))),
         }
     }
 }
 
-fn blame(problem: &Problem, of_package: Option<&InputValidator>, setback: Setback) -> Setback {
+fn blame(
+    problem: &Problem,
+    of_package: Option<&InputValidator>,
+    judge_error: JudgeError,
+) -> JudgeError {
     match of_package {
-        Some(own) => setback.about(&own.shown),
-        None => setback.about(&format!("{}: the validator", problem.name)),
+        Some(own) => judge_error.about(&own.shown),
+        None => judge_error.about(&format!("{}: the validator", problem.name)),
     }
 }
 
 fn last_lines(said: &str) -> Option<String> {
-    let cut = |line: &str| line.chars().take(LONGEST_LINE_SHOWN).collect();
+    let cut = |line: &str| line.chars().take(MAX_LINE_SHOWN_LENGTH).collect();
     let mut lines: Vec<String> = said
         .trim()
         .lines()
         .rev()
-        .take(MOST_LINES_SHOWN)
+        .take(MAX_LINES_SHOWN)
         .map(cut)
         .collect();
     lines.reverse();

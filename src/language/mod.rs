@@ -1,8 +1,8 @@
 //! Languages as data, their syntax trees and drivers, and compiling.
 
 mod build;
+mod candidate;
 mod catalog;
-mod draft;
 pub mod driver;
 mod exception;
 mod libraries;
@@ -12,9 +12,9 @@ mod template;
 mod toolchain;
 pub mod wire;
 
-pub use build::{BuildError, Builder, Program, Scripted, missing_header};
+pub use build::{BuildError, Builder, Program, ScriptedBuild, missing_header};
+pub use candidate::{BuildCandidate, BuildCandidates, Prelude, RepairRules, SourceFile};
 pub use catalog::{Language, Languages, Warm};
-pub use draft::{Draft, Drafts, Prelude, RepairRules, SourceFile};
 pub use exception::Exception;
-pub use sanitizer::Finding;
+pub use sanitizer::SanitizerReport;
 pub use toolchain::Toolchain;

@@ -2,7 +2,7 @@
 
 /// How `languages.toml` has the sanitizers start each line of a stack trace.
 const FRAME: &str = "  at ";
-const MOST_FRAMES: usize = 8;
+const MAX_FRAMES: usize = 8;
 
 /// A part of a report's first line, and what it means.
 const MEANINGS: &[(&[&str], &str)] = &[
@@ -33,7 +33,7 @@ const MEANINGS: &[(&[&str], &str)] = &[
     (&["SEGV"], "it used memory that is not its own"),
 ];
 
-pub struct Finding<'a> {
+pub struct SanitizerReport<'a> {
     /// What the solution itself printed before.
     printed: &'a str,
     complaint: String,
@@ -41,9 +41,9 @@ pub struct Finding<'a> {
     places: Vec<&'a str>,
 }
 
-impl<'a> Finding<'a> {
+impl<'a> SanitizerReport<'a> {
     /// `is_authors` tells the solution's files from those of libraries and drivers.
-    pub fn find(stderr: &'a str, is_authors: impl Fn(&str) -> bool) -> Option<Finding<'a>> {
+    pub fn find(stderr: &'a str, is_authors: impl Fn(&str) -> bool) -> Option<SanitizerReport<'a>> {
         let mut start = 0;
         let complaint = stderr.split_inclusive('\n').find_map(|line| {
             complaint_in(line.trim_end(), &stderr[start..]).or_else(|| {
@@ -62,8 +62,8 @@ impl<'a> Finding<'a> {
                 .is_some_and(|(file, _)| is_authors(file))
         });
         places.dedup();
-        places.truncate(MOST_FRAMES);
-        Some(Finding {
+        places.truncate(MAX_FRAMES);
+        Some(SanitizerReport {
             printed,
             complaint,
             places,
@@ -81,7 +81,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn reason(&self) -> String {
-        let Finding { complaint, .. } = self;
+        let SanitizerReport { complaint, .. } = self;
         let fits = |signs: &[&str]| signs.iter().any(|sign| complaint.contains(sign));
         let place = self.places.first().map(|place| format!("{place}: "));
         place.unwrap_or_default()

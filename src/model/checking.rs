@@ -38,7 +38,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub const USUAL_LIMITS: Limits = Limits {
+    pub const DEFAULT_LIMITS: Limits = Limits {
         time: Duration::from_secs(10),
         memory: Bytes::mib(2048),
         output: Bytes::mib(8),
@@ -65,8 +65,8 @@ pub struct CaseOptions {
 
 /// What a checker or an interactor gave beside its verdict. It is empty where there is none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Remarks {
-    pub credit: Option<Credit>,
+pub struct CheckerFeedback {
+    pub credit: Option<PartialScore>,
     /// It may give away the answer, so no student sees it.
     pub judge_message: Option<String>,
     pub team_message: Option<String>,
@@ -75,7 +75,7 @@ pub struct Remarks {
 /// A partial score, as the checker gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Credit {
+pub enum PartialScore {
     /// The case's score. It is finite, but may be negative or more than the case is worth.
     Points(f64),
     /// From 0 to 1, of what the case is worth.

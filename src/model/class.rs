@@ -17,16 +17,16 @@ pub struct GradedClass {
     /// In the roster's order, and then those who are not on it.
     pub students: Vec<GradedStudent>,
     /// What needs the teacher's eye, the empty grades first.
-    pub attention: Vec<Attention>,
+    pub attention: Vec<ClassFlag>,
     /// Every file of the downloads. Empty where work does not come as files.
-    pub files: Vec<FileFate>,
+    pub files: Vec<FileStatus>,
 }
 
 impl GradedClass {
     /// The final scores of those who handed in and have one, in rising order.
     pub fn grades(&self) -> Vec<f64> {
         let students = self.students.iter();
-        let handed_in = students.filter(|it| it.standing != Standing::Missing);
+        let handed_in = students.filter(|it| it.status != GradeStatus::Missing);
         let mut grades: Vec<_> = handed_in.filter_map(|it| it.final_score).collect();
         grades.sort_by(f64::total_cmp);
         grades
@@ -99,7 +99,7 @@ impl GradedClass {
         };
         let problem = |(problem, work): (&ClassProblem, &GradedWork)| ProblemFeedback {
             title: problem.title.clone(),
-            standing: work.standing,
+            status: work.status,
             score: work.score,
             max: problem.max,
             submitted: work.submitted.clone(),
@@ -164,7 +164,7 @@ pub struct GradedStudent {
     pub student: Student,
     /// One for each of the class's problems, in their order.
     pub work: Vec<GradedWork>,
-    pub standing: Standing,
+    pub status: GradeStatus,
     /// With any extension.
     pub due: Option<ZonedDateTime>,
     /// Before lateness and adjustment. `None` is never to be read as zero.
@@ -206,7 +206,7 @@ impl Student {
 /// The attempt at one problem that counts.
 #[derive(Clone, Debug)]
 pub struct GradedWork {
-    pub standing: Standing,
+    pub status: GradeStatus,
     /// Its place among all of the student's attempts.
     pub attempt: Option<usize>,
     /// How many of their attempts at this problem do not count.
@@ -222,7 +222,7 @@ pub struct GradedWork {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum GradeStatus {
     /// Nothing was handed in.
     Missing,
     /// Of a student: some problems are missing, and the others accepted.
@@ -232,34 +232,34 @@ pub enum Standing {
     Judged(Verdict),
 }
 
-impl Standing {
+impl GradeStatus {
     pub fn code(self) -> &'static str {
         match self {
-            Standing::Missing => "MISSING",
-            Standing::Partial => "PARTIAL",
-            Standing::Unsettled => Verdict::Skipped.code(),
-            Standing::Judged(verdict) => verdict.code(),
+            GradeStatus::Missing => "MISSING",
+            GradeStatus::Partial => "PARTIAL",
+            GradeStatus::Unsettled => Verdict::Skipped.code(),
+            GradeStatus::Judged(verdict) => verdict.code(),
         }
     }
 
     pub fn in_words(self) -> &'static str {
         match self {
-            Standing::Missing => "nothing handed in",
-            Standing::Partial => "handed in only in part",
-            Standing::Unsettled => "not graded yet",
-            Standing::Judged(verdict) => verdict.in_words(),
+            GradeStatus::Missing => "nothing handed in",
+            GradeStatus::Partial => "handed in only in part",
+            GradeStatus::Unsettled => "not graded yet",
+            GradeStatus::Judged(verdict) => verdict.in_words(),
         }
     }
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for GradeStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.code())
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Attention {
+pub struct ClassFlag {
     /// An id. `None` where it concerns the whole class.
     pub student: Option<String>,
     /// Whether it is why that student's grade is empty.
@@ -267,7 +267,7 @@ pub struct Attention {
     pub message: String,
 }
 
-impl Attention {
+impl ClassFlag {
     /// Empty grades come first, and then what concerns everyone.
     pub fn rank(&self) -> (bool, bool) {
         (!self.holds_grade, self.student.is_some())
@@ -276,7 +276,7 @@ impl Attention {
 
 /// What became of one file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct FileFate {
+pub struct FileStatus {
     /// The download, and the path within it.
     pub path: String,
     pub student: Option<String>,
@@ -310,7 +310,7 @@ pub struct Feedback {
 #[derive(Clone, Debug)]
 pub struct ProblemFeedback {
     pub title: String,
-    pub standing: Standing,
+    pub status: GradeStatus,
     /// In the assignment's points, to which the view's own are scaled.
     pub score: Option<f64>,
     pub max: f64,
@@ -325,7 +325,7 @@ pub struct ProblemFeedback {
 
 /// What one run of `gavel grade` has done.
 #[derive(Clone, Debug)]
-pub struct Grading {
+pub struct GradingSummary {
     pub class: GradedClass,
     pub out: PathBuf,
     pub is_dry_run: bool,
@@ -333,7 +333,7 @@ pub struct Grading {
     pub judged: usize,
     pub reused: usize,
     /// `None` where the folder had no earlier grades.
-    pub moves: Option<Vec<Move>>,
+    pub moves: Option<Vec<GradeChange>>,
     /// Within `out`.
     pub written: Vec<String>,
     /// About the file for the LMS.
@@ -342,7 +342,7 @@ pub struct Grading {
 
 /// A final score that is not what it was.
 #[derive(Clone, Debug, Serialize)]
-pub struct Move {
+pub struct GradeChange {
     pub id: String,
     pub name: String,
     pub before: Option<f64>,

@@ -28,7 +28,7 @@ pub struct Limits {
 
 impl Limits {
     /// A process counts what it mapped before it became the solution, which could pass a lower limit.
-    pub const LEAST_MEMORY: Bytes = Bytes::mib(16);
+    pub const MIN_MEMORY: Bytes = Bytes::mib(16);
 
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 const FINGERPRINT_DIGITS: usize = 16;
 
 /// The answers in `answers.toml`, by the id of their case.
-pub type Pins = BTreeMap<String, Pin>;
+pub type AnswerSnapshots = BTreeMap<String, AnswerSnapshot>;
 
 /// What the reference once answered.
 #[derive(Clone, Debug)]
-pub struct Pin {
+pub struct AnswerSnapshot {
     /// The fingerprint of the input that it was given.
     pub input: String,
     pub answer: Answer,

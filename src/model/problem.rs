@@ -1,6 +1,6 @@
 use super::{
-    CaseOptions, Checking, Limits, Location, Member, Pins, Provisions, Rubric, Signature, Terms,
-    TimeSource, Value, Verdict,
+    AnswerSnapshots, CaseOptions, Checking, Expectations, GroupMember, GroupTree, KattisExtras,
+    Limits, Location, Signature, TimeSource, Value, Verdict,
 };
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
@@ -30,11 +30,11 @@ pub struct Problem {
     /// In report order. There is at least one, and none is empty.
     pub groups: Vec<Group>,
     /// A package's own way of scoring, which replaces the groups' `scoring`.
-    pub rubric: Option<Rubric>,
+    pub group_tree: Option<GroupTree>,
     /// `Some` for a Kattis package.
-    pub provisions: Option<Arc<Provisions>>,
+    pub kattis_extras: Option<Arc<KattisExtras>>,
     /// `None` if it has no `answers.toml`.
-    pub pins: Option<Arc<Pins>>,
+    pub pins: Option<Arc<AnswerSnapshots>>,
     /// Its repository's folders of shared headers.
     pub include: Vec<PathBuf>,
     /// Doubtful but usable things that loading found.
@@ -72,10 +72,10 @@ impl Problem {
     /// Makes all cases one group that scores nothing and ends at its first failure.
     pub fn stop_at_first_failure(&mut self) {
         let cases = Vec::from_iter(self.groups.drain(..).flat_map(|group| group.cases));
-        self.rubric = Some(Rubric {
-            members: vec![Member::Case; cases.len()],
+        self.group_tree = Some(GroupTree {
+            members: vec![GroupMember::Case; cases.len()],
             stops: true,
-            ..Rubric::default()
+            ..GroupTree::default()
         });
         self.groups = vec![Group {
             name: "all".to_owned(),
@@ -94,12 +94,12 @@ impl Problem {
 
     /// Drops the other cases, and their share of each group's points.
     pub fn keep_cases(&mut self, is_wanted: impl Fn(&Group, &Case) -> bool) {
-        if let Some(rubric) = &mut self.rubric {
+        if let Some(group_tree) = &mut self.group_tree {
             let cases = self
                 .groups
                 .iter()
                 .flat_map(|it| it.cases.iter().map(move |case| (it, case)));
-            rubric.keep_cases(&mut cases.map(|(group, case)| is_wanted(group, case)));
+            group_tree.keep_cases(&mut cases.map(|(group, case)| is_wanted(group, case)));
         }
         for group in &mut self.groups {
             let all = std::mem::take(&mut group.cases);
@@ -239,6 +239,6 @@ pub struct KnownSolution {
     pub id: String,
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.
-    pub terms: Option<Arc<Terms>>,
+    pub terms: Option<Arc<Expectations>>,
     pub location: Location,
 }

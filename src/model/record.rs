@@ -2,7 +2,8 @@
 //! are only ever added, each with a default.
 
 use super::{
-    CaseResult, Credit, DiffLine, Failure, Input, Side, Style, SubmissionResult, Value, Verdict,
+    CaseResult, DiffLine, DiffSide, Failure, Input, PartialScore, Style, SubmissionResult, Value,
+    Verdict,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -62,7 +63,7 @@ pub struct CaseRecord {
     pub reference_cpu_ms: Option<f64>,
     /// A checker's partial score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub credit: Option<Credit>,
+    pub credit: Option<PartialScore>,
     /// From a checker or an interactor. It may give away the answer, so no student sees it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_message: Option<String>,
@@ -200,7 +201,7 @@ impl CaseRecord {
 impl FailureRecord {
     fn of(param_names: &[String], case: &CaseResult, failure: &Failure) -> FailureRecord {
         let input_size = case.input.size();
-        let is_small = input_size <= Failure::LARGEST_VALUE;
+        let is_small = input_size <= Failure::MAX_VALUE_SIZE;
         FailureRecord {
             message: failure.reason.clone(),
             hint: case.hint.clone(),
@@ -234,12 +235,12 @@ impl NamedInput {
 }
 
 /// How each kind of line starts and ends.
-const MARKS: [(Side, &str, &str); 5] = [
-    (Side::Both, " ", ""),
-    (Side::Expected, "-", ""),
-    (Side::Actual, "+", ""),
-    (Side::Pointer, "?", ""),
-    (Side::Position, "@@ ", " @@"),
+const MARKS: [(DiffSide, &str, &str); 5] = [
+    (DiffSide::Both, " ", ""),
+    (DiffSide::Expected, "-", ""),
+    (DiffSide::Actual, "+", ""),
+    (DiffSide::Pointer, "?", ""),
+    (DiffSide::Position, "@@ ", " @@"),
 ];
 
 impl Serialize for Diff {

@@ -1,4 +1,4 @@
-use super::{Bytes, Change, Input, Limits, Remarks, Value, Verdict};
+use super::{Bytes, Change, CheckerFeedback, Input, Limits, Value, Verdict};
 use serde::{Deserialize, Serialize};
 use std::{sync::Arc, time::Duration};
 
@@ -34,7 +34,7 @@ impl Style {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skip {
+pub enum SkipReason {
     /// A known solution that this machine has no toolchain for.
     NoToolchain,
     /// It is not clear what to judge, or the file cannot be read.
@@ -49,9 +49,9 @@ pub struct SubmissionResult {
     pub style: Option<Style>,
     pub verdict: Verdict,
     pub expected_verdict: Verdict,
-    pub fit: Fit,
+    pub fit: ExpectationResult,
     /// Why its verdict is `SKIP`.
-    pub skip: Option<Skip>,
+    pub skip: Option<SkipReason>,
     pub limits: Limits,
     /// Compiler output, or why it was not judged.
     pub message: Option<String>,
@@ -83,9 +83,9 @@ impl SubmissionResult {
         let expected = self.expected_verdict;
         let on_some_case = || self.cases.iter().any(|case| case.verdict == expected);
         match self.fit {
-            Fit::Met | Fit::Forgiven(_) => true,
-            Fit::Unmet(_) => false,
-            Fit::ByVerdict => {
+            ExpectationResult::Met | ExpectationResult::Forgiven(_) => true,
+            ExpectationResult::Unmet(_) => false,
+            ExpectationResult::ByVerdict => {
                 self.verdict == expected
                     || (expected.is_failure()
                         && self.verdict != Verdict::JudgeError
@@ -97,8 +97,10 @@ impl SubmissionResult {
     /// The demand that it does not meet, where `expected_verdict` does not say it all.
     pub fn unmet(&self) -> Option<&str> {
         match &self.fit {
-            Fit::Unmet(demand) => Some(demand),
-            Fit::ByVerdict | Fit::Met | Fit::Forgiven(_) => None,
+            ExpectationResult::Unmet(demand) => Some(demand),
+            ExpectationResult::ByVerdict
+            | ExpectationResult::Met
+            | ExpectationResult::Forgiven(_) => None,
         }
     }
 
@@ -127,7 +129,7 @@ impl SubmissionResult {
 
 /// How a result stands with what was expected of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fit {
+pub enum ExpectationResult {
     /// Only a verdict was expected.
     ByVerdict,
     Met,
@@ -159,7 +161,7 @@ pub struct CaseResult {
     pub cost: Option<Cost>,
     pub reference_cpu: Option<Duration>,
     pub failure: Option<Box<Failure>>,
-    pub remarks: Remarks,
+    pub remarks: CheckerFeedback,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -189,20 +191,20 @@ pub struct Failure {
 
 impl Failure {
     /// Inputs and answers of a larger `size` are left out of reports.
-    pub const LARGEST_VALUE: usize = 4096;
+    pub const MAX_VALUE_SIZE: usize = 4096;
     /// Bytes kept of each stream.
-    pub const LONGEST_PRINT: usize = 4096;
+    pub const MAX_PRINT_LENGTH: usize = 4096;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DiffLine {
-    pub side: Side,
+    pub side: DiffSide,
     /// Invisible characters are already spelled out.
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Side {
+pub enum DiffSide {
     Both,
     Expected,
     Actual,

@@ -2,28 +2,28 @@
 //! scored again.
 
 use super::{
-    CaseRecord, Credit, Crediting, Earned, Group, GroupRecord, GroupScore, Problem, Record, Rubric,
-    Scoring, Verdict, Worth, rubric::Marking,
+    CasePoints, CaseRecord, Group, GroupRecord, GroupResult, GroupScore, GroupTree, PartialCredit,
+    PartialScore, Problem, Record, Scoring, Verdict, group_tree::TreeScore,
 };
 use std::collections::HashMap;
 
 /// What scoring needs to know of a case.
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub struct CaseOutcome {
     pub verdict: Verdict,
-    pub credit: Option<Credit>,
+    pub credit: Option<PartialScore>,
     pub is_void: bool,
 }
 
-impl Outcome {
-    const VOID: Outcome = Outcome {
+impl CaseOutcome {
+    const VOID: CaseOutcome = CaseOutcome {
         verdict: Verdict::Accepted,
         credit: None,
         is_void: true,
     };
 
-    pub fn new(verdict: Verdict, credit: Option<Credit>) -> Outcome {
-        Outcome {
+    pub fn new(verdict: Verdict, credit: Option<PartialScore>) -> CaseOutcome {
+        CaseOutcome {
             verdict,
             credit,
             is_void: false,
@@ -43,14 +43,14 @@ pub struct Scorecard {
     /// Whether a package's own rules accept it, as they may in spite of failed cases.
     pub passes: bool,
     /// A package's groups at every depth.
-    pub nested: HashMap<String, Earned>,
+    pub nested: HashMap<String, GroupResult>,
     /// Makes the verdict `JE`.
-    pub fault: Option<Fault>,
+    pub fault: Option<InvalidScore>,
 }
 
 /// A checker's score that the problem does not allow.
 #[derive(Debug)]
-pub struct Fault {
+pub struct InvalidScore {
     /// Its place in report order.
     pub case: usize,
     pub reason: String,
@@ -58,10 +58,12 @@ pub struct Fault {
 
 impl Problem {
     /// `outcomes` are those of all cases, in report order.
-    pub fn score(&self, outcomes: &[Outcome]) -> Scorecard {
-        let mut marking = Marking::default();
-        let whole = match &self.rubric {
-            Some(rubric) if !outcomes.is_empty() => rubric.mark(outcomes, true, &mut marking),
+    pub fn score(&self, outcomes: &[CaseOutcome]) -> Scorecard {
+        let mut marking = TreeScore::default();
+        let whole = match &self.group_tree {
+            Some(group_tree) if !outcomes.is_empty() => {
+                group_tree.mark(outcomes, true, &mut marking)
+            }
             _ => mark_flat(&self.groups, outcomes, &mut marking),
         };
         let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
@@ -90,13 +92,13 @@ impl Problem {
 
     /// What a solution that passes everything scores, and 0 where a package states no maximum.
     pub fn max_score(&self) -> f64 {
-        self.score(&vec![Outcome::VOID; self.cases().count()])
+        self.score(&vec![CaseOutcome::VOID; self.cases().count()])
             .max_score
     }
 
     /// Whether only the checker knows what the case is worth, so that it cannot be void.
     pub fn has_open_score(&self, id: &str) -> bool {
-        let worths = self.rubric.iter().flat_map(Rubric::worths);
+        let worths = self.group_tree.iter().flat_map(GroupTree::worths);
         let mut cases = self.cases().zip(worths);
         cases.any(|(case, worth)| case.id == id && worth.is_open())
     }
@@ -120,8 +122,8 @@ impl Problem {
             return unchanged();
         };
         let outcome = |case: &CaseRecord| match is_void(&case.id) {
-            true => Outcome::VOID,
-            false => Outcome::new(case.verdict, case.credit),
+            true => CaseOutcome::VOID,
+            false => CaseOutcome::new(case.verdict, case.credit),
         };
         let outcomes: Vec<_> = cases.iter().map(outcome).collect();
         let card = self.score(&outcomes);
@@ -160,10 +162,10 @@ impl Problem {
 }
 
 /// gavel's own groups, whose scores add up.
-fn mark_flat(groups: &[Group], outcomes: &[Outcome], all: &mut Marking) -> Earned {
-    let mut whole = Earned {
+fn mark_flat(groups: &[Group], outcomes: &[CaseOutcome], all: &mut TreeScore) -> GroupResult {
+    let mut whole = GroupResult {
         passes: outcomes.iter().all(|it| it.verdict == Verdict::Accepted),
-        ..Earned::default()
+        ..GroupResult::default()
     };
     for group in groups {
         let cases = all.reached.len()..all.reached.len() + group.cases.len();
@@ -171,13 +173,13 @@ fn mark_flat(groups: &[Group], outcomes: &[Outcome], all: &mut Marking) -> Earne
             break;
         };
         let count = own.len() as f64;
-        let worth = Worth {
+        let worth = CasePoints {
             accepted: match group.scoring {
                 Scoring::Each => group.points / count,
                 Scoring::All => group.points,
             },
             rejected: 0.0,
-            credit: Crediting::Bounded,
+            credit: PartialCredit::Bounded,
             is_strict: false,
         };
         let (mut goes_on, mut full, mut partial, mut least) = (true, 0.0, 0.0, group.points);
@@ -186,7 +188,7 @@ fn mark_flat(groups: &[Group], outcomes: &[Outcome], all: &mut Marking) -> Earne
             goes_on &= group.scoring == Scoring::Each || !outcome.verdict.is_failure();
             let score = worth.score(*outcome).unwrap_or_else(|fault| {
                 let reason = format!("the checker {fault}");
-                all.fault.get_or_insert(Fault { case, reason });
+                all.fault.get_or_insert(InvalidScore { case, reason });
                 0.0
             });
             least = least.min(score);
@@ -195,7 +197,7 @@ fn mark_flat(groups: &[Group], outcomes: &[Outcome], all: &mut Marking) -> Earne
                 false => partial += score,
             }
         }
-        let earned = Earned {
+        let earned = GroupResult {
             passes: own.iter().all(|it| it.verdict == Verdict::Accepted),
             score: match group.scoring {
                 _ if full == count => group.points,

@@ -8,7 +8,7 @@ pub struct Similarity {
     /// How many students' code was compared.
     pub compared: usize,
     /// The strongest first.
-    pub leads: Vec<Lead>,
+    pub leads: Vec<SimilarityMatch>,
     /// Students with no source code that can be parsed, or too much of it.
     pub not_compared: Vec<String>,
     /// For each language in which most of a typical solution was ignored as common, that solution
@@ -17,13 +17,13 @@ pub struct Similarity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lead {
+pub struct SimilarityMatch {
     pub pair: [MarkedWork; 2],
     /// More students whose code is nearly the same as these two's.
     pub others: Vec<String>,
 }
 
-impl Lead {
+impl SimilarityMatch {
     /// The mean of both shares, so that no padding brings a whole copy under a half.
     pub fn share(&self) -> f64 {
         (self.pair[0].share + self.pair[1].share) / 2.0

@@ -9,22 +9,22 @@ const JUDGE_ERROR: &str =
     "The judge could not give this a verdict. That is not a zero: your teacher can see the cause.";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StudentView(Record<SeenCase>);
+pub struct StudentView(Record<StudentCase>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SeenCase {
+pub struct StudentCase {
     /// Its place among all cases, from 1.
     pub number: usize,
     /// The teacher has voided it, so it earns its points whatever its verdict.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub void: bool,
     #[serde(flatten)]
-    pub sight: Sight,
+    pub sight: CaseVisibility,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Sight {
+pub enum CaseVisibility {
     Open(CaseRecord),
     Hidden {
         /// Always true.
@@ -64,11 +64,11 @@ impl StudentView {
     }
 
     fn showing(record: &Record, is_open: impl Fn(&CaseRecord) -> bool) -> StudentView {
-        let seen = |(case, number): (&CaseRecord, usize)| SeenCase {
+        let seen = |(case, number): (&CaseRecord, usize)| StudentCase {
             number,
             void: false,
             sight: match is_open(case) {
-                true => Sight::Open(CaseRecord {
+                true => CaseVisibility::Open(CaseRecord {
                     judge_message: None,
                     failure: case.failure.clone().map(|failure| match failure.dialogue {
                         Some(_) => Box::new(without_interactors_files(*failure)),
@@ -76,7 +76,7 @@ impl StudentView {
                     }),
                     ..case.clone()
                 }),
-                false => Sight::Hidden {
+                false => CaseVisibility::Hidden {
                     hidden: true,
                     verdict: case.verdict,
                     cpu_ms: case.cpu_ms,
@@ -116,13 +116,13 @@ impl StudentView {
     }
 
     /// The cases that are not void.
-    pub fn counting_cases(&self) -> impl Iterator<Item = &SeenCase> + Clone {
+    pub fn counting_cases(&self) -> impl Iterator<Item = &StudentCase> + Clone {
         self.cases.iter().filter(|case| !case.void)
     }
 
     /// Among the open cases that count. One that has the submission's own verdict comes first.
     pub fn smallest_failure(&self) -> Option<(&CaseRecord, &FailureRecord)> {
-        let open = self.counting_cases().filter_map(SeenCase::open);
+        let open = self.counting_cases().filter_map(StudentCase::open);
         open.filter_map(|case| Some((case, case.failure.as_deref()?)))
             .min_by_key(|(case, failure)| (case.verdict != self.verdict, failure.input_size))
     }
@@ -141,30 +141,32 @@ fn without_interactors_files(failure: FailureRecord) -> FailureRecord {
 }
 
 impl Deref for StudentView {
-    type Target = Record<SeenCase>;
+    type Target = Record<StudentCase>;
 
-    fn deref(&self) -> &Record<SeenCase> {
+    fn deref(&self) -> &Record<StudentCase> {
         &self.0
     }
 }
 
-impl SeenCase {
+impl StudentCase {
     pub fn open(&self) -> Option<&CaseRecord> {
         match &self.sight {
-            Sight::Open(case) => Some(case),
-            Sight::Hidden { .. } => None,
+            CaseVisibility::Open(case) => Some(case),
+            CaseVisibility::Hidden { .. } => None,
         }
     }
 
     pub fn verdict(&self) -> Verdict {
         match self.sight {
-            Sight::Open(CaseRecord { verdict, .. }) | Sight::Hidden { verdict, .. } => verdict,
+            CaseVisibility::Open(CaseRecord { verdict, .. })
+            | CaseVisibility::Hidden { verdict, .. } => verdict,
         }
     }
 
     pub fn cpu_ms(&self) -> Option<f64> {
         match self.sight {
-            Sight::Open(CaseRecord { cpu_ms, .. }) | Sight::Hidden { cpu_ms, .. } => cpu_ms,
+            CaseVisibility::Open(CaseRecord { cpu_ms, .. })
+            | CaseVisibility::Hidden { cpu_ms, .. } => cpu_ms,
         }
     }
 }

@@ -15,7 +15,7 @@ pub enum TimeSource {
 
 #[derive(Clone, Debug)]
 pub struct Derivation {
-    pub pacers: Vec<Pacer>,
+    pub timing_solutions: Vec<TimingSolution>,
     /// On the slowest case of any pacer.
     pub factor: f64,
     /// The limit is a multiple of this.
@@ -24,7 +24,7 @@ pub struct Derivation {
 
 /// A solution that must have time enough.
 #[derive(Clone, Debug)]
-pub struct Pacer {
+pub struct TimingSolution {
     pub solution: KnownSolution,
     /// The ids of those that it must finish.
     pub cases: BTreeSet<String>,

@@ -1,13 +1,13 @@
 //! Works out which problem a command line means.
 
 use super::{
-    error::Error,
-    files::Place,
+    error::LoadError,
+    files::ProblemPath,
+    format::{closest, quoted},
     kattis,
     manifest::FILE_NAME,
     package::Package,
     repository::Label,
-    wording::{closest, quoted},
 };
 use std::{collections::HashSet, ffi::OsStr, path::Path};
 
@@ -15,7 +15,7 @@ const PROBLEMS: &str = "problems";
 
 /// `argument` is a folder or its manifest, or else a name or number: first of a problem under
 /// `./problems`, then of a bundled one.
-pub fn find(argument: &OsStr) -> Result<Package, Error> {
+pub fn find(argument: &OsStr) -> Result<Package, LoadError> {
     if let Some(package) = at_path(Path::new(argument)) {
         return Ok(package);
     }
@@ -24,7 +24,7 @@ pub fn find(argument: &OsStr) -> Result<Package, Error> {
 
 /// As a file in `folder` names it: a path starts there, and a name is first looked for in the
 /// `problems` of that folder and of those above it.
-pub fn find_from(folder: &Path, typed: &str) -> Result<Package, Error> {
+pub fn find_from(folder: &Path, typed: &str) -> Result<Package, LoadError> {
     if let Some(package) = at_path(&folder.join(typed)) {
         return Ok(package);
     }
@@ -36,7 +36,7 @@ pub fn find_from(folder: &Path, typed: &str) -> Result<Package, Error> {
         .ancestors()
         .map(|it| it.join(PROBLEMS))
         .find(|it| it.is_dir());
-    let nearest = nearest.map(|shelf| packages_in(&Place::Disk(shelf)));
+    let nearest = nearest.map(|problem_set| packages_in(&ProblemPath::Disk(problem_set)));
     by_name(typed, &Vec::from_iter(nearest.into_iter().chain(shelves())))
 }
 
@@ -49,11 +49,11 @@ pub fn all() -> Vec<Package> {
 }
 
 fn shelves() -> [Vec<Package>; 2] {
-    [packages_in(&Place::Disk(PROBLEMS.into())), bundled()]
+    [packages_in(&ProblemPath::Disk(PROBLEMS.into())), bundled()]
 }
 
 pub fn in_folder(folder: &Path) -> Vec<Package> {
-    packages_in(&Place::Disk(folder.to_owned()))
+    packages_in(&ProblemPath::Disk(folder.to_owned()))
 }
 
 pub fn is_problem(path: &Path) -> bool {
@@ -61,10 +61,10 @@ pub fn is_problem(path: &Path) -> bool {
 }
 
 pub fn bundled() -> Vec<Package> {
-    packages_in(&Place::Bundled(PROBLEMS.into()))
+    packages_in(&ProblemPath::Bundled(PROBLEMS.into()))
 }
 
-fn packages_in(folder: &Place) -> Vec<Package> {
+fn packages_in(folder: &ProblemPath) -> Vec<Package> {
     let children = folder.children().unwrap_or_default();
     let mut packages: Vec<_> = children.into_iter().filter_map(Package::at).collect();
     // A folder comes before the zip that was made of it.
@@ -80,17 +80,17 @@ pub(super) fn sort(packages: &mut [Package]) {
 }
 
 /// A problem's name, taken apart for matching it with the paths of solutions.
-pub(super) struct Names {
+pub(super) struct ProblemName {
     number: Option<u64>,
     /// Its letters and digits in lower case, so that `two-sum`, `two_sum` and `TwoSum` are one.
     words: String,
 }
 
-impl Names {
-    pub fn of(name: &str) -> Names {
+impl ProblemName {
+    pub fn of(name: &str) -> ProblemName {
         let (number, words) = split_number(name);
         let letters = words.chars().filter(|letter| letter.is_alphanumeric());
-        Names {
+        ProblemName {
             number,
             words: letters.flat_map(char::to_lowercase).collect(),
         }
@@ -99,12 +99,12 @@ impl Names {
     pub fn answer_to(&self, label: &Label) -> bool {
         match label {
             Label::Number(number) => self.number == Some(*number),
-            Label::Name(name) => match Names::of(name) {
-                Names {
+            Label::Name(name) => match ProblemName::of(name) {
+                ProblemName {
                     number: None,
                     words,
                 } => !words.is_empty() && words == self.words,
-                Names { number, words } => {
+                ProblemName { number, words } => {
                     number == self.number && (words.is_empty() || words == self.words)
                 }
             },
@@ -119,36 +119,36 @@ fn at_path(path: &Path) -> Option<Package> {
         Some(parent) if !parent.as_os_str().is_empty() => parent,
         _ => Path::new("."),
     };
-    Package::at(Place::Disk(folder.to_owned()))
+    Package::at(ProblemPath::Disk(folder.to_owned()))
 }
 
-fn by_name(argument: &str, shelves: &[Vec<Package>]) -> Result<Package, Error> {
-    for shelf in shelves {
-        match matching(argument.trim_end_matches('/'), shelf).as_slice() {
+fn by_name(argument: &str, shelves: &[Vec<Package>]) -> Result<Package, LoadError> {
+    for problem_set in shelves {
+        match matching(argument.trim_end_matches('/'), problem_set).as_slice() {
             [] => {}
             [only] => return Ok((*only).clone()),
             several => {
-                return Err(Error::Ambiguous {
+                return Err(LoadError::Ambiguous {
                     argument: argument.to_owned(),
                     names: several.iter().map(|it| it.name().to_owned()).collect(),
                 });
             }
         }
     }
-    Err(Error::NotFound(why_not_found(argument, shelves)))
+    Err(LoadError::NotFound(why_not_found(argument, shelves)))
 }
 
-fn matching<'a>(typed: &str, shelf: &'a [Package]) -> Vec<&'a Package> {
-    matching_by(typed, shelf, Package::name)
+fn matching<'a>(typed: &str, problem_set: &'a [Package]) -> Vec<&'a Package> {
+    matching_by(typed, problem_set, Package::name)
 }
 
 /// The problems that a name or number may mean.
-pub fn matching_by<'a, T>(typed: &str, shelf: &'a [T], name: fn(&T) -> &str) -> Vec<&'a T> {
-    if let Some(exact) = shelf.iter().find(|problem| name(problem) == typed) {
+pub fn matching_by<'a, T>(typed: &str, problem_set: &'a [T], name: fn(&T) -> &str) -> Vec<&'a T> {
+    if let Some(exact) = problem_set.iter().find(|problem| name(problem) == typed) {
         return vec![exact];
     }
     let answers = |problem: &&T| answers_to(name(problem), typed);
-    shelf.iter().filter(answers).collect()
+    problem_set.iter().filter(answers).collect()
 }
 
 /// Whether `typed` is the number or the words of the problem `name`, or both.
@@ -209,15 +209,15 @@ mod tests {
     use super::*;
     use crate::problem::tests::folder_with;
 
-    fn shelf(names: &[&str]) -> Vec<Package> {
+    fn problem_set(names: &[&str]) -> Vec<Package> {
         let manifest = |name| (format!("{name}/{FILE_NAME}"), "");
         let folder = folder_with(&names.iter().map(manifest).collect::<Vec<_>>());
-        packages_in(&Place::Disk(folder.path().to_owned()))
+        packages_in(&ProblemPath::Disk(folder.path().to_owned()))
     }
 
     #[test]
     fn a_problem_answers_to_its_name_number_and_words() {
-        let shelves = [shelf(&["15-3sum", "3-two-words", "3sum-closest"])];
+        let shelves = [problem_set(&["15-3sum", "3-two-words", "3sum-closest"])];
         for typed in ["3", "003", "3-two-words", "03-two-words/", "Two-Words"] {
             assert_eq!(by_name(typed, &shelves).unwrap().name(), "3-two-words");
         }
@@ -228,8 +228,11 @@ mod tests {
     }
 
     #[test]
-    fn the_first_shelf_wins_and_a_tie_on_it_is_an_error() {
-        let shelves = [shelf(&["1-a", "2-b", "2-c"]), shelf(&["1-z", "2-z"])];
+    fn the_first_problem_set_wins_and_a_tie_on_it_is_an_error() {
+        let shelves = [
+            problem_set(&["1-a", "2-b", "2-c"]),
+            problem_set(&["1-z", "2-z"]),
+        ];
         assert_eq!(by_name("1", &shelves).unwrap().name(), "1-a");
         assert_eq!(by_name("1-z", &shelves).unwrap().name(), "1-z");
         let error = by_name("2", &shelves).unwrap_err().to_string();
@@ -238,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_slip_gets_a_suggestion() {
-        let shelves = [shelf(&["123-two-words"])];
+        let shelves = [problem_set(&["123-two-words"])];
         for typed in ["132", "two-wrods", "two", "123-two"] {
             let error = by_name(typed, &shelves).unwrap_err().to_string();
             assert!(error.ends_with("did you mean `123-two-words`?"), "{error}");
@@ -247,8 +250,8 @@ mod tests {
 
     #[test]
     fn problems_are_in_order_of_number() {
-        let shelf = shelf(&["b", "10-x", "a", "9-y", "0100-z"]);
-        let names: Vec<_> = shelf.iter().map(Package::name).collect();
+        let problem_set = problem_set(&["b", "10-x", "a", "9-y", "0100-z"]);
+        let names: Vec<_> = problem_set.iter().map(Package::name).collect();
         assert_eq!(names, ["9-y", "10-x", "0100-z", "a", "b"]);
     }
 

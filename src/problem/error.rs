@@ -1,9 +1,9 @@
-use super::{files::Place, wording::counted};
+use super::{files::ProblemPath, format::counted};
 use std::path::PathBuf;
 
 /// Why a problem cannot be used. It displays as the whole message, in plain text.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
+pub enum LoadError {
     #[error("{0}")]
     NotFound(String),
     #[error("`{argument}` could mean any of {}; give the full name", .names.join(", "))]
@@ -21,23 +21,23 @@ pub enum Error {
 
 /// What is wrong or doubtful in a problem, gathered so that its author sees it all at once.
 #[derive(Default)]
-pub struct Findings {
+pub struct Diagnostics {
     shown: Vec<String>,
     fault_count: usize,
     pub warnings: Vec<String>,
     /// Each path that was written, and what it led to.
-    pub named: Vec<(String, Place)>,
+    pub named: Vec<(String, ProblemPath)>,
     /// In a copy of a problem, the folder that stands for `/` in a path that is written absolute.
     pub root: Option<PathBuf>,
 }
 
-impl Findings {
-    const MOST_SHOWN: usize = 20;
+impl Diagnostics {
+    const MAX_SHOWN: usize = 20;
 
     /// `describe` is called only for a fault that will be shown.
     pub fn add_fault(&mut self, describe: impl FnOnce() -> String) {
         self.fault_count += 1;
-        if self.shown.len() < Self::MOST_SHOWN {
+        if self.shown.len() < Self::MAX_SHOWN {
             self.shown.push(describe());
         }
     }
@@ -54,16 +54,16 @@ impl Findings {
         self.fault_count > 0
     }
 
-    pub fn into_error(self, problem: &str) -> Error {
+    pub fn into_error(self, problem: &str) -> LoadError {
         self.into_error_of(&format!("the problem {problem}"))
     }
 
-    pub fn into_error_of(mut self, subject: &str) -> Error {
+    pub fn into_error_of(mut self, subject: &str) -> LoadError {
         let not_shown = self.fault_count - self.shown.len();
         if not_shown > 0 {
             self.shown.push(format!("and {not_shown} more"));
         }
-        Error::Faulty {
+        LoadError::Faulty {
             subject: subject.to_owned(),
             count: self.fault_count,
             details: self.shown.join("\n\n"),

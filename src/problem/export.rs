@@ -2,7 +2,7 @@
 
 use super::{
     Package,
-    files::{Place, without_dots},
+    files::{ProblemPath, without_dots},
 };
 use crate::{
     junk,
@@ -21,7 +21,7 @@ const INCLUDE_HEADERS: [&str; 5] = ["c", "cpp", "cc", "cxx", "c++"];
 
 /// All paths are relative to the nearest folder that holds everything, so `..` leads where it did.
 /// If the problem names a file by an absolute path, that folder is `/`.
-pub struct Export {
+pub struct ProblemExport {
     pub folder: PathBuf,
     /// The folders of shared headers.
     pub include: Vec<PathBuf>,
@@ -31,12 +31,12 @@ pub struct Export {
     pub original: Option<Problem>,
 }
 
-pub struct ExportedFile(Place);
+pub struct ExportedFile(ProblemPath);
 
 impl ExportedFile {
     /// With whether it is executable.
     pub fn open(&self) -> io::Result<(Box<dyn Read>, bool)> {
-        let Place::Disk(path) = &self.0 else {
+        let ProblemPath::Disk(path) = &self.0 else {
             let bytes = self.0.read(Bytes(u64::MAX))?;
             let is_script = bytes.starts_with(b"#!");
             return Ok((Box::new(io::Cursor::new(bytes)), is_script));
@@ -49,7 +49,7 @@ impl ExportedFile {
 
 /// By absolute path.
 struct Listing<'a> {
-    files: BTreeMap<PathBuf, Place>,
+    files: BTreeMap<PathBuf, ProblemPath>,
     is_kattis: bool,
     is_header: fn(&Path) -> bool,
     left_out: &'a Path,
@@ -58,7 +58,11 @@ struct Listing<'a> {
 impl Package {
     /// Nothing in the folder `left_out`, which is canonical, is listed. The error is the fault that
     /// keeps the problem from loading.
-    pub fn export(&self, is_header: fn(&Path) -> bool, left_out: &Path) -> Result<Export, String> {
+    pub fn export(
+        &self,
+        is_header: fn(&Path) -> bool,
+        left_out: &Path,
+    ) -> Result<ProblemExport, String> {
         let mut named = Vec::new();
         let load = |_| self.with_pins(self.read(&mut named)?);
         let original = self.path().map(load).transpose();
@@ -83,7 +87,7 @@ impl Package {
         let root = root.filter(|_| are_relative).unwrap_or(Path::new("/"));
         let within = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
         let files = listing.files.iter();
-        Ok(Export {
+        Ok(ProblemExport {
             folder: within(&home),
             include: include.iter().map(|it| within(it)).collect(),
             files: Vec::from_iter(
@@ -99,20 +103,20 @@ impl Listing<'_> {
     fn add_problem(
         &mut self,
         package: &Package,
-        named: &[(String, Place)],
+        named: &[(String, ProblemPath)],
         include: &[PathBuf],
     ) -> io::Result<PathBuf> {
         let (place, home) = match package.folder() {
             // A zip is unpacked under a random name, and nothing leads out of a package.
             Some(folder) if self.is_kattis => (
-                Place::Disk(folder.to_owned()),
+                ProblemPath::Disk(folder.to_owned()),
                 Path::new("/").join(package.name()),
             ),
-            Some(folder) => (Place::Disk(folder.to_owned()), folder.canonicalize()?),
+            Some(folder) => (ProblemPath::Disk(folder.to_owned()), folder.canonicalize()?),
             None => {
                 let bundled = Path::new("problems").join(package.name());
                 let home = Path::new("/").join(&bundled);
-                (Place::Bundled(bundled), home)
+                (ProblemPath::Bundled(bundled), home)
             }
         };
         self.add(&place, &home, false)?;
@@ -126,7 +130,7 @@ impl Listing<'_> {
             self.add_named(named, folder, &home)?;
         }
         for folder in include {
-            self.add(&Place::Disk(folder.clone()), folder, true)?;
+            self.add(&ProblemPath::Disk(folder.clone()), folder, true)?;
         }
         Ok(home)
     }
@@ -134,13 +138,15 @@ impl Listing<'_> {
     /// `folder` is the problem's as it was found, and `home` the same folder as it is listed.
     fn add_named(
         &mut self,
-        named: &[(String, Place)],
+        named: &[(String, ProblemPath)],
         folder: &Path,
         home: &Path,
     ) -> io::Result<()> {
         let mut paths = BTreeMap::new();
         for (written, place) in named {
-            let Place::Disk(found) = place else { continue };
+            let ProblemPath::Disk(found) = place else {
+                continue;
+            };
             let within = found.strip_prefix(folder).ok();
             let within = within.filter(|_| !written.starts_with('/'));
             paths.insert(without_dots(&home.join(within.unwrap_or(found))), place);
@@ -165,7 +171,7 @@ impl Listing<'_> {
         Ok(())
     }
 
-    fn within(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Place)> {
+    fn within(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &ProblemPath)> {
         let files = self.files.range(folder.to_owned()..);
         files.take_while(move |(path, _)| path.starts_with(folder))
     }
@@ -173,9 +179,9 @@ impl Listing<'_> {
     /// The judge follows no link in the folder of a program or of the starters, except to a header.
     /// In a copy the link would be a file, and would count.
     fn remove_links_in(&mut self, folder: &Path) {
-        let is_link = |(path, place): &(&PathBuf, &Place)| {
+        let is_link = |(path, place): &(&PathBuf, &ProblemPath)| {
             let is_linked = |real: &PathBuf| real.canonicalize().is_ok_and(|it| it != *real);
-            matches!(place, Place::Disk(real) if is_linked(real)) && !(self.is_header)(path)
+            matches!(place, ProblemPath::Disk(real) if is_linked(real)) && !(self.is_header)(path)
         };
         let links = self.within(folder).filter(is_link);
         for link in Vec::from_iter(links.map(|(path, _)| path.clone())) {
@@ -184,14 +190,14 @@ impl Listing<'_> {
     }
 
     /// `place` and all beneath it, as if it lay at `path`.
-    fn add(&mut self, place: &Place, path: &Path, only_headers: bool) -> io::Result<()> {
+    fn add(&mut self, place: &ProblemPath, path: &Path, only_headers: bool) -> io::Result<()> {
         if place.is_file() {
             self.files.insert(path.to_owned(), place.clone());
             return Ok(());
         } else if !place.is_folder() {
             return Ok(());
         }
-        let Place::Disk(start) = place else {
+        let ProblemPath::Disk(start) = place else {
             let mut children = place.children()?.into_iter();
             return children.try_for_each(|it| self.add(&it, &path.join(it.name()), only_headers));
         };
@@ -216,7 +222,7 @@ impl Listing<'_> {
         for entry in entries.filter_entry(is_entered).flatten() {
             if entry.file_type().is_file() && is_wanted(entry.path()) {
                 let within = entry.path().strip_prefix(&real).map_err(io::Error::other)?;
-                let place = Place::Disk(entry.path().to_owned());
+                let place = ProblemPath::Disk(entry.path().to_owned());
                 self.files.insert(path.join(within), place);
             }
         }

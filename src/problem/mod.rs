@@ -2,9 +2,11 @@
 
 mod cases;
 mod catalog;
+mod discover;
 mod error;
 mod export;
 mod files;
+mod format;
 mod generator;
 mod kattis;
 mod manifest;
@@ -13,22 +15,20 @@ mod pictures;
 mod pins;
 pub mod reader;
 mod repository;
-pub mod shapes;
+pub mod schema;
 mod solutions;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod values;
-mod wording;
 
 pub use catalog::{all, answers_to, bundled, find, find_from, in_folder, is_problem, matching_by};
-pub use export::Export;
+pub use discover::{Discovery, survey};
+pub use export::ProblemExport;
 pub use files::{decode_side_file, in_memory};
+pub use format::{closest, counted, quoted};
 pub use generator::{draw_varied, program_seed};
 pub use manifest::{is_known_format, parse_type};
 pub use package::Package;
 pub use pins::write_pins;
 pub use solutions::solutions_in;
-pub use survey::{Survey, survey};
 pub use values::{check_arguments, dimensions, parse_arguments};
-pub use wording::{closest, counted, quoted};

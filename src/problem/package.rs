@@ -1,9 +1,9 @@
 use super::{
     cases,
-    catalog::Names,
-    error::{Error, Findings},
-    files::Place,
-    kattis::Kattis,
+    catalog::ProblemName,
+    error::{Diagnostics, LoadError},
+    files::ProblemPath,
+    kattis::KattisPackage,
     manifest, pictures, pins,
     repository::{Repositories, Repository},
     solutions,
@@ -19,8 +19,8 @@ use std::{
 #[derive(Clone, Debug)]
 pub struct Package {
     name: String,
-    place: Place,
-    kattis: Option<Arc<Kattis>>,
+    place: ProblemPath,
+    kattis: Option<Arc<KattisPackage>>,
     repositories: Arc<Repositories>,
     copied: Option<Copied>,
 }
@@ -34,17 +34,17 @@ struct Copied {
 
 impl Package {
     /// `None` unless the folder holds a manifest, or it is a Kattis package or the zip of one.
-    pub(super) fn at(place: Place) -> Option<Package> {
+    pub(super) fn at(place: ProblemPath) -> Option<Package> {
         let name = match &place {
-            Place::Disk(path) if path.file_name().is_none() => {
-                Place::Disk(path.canonicalize().ok()?).name()
+            ProblemPath::Disk(path) if path.file_name().is_none() => {
+                ProblemPath::Disk(path.canonicalize().ok()?).name()
             }
             _ => place.name(),
         };
         let kattis = match &place {
             _ if place.join(manifest::FILE_NAME).is_file() => None,
-            Place::Disk(path) => Some(Arc::new(Kattis::at(path, &name)?)),
-            Place::Bundled(_) => return None,
+            ProblemPath::Disk(path) => Some(Arc::new(KattisPackage::at(path, &name)?)),
+            ProblemPath::Bundled(_) => return None,
         };
         Some(Package {
             name: kattis.as_ref().map_or(name, |it| it.name.clone()),
@@ -59,10 +59,10 @@ impl Package {
     pub fn of_copy(name: &str, root: &Path, folder: &Path, include: &[PathBuf]) -> Package {
         let folder = root.join(folder);
         let is_native = folder.join(manifest::FILE_NAME).is_file();
-        let kattis = Kattis::at(&folder, name).filter(|_| !is_native);
+        let kattis = KattisPackage::at(&folder, name).filter(|_| !is_native);
         Package {
             name: name.to_owned(),
-            place: Place::Disk(folder),
+            place: ProblemPath::Disk(folder),
             kattis: kattis.map(Arc::new),
             repositories: Arc::default(),
             copied: Some(Copied {
@@ -73,7 +73,7 @@ impl Package {
     }
 
     /// The folders of shared headers.
-    pub(super) fn include(&self) -> Result<Vec<PathBuf>, Error> {
+    pub(super) fn include(&self) -> Result<Vec<PathBuf>, LoadError> {
         Ok(match &self.copied {
             Some(copied) => copied.include.clone(),
             None => (self.repository()?.map(|it| it.include.clone())).unwrap_or_default(),
@@ -85,7 +85,7 @@ impl Package {
     }
 
     /// A bundled problem belongs to whichever repository it is used in.
-    fn repository(&self) -> Result<Option<Arc<Repository>>, Error> {
+    fn repository(&self) -> Result<Option<Arc<Repository>>, LoadError> {
         self.repositories.around(match self.path() {
             Some(zip) if zip.is_file() => zip
                 .parent()
@@ -113,20 +113,20 @@ impl Package {
     /// Its folder or zip. `None` for a problem that is built into the binary.
     pub fn path(&self) -> Option<&Path> {
         match &self.place {
-            Place::Disk(path) => Some(path),
-            Place::Bundled(_) => None,
+            ProblemPath::Disk(path) => Some(path),
+            ProblemPath::Bundled(_) => None,
         }
     }
 
-    pub fn load(&self) -> Result<Problem, Error> {
+    pub fn load(&self) -> Result<Problem, LoadError> {
         self.with_pins(self.load_unpinned()?)
     }
 
-    pub(super) fn with_pins(&self, problem: Problem) -> Result<Problem, Error> {
+    pub(super) fn with_pins(&self, problem: Problem) -> Result<Problem, LoadError> {
         if self.is_kattis() {
             return Ok(problem);
         }
-        let mut findings = Findings::default();
+        let mut findings = Diagnostics::default();
         let pins = pins::read(&self.place, problem.signature.as_ref(), &mut findings).map(Arc::new);
         if findings.has_faults() {
             let subject = format!(
@@ -139,17 +139,20 @@ impl Package {
     }
 
     /// As if it had no `answers.toml`.
-    pub fn load_unpinned(&self) -> Result<Problem, Error> {
+    pub fn load_unpinned(&self) -> Result<Problem, LoadError> {
         self.read(&mut Vec::new())
     }
 
     /// Adds to `named` each file or folder that it names, with the path as it is written.
-    pub(super) fn read(&self, named: &mut Vec<(String, Place)>) -> Result<Problem, Error> {
+    pub(super) fn read(
+        &self,
+        named: &mut Vec<(String, ProblemPath)>,
+    ) -> Result<Problem, LoadError> {
         if let Some(kattis) = &self.kattis {
             return kattis.load();
         }
         let include = self.include()?;
-        let mut findings = Findings::default();
+        let mut findings = Diagnostics::default();
         findings.root = self.copied.as_ref().map(|it| it.root.clone());
         let Some(manifest) = manifest::read(&self.place, &mut findings) else {
             return Err(findings.into_error(&self.name));
@@ -179,8 +182,8 @@ impl Package {
             compare: manifest.compare,
             checking: manifest.checking,
             groups,
-            rubric: None,
-            provisions: None,
+            group_tree: None,
+            kattis_extras: None,
             pins: None,
             include,
             warnings: findings.warnings,
@@ -190,7 +193,7 @@ impl Package {
     /// A file or folder within it. `None` if there is none.
     pub fn part(&self, path: impl AsRef<Path>) -> Option<Location> {
         let place = match self.folder() {
-            Some(folder) => Place::Disk(folder.join(path)),
+            Some(folder) => ProblemPath::Disk(folder.join(path)),
             None => self.place.join(path),
         };
         place.exists().then(|| place.to_location())
@@ -209,10 +212,12 @@ impl Package {
         place.read(crate::model::Bytes::mib(64))
     }
 
-    fn attached(&self) -> Vec<(String, Place)> {
+    fn attached(&self) -> Vec<(String, ProblemPath)> {
         if let Some(kattis) = &self.kattis {
             let all = kattis.attachments().into_iter();
-            return all.map(|(name, path)| (name, Place::Disk(path))).collect();
+            return all
+                .map(|(name, path)| (name, ProblemPath::Disk(path)))
+                .collect();
         }
         let statement = self.statement().ok().flatten().unwrap_or_default();
         let names = pictures::named_in(&statement, &self.place).into_iter();
@@ -235,8 +240,8 @@ impl Package {
 
     /// In the order of the verdict folders, then by name; then those that `gavel.toml` names. For a
     /// bundled problem, those replace the bundled solutions.
-    pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, Error> {
-        let (repository, names) = (self.repository()?, Names::of(&self.name));
+    pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, LoadError> {
+        let (repository, names) = (self.repository()?, ProblemName::of(&self.name));
         let matches = repository.iter().flat_map(|it| &it.matches().solutions);
         let named = matches.filter(|(label, _)| names.answer_to(label));
         let mut named: Vec<_> = named.map(|(_, solution)| solution.clone()).collect();
@@ -256,7 +261,7 @@ impl Package {
         Ok(solutions)
     }
 
-    fn in_verdict_folders(&self) -> Result<Vec<KnownSolution>, Error> {
+    fn in_verdict_folders(&self) -> Result<Vec<KnownSolution>, LoadError> {
         if let Some(kattis) = &self.kattis {
             return kattis.known_solutions();
         }

@@ -1,6 +1,6 @@
 //! The pictures that a statement shows.
 
-use super::files::Place;
+use super::files::ProblemPath;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use std::{
     collections::BTreeSet,
@@ -15,7 +15,7 @@ pub fn is_image(name: &str) -> bool {
 }
 
 /// Their paths within `folder`. Only image files count, so that no link gives away a case.
-pub fn named_in(statement: &str, folder: &Place) -> BTreeSet<String> {
+pub fn named_in(statement: &str, folder: &ProblemPath) -> BTreeSet<String> {
     let mut addresses = Vec::new();
     for event in Parser::new_ext(statement, Options::ENABLE_TABLES) {
         match event {
@@ -56,7 +56,7 @@ mod tests {
         let folder = folder_with(&names.map(|name| (name, "")));
         let statement = "![](./a%20b.png) <img src='i/c.SVG'> `![](unused.png)` ![](1.in) \
             ![](../out.png) ![](gone.png)";
-        let found = named_in(statement, &Place::Disk(folder.path().join("p")));
+        let found = named_in(statement, &ProblemPath::Disk(folder.path().join("p")));
         assert_eq!(Vec::from_iter(found), ["a b.png", "i/c.SVG"]);
     }
 }

@@ -1,13 +1,13 @@
 //! Reads and writes `answers.toml`, which pins the reference's answers.
 
 use super::{
-    error::Findings,
-    files::Place,
+    error::Diagnostics,
+    files::ProblemPath,
     manifest::is_known_format,
-    reader::{Item, LARGEST_FILE, read_toml},
+    reader::{MAX_FILE_SIZE, TomlItem, read_toml},
     values::read_answer,
 };
-use crate::model::{Answer, Pin, Pins, Signature, Value};
+use crate::model::{Answer, AnswerSnapshot, AnswerSnapshots, Signature, Value};
 use std::{
     fs::Permissions,
     io::{self, Write},
@@ -24,23 +24,28 @@ format = 1
 
 /// `None` if there is no such file.
 pub fn read(
-    folder: &Place,
+    folder: &ProblemPath,
     signature: Option<&Signature>,
-    findings: &mut Findings,
-) -> Option<Pins> {
-    let file = Some(folder.join(FILE_NAME)).filter(Place::exists)?;
-    let interpret = |root: Item| {
+    findings: &mut Diagnostics,
+) -> Option<AnswerSnapshots> {
+    let file = Some(folder.join(FILE_NAME)).filter(ProblemPath::exists)?;
+    let interpret = |root: TomlItem| {
         let table = root.open_table().filter(|table| is_known_format(*table))?;
         table.allow_only(&["format", "checker", "answers"], &[]);
         let items = table.require("answers")?.open_table()?.items();
-        let checker = table.get("checker").and_then(Item::string);
-        let pin = |item: Item| Some((item.key().to_owned(), read_pin(item, signature, checker)?));
+        let checker = table.get("checker").and_then(TomlItem::string);
+        let pin =
+            |item: TomlItem| Some((item.key().to_owned(), read_pin(item, signature, checker)?));
         Some(items.filter_map(pin).collect())
     };
     read_toml(&file, findings, interpret).flatten()
 }
 
-fn read_pin(item: Item, signature: Option<&Signature>, checker: Option<&str>) -> Option<Pin> {
+fn read_pin(
+    item: TomlItem,
+    signature: Option<&Signature>,
+    checker: Option<&str>,
+) -> Option<AnswerSnapshot> {
     let table = item.table(&["input", "answer"])?;
     let answer = table.require("answer")?;
     let answer = match signature {
@@ -54,7 +59,7 @@ fn read_pin(item: Item, signature: Option<&Signature>, checker: Option<&str>) ->
         ),
         None => Answer::Text(answer.string()?.into()),
     };
-    Some(Pin {
+    Some(AnswerSnapshot {
         input: table.require("input")?.string()?.to_owned(),
         answer,
         checker: checker.map(String::from),
@@ -62,7 +67,7 @@ fn read_pin(item: Item, signature: Option<&Signature>, checker: Option<&str>) ->
     })
 }
 
-fn read_byte(item: Item) -> Option<u8> {
+fn read_byte(item: TomlItem) -> Option<u8> {
     let byte = u8::try_from(item.integer()?).ok();
     byte.or_else(|| item.reject("a byte is from 0 to 255"))
 }
@@ -81,9 +86,9 @@ pub fn write_pins<'a>(
         let (id, answer) = (escaped(id), notation(answer));
         text += &format!("{id} = {{ input = \"{input}\", answer = {answer} }}\n");
     }
-    if text.len() as u64 > LARGEST_FILE.0 {
+    if text.len() as u64 > MAX_FILE_SIZE.0 {
         return Err(io::Error::other(format!(
-            "the answers take more than {LARGEST_FILE}"
+            "the answers take more than {MAX_FILE_SIZE}"
         )));
     }
     let as_any_new_file = Permissions::from_mode(0o666);

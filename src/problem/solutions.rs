@@ -1,23 +1,23 @@
 //! Lists the solutions in a problem's verdict folders.
 
 use super::{
-    error::{Error, Findings},
-    files::Place,
-    wording::{advice, quoted},
+    error::{Diagnostics, LoadError},
+    files::ProblemPath,
+    format::{advice, quoted},
 };
-use crate::model::{KnownSolution, Terms, Verdict};
+use crate::model::{Expectations, KnownSolution, Verdict};
 use std::{collections::BTreeMap, path::Path};
 
 /// Those in a folder that holds verdict folders.
-pub fn solutions_in(folder: &Path) -> Result<Vec<KnownSolution>, Error> {
+pub fn solutions_in(folder: &Path) -> Result<Vec<KnownSolution>, LoadError> {
     gather(
-        &[Place::Disk(folder.to_owned())],
+        &[ProblemPath::Disk(folder.to_owned())],
         &folder.display().to_string(),
     )
 }
 
-pub(super) fn gather(roots: &[Place], name: &str) -> Result<Vec<KnownSolution>, Error> {
-    let mut findings = Findings::default();
+pub(super) fn gather(roots: &[ProblemPath], name: &str) -> Result<Vec<KnownSolution>, LoadError> {
+    let mut findings = Diagnostics::default();
     let solutions = collect(roots, &mut findings);
     if findings.has_faults() {
         return Err(findings.into_error(name));
@@ -25,13 +25,13 @@ pub(super) fn gather(roots: &[Place], name: &str) -> Result<Vec<KnownSolution>, 
     Ok(solutions)
 }
 
-fn collect(roots: &[Place], findings: &mut Findings) -> Vec<KnownSolution> {
+fn collect(roots: &[ProblemPath], findings: &mut Diagnostics) -> Vec<KnownSolution> {
     let mut folder_names = Verdict::FOLDERS.map(|(name, _)| name).to_vec();
-    folder_names.push(Terms::PARTIAL_FOLDER);
+    folder_names.push(Expectations::PARTIAL_FOLDER);
     let mut places = BTreeMap::new();
     for root in roots {
         let folders = children(root, findings).into_iter();
-        for folder in folders.filter(Place::is_folder) {
+        for folder in folders.filter(ProblemPath::is_folder) {
             let name = folder.name();
             let Some(rank) = folder_names.iter().position(|known| *known == name) else {
                 let (advice, name) = (advice(&name, &folder_names), quoted(&name));
@@ -50,14 +50,14 @@ fn collect(roots: &[Place], findings: &mut Findings) -> Vec<KnownSolution> {
         KnownSolution {
             id: format!("{folder}/{name}"),
             expected: Verdict::of_folder(folder).unwrap_or(Verdict::Accepted),
-            terms: Terms::of_own_folder(folder),
+            terms: Expectations::of_own_folder(folder),
             location: place.to_location(),
         }
     });
     solutions.collect()
 }
 
-fn children(folder: &Place, findings: &mut Findings) -> Vec<Place> {
+fn children(folder: &ProblemPath, findings: &mut Diagnostics) -> Vec<ProblemPath> {
     folder.children().unwrap_or_else(|error| {
         findings.add_fault(|| format!("cannot read {folder}: {error}"));
         Vec::new()

@@ -4,7 +4,7 @@ use super::terminal::{counted, time};
 use crate::model::{Change, Report, Slowdown, Verdict};
 
 /// Of cases that changed alike, this many are named.
-const MOST_NAMED: usize = 6;
+const MAX_NAMED: usize = 6;
 
 pub struct Sentence<'a> {
     pub label: &'static str,
@@ -28,10 +28,10 @@ pub fn sentences(report: &Report) -> Vec<Sentence<'_>> {
     }
     let whole = alike.into_iter().map(|(mut sentence, items)| {
         if !items.is_empty() {
-            sentence.text += &format!(" {}", items[..items.len().min(MOST_NAMED)].join(", "));
+            sentence.text += &format!(" {}", items[..items.len().min(MAX_NAMED)].join(", "));
         }
-        if items.len() > MOST_NAMED {
-            sentence.text += &format!(" and {} more", items.len() - MOST_NAMED);
+        if items.len() > MAX_NAMED {
+            sentence.text += &format!(" and {} more", items.len() - MAX_NAMED);
         }
         sentence
     });

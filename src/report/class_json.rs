@@ -1,7 +1,9 @@
 //! What `gavel grade --json` prints. Fields may be added here, never renamed or removed.
 
 use super::json::FORMAT;
-use crate::model::{Attention, ClassProblem, FileFate, GradedStudent, GradedWork, Grading, Move};
+use crate::model::{
+    ClassFlag, ClassProblem, FileStatus, GradeChange, GradedStudent, GradedWork, GradingSummary,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -13,10 +15,10 @@ pub struct JsonGrading<'a> {
     judged: usize,
     reused: usize,
     students: Vec<JsonStudent<'a>>,
-    changes: Option<&'a [Move]>,
-    attention: &'a [Attention],
+    changes: Option<&'a [GradeChange]>,
+    attention: &'a [ClassFlag],
     warnings: &'a [String],
-    files: &'a [FileFate],
+    files: &'a [FileStatus],
 }
 
 #[derive(Serialize)]
@@ -47,14 +49,14 @@ struct JsonWork<'a> {
     late_days: u32,
 }
 
-impl<'a> From<&'a Grading> for JsonGrading<'a> {
-    fn from(grading: &'a Grading) -> Self {
+impl<'a> From<&'a GradingSummary> for JsonGrading<'a> {
+    fn from(grading: &'a GradingSummary) -> Self {
         let class = &grading.class;
         let student = |graded: &'a GradedStudent| JsonStudent {
             id: &graded.student.id,
             name: &graded.student.name,
             email: graded.student.email.as_deref(),
-            verdict: graded.standing.code(),
+            verdict: graded.status.code(),
             score: graded.score,
             late_days: graded.late_days,
             penalty: graded.penalty,
@@ -84,7 +86,7 @@ impl<'a> From<&'a Grading> for JsonGrading<'a> {
 fn work<'a>((problem, work): (&'a ClassProblem, &'a GradedWork)) -> JsonWork<'a> {
     JsonWork {
         problem: &problem.name,
-        verdict: work.standing.code(),
+        verdict: work.status.code(),
         score: work.score,
         max: problem.max,
         file: Some(work.source.as_str()).filter(|source| !source.is_empty()),

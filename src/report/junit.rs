@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each submission. It fails exactly where the exit code would not be 0.
 
-use super::{Batch, Fault, changes, terminal};
-use crate::model::{CaseResult, Report, Skip, SubmissionResult, Verdict};
+use super::{Batch, ProblemFault, changes, terminal};
+use crate::model::{CaseResult, Report, SkipReason, SubmissionResult, Verdict};
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 use std::time::Duration;
 
@@ -70,8 +70,8 @@ fn of_verdict(report: &Report, result: &SubmissionResult) -> TestCase {
         );
     }
     let status = match result.skip {
-        Some(Skip::NoToolchain) => skipped(&details),
-        Some(Skip::Unreadable) => failed(UNUSABLE, "it cannot be judged", &details),
+        Some(SkipReason::NoToolchain) => skipped(&details),
+        Some(SkipReason::Unreadable) => failed(UNUSABLE, "it cannot be judged", &details),
         None if result.as_expected() => TestCaseStatus::success(),
         None => {
             let usual = || format!("{}: got {verdict}, expected {expected}", verdict.in_words());
@@ -99,7 +99,7 @@ fn of_changes(report: &Report, result: &SubmissionResult) -> TestCase {
 }
 
 /// Numbered, since GitLab keeps only the first of tests with one name.
-fn of_fault((place, fault): (usize, &Fault)) -> TestCase {
+fn of_fault((place, fault): (usize, &ProblemFault)) -> TestCase {
     let first_line = fault.message.lines().next().unwrap_or_default();
     let status = failed(UNUSABLE, first_line, &fault.message);
     TestCase::new(format!("fault {}", place + 1), status)

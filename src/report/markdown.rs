@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
 const WIDTH: usize = 80;
-const DEEPEST_INDENT: usize = 24;
+const MAX_INDENT_DEPTH: usize = 24;
 
 #[derive(Default)]
 struct Page {
@@ -97,7 +97,7 @@ impl Page {
 
     fn paragraph(&mut self) {
         let text = std::mem::take(&mut self.text);
-        let indent = (4 * self.lists.len()).min(DEEPEST_INDENT);
+        let indent = (4 * self.lists.len()).min(MAX_INDENT_DEPTH);
         let mut lines = wrap(text.trim(), indent);
         if let Some(first) = lines.first_mut().filter(|_| !text.trim().is_empty()) {
             if let Some(bullet) = self.bullet.take() {

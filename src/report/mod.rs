@@ -1,10 +1,9 @@
 //! One module for each way of showing a report.
 
-pub mod audit_json;
 mod changes;
+pub mod check_json;
 pub mod class_json;
 pub mod html;
-pub mod hunt_json;
 pub mod json;
 pub mod junit;
 mod markdown;
@@ -12,6 +11,7 @@ mod matrix;
 pub mod progress;
 mod schema;
 pub mod statement;
+pub mod stress_json;
 pub mod terminal;
 
 use crate::model::Report;
@@ -20,11 +20,11 @@ use crate::model::Report;
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub reports: &'a [&'a Report],
-    pub faults: &'a [Fault],
+    pub faults: &'a [ProblemFault],
 }
 
 /// Something wrong with a problem itself, which no verdict shows.
-pub struct Fault {
+pub struct ProblemFault {
     pub problem: String,
     pub message: String,
 }

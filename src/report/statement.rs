@@ -10,7 +10,7 @@ use crate::model::{
 };
 use serde_json::{Value as Json, json};
 
-const MOST_SAMPLES: usize = 10;
+const MAX_SAMPLES: usize = 10;
 
 pub struct Statement<'a> {
     pub problem: &'a Problem,
@@ -22,8 +22,8 @@ impl Statement<'_> {
     /// inputs are no samples, since a solution never reads them.
     pub fn samples(&self) -> impl Iterator<Item = (&Case, &Input)> {
         let group = self.problem.groups.iter().find(|group| !group.hidden);
-        let cases = match &self.problem.provisions {
-            Some(provisions) => Some(&provisions.samples),
+        let cases = match &self.problem.kattis_extras {
+            Some(kattis_extras) => Some(&kattis_extras.samples),
             None => group.map(|group| &group.cases),
         };
         let cases = cases.filter(|_| !self.problem.checking.is_interactive());
@@ -32,8 +32,8 @@ impl Statement<'_> {
             CaseInput::Given(input) => Some((case, &**input)),
             CaseInput::Generated { .. } => None,
         });
-        let small = written.filter(|(_, input)| input.size() <= Failure::LARGEST_VALUE);
-        small.take(MOST_SAMPLES)
+        let small = written.filter(|(_, input)| input.size() <= Failure::MAX_VALUE_SIZE);
+        small.take(MAX_SAMPLES)
     }
 
     fn param_names(&self) -> impl Iterator<Item = &str> {

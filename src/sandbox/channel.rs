@@ -1,6 +1,6 @@
 //! The messages between the judge and the init.
 
-use super::{Budget, Command, Ending, Level, Usage, grants::Grants};
+use super::{Command, Level, ResourceLimits, Termination, Usage, readable_paths::ReadablePaths};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
@@ -18,13 +18,13 @@ use std::{
 };
 
 /// A process is given descriptors 0 up to one less than this.
-pub const MOST_DESCRIPTORS: usize = 6;
+pub const MAX_DESCRIPTORS: usize = 6;
 
 /// The first message. Paths travel as `OsString`, since they need not be UTF-8.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
-    pub grants: Grants,
+    pub grants: ReadablePaths,
     pub workdir: Option<OsString>,
     /// An empty folder of this sandbox's own.
     pub home: OsString,
@@ -37,13 +37,13 @@ pub struct Setup {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Starts a process on the descriptors sent along, and watches it to its end.
-    Run(Command, Budget),
+    Run(Command, ResourceLimits),
     /// Starts a process that stays, and watches it until `Pause`.
-    StartResident(Command, Budget),
+    StartResident(Command, ResourceLimits),
     /// Watches the resident again until `Pause`.
-    Resume(Budget),
+    Resume(ResourceLimits),
     /// Watches to its end a process that the resident forked and left to the init.
-    Adopt(i32, Budget),
+    Adopt(i32, ResourceLimits),
     /// The resident has finished a piece of work, with this status.
     Pause(u8),
     /// Kills the process that is being watched, for its output.
@@ -57,7 +57,7 @@ pub enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Ready,
-    Ended(Outcome),
+    Ended(RunOutcome),
     Failed(String),
     Activity(Activity),
 }
@@ -72,8 +72,8 @@ pub struct Activity {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Outcome {
-    pub ending: Ending,
+pub struct RunOutcome {
+    pub ending: Termination,
     pub usage: Usage,
     pub resident_alive: bool,
 }
@@ -86,7 +86,7 @@ pub fn send(socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -
 }
 
 pub fn send_bytes(mut socket: &UnixStream, bytes: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !fds.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(fds));
@@ -103,7 +103,7 @@ pub fn send_bytes(mut socket: &UnixStream, bytes: &[u8], fds: &[BorrowedFd]) -> 
 }
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let mut length = [0; 4];
     let header = rustix::io::retry_on_intr(|| {

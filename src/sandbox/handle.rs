@@ -1,10 +1,11 @@
 //! The judge's side of one live sandbox.
 
 use super::{
-    Access, Budget, Command, Ending, Fault, INIT_ARGUMENT, Level, Resource, Run, Workspace,
+    Access, Command, INIT_ARGUMENT, Level, Resource, ResourceLimits, Run, SandboxError,
+    Termination, Workspace,
     cancel::Cancel,
-    channel::{self, Outcome, Reply, Request, Setup},
-    grants::Grants,
+    channel::{self, Reply, Request, RunOutcome, Setup},
+    readable_paths::ReadablePaths,
     streams::{InputFile, Outputs},
 };
 use rustix::{
@@ -30,7 +31,7 @@ const CANCEL_CHECK: Timespec = Timespec {
     tv_nsec: 50_000_000,
 };
 /// An init that has not answered this long after the wall limit is broken.
-pub(super) const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Runs one command at a time. Dropping it ends everything inside.
 pub struct Sandbox {
@@ -46,12 +47,12 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn open(workspace: &Workspace, access: &Access) -> Result<Sandbox, Fault> {
+    pub fn open(workspace: &Workspace, access: &Access) -> Result<Sandbox, SandboxError> {
         let home = workspace.folder()?;
         let abi = std::env::var("GAVEL_LANDLOCK_ABI").ok();
         let setup = Setup {
             level: workspace.level,
-            grants: Grants::new(&access.readable, &workspace.hidden),
+            grants: ReadablePaths::new(&access.readable, &workspace.hidden),
             workdir: access.workdir.clone().map(Into::into),
             home: home.path().into(),
             disk: access.disk,
@@ -81,12 +82,17 @@ impl Sandbox {
         };
         channel::send(&sandbox.socket, &setup, &[])?;
         match sandbox.reply()? {
-            Reply::Failed(cause) => Err(Fault::Setup(cause)),
+            Reply::Failed(cause) => Err(SandboxError::Setup(cause)),
             _ => Ok(sandbox),
         }
     }
 
-    pub fn run(&mut self, command: &Command, input: &[u8], budget: Budget) -> Result<Run, Fault> {
+    pub fn run(
+        &mut self,
+        command: &Command,
+        input: &[u8],
+        budget: ResourceLimits,
+    ) -> Result<Run, SandboxError> {
         let input = InputFile::new(input)?;
         let (mut outputs, writers) = self.spare_pipes.take().map_or_else(Outputs::new, Ok)?;
         let [out, err, returned] = writers.each_ref().map(AsFd::as_fd);
@@ -97,7 +103,8 @@ impl Sandbox {
         let run = outputs.finish(&outcome, budget.output)?;
         // A program can make its end non-blocking, and one that left the group can still write.
         let is_untouched = |pipe| fcntl_getfl(pipe).is_ok_and(|flags| flags == OFlags::WRONLY);
-        if self.confines && run.ending == Ending::Exited(0) && writers.iter().all(is_untouched) {
+        if self.confines && run.ending == Termination::Exited(0) && writers.iter().all(is_untouched)
+        {
             self.spare_pipes = Some((outputs, writers));
         }
         Ok(run)
@@ -108,9 +115,9 @@ impl Sandbox {
         &mut self,
         command: &Command,
         input: &[u8],
-        mut budget: Budget,
+        mut budget: ResourceLimits,
         was_killed: impl Fn(&Run) -> bool,
-    ) -> Result<Run, Fault> {
+    ) -> Result<Run, SandboxError> {
         let run = self.run(command, input, budget)?;
         if run.ending.is_starved() {
             budget.wall *= 10;
@@ -120,9 +127,13 @@ impl Sandbox {
         self.run(command, input, budget)
     }
 
-    pub(super) fn request(&self, request: &Request, fds: &[BorrowedFd]) -> Result<(), Fault> {
+    pub(super) fn request(
+        &self,
+        request: &Request,
+        fds: &[BorrowedFd],
+    ) -> Result<(), SandboxError> {
         if self.cancel.is_cancelled() {
-            return Err(Fault::Cancelled);
+            return Err(SandboxError::Cancelled);
         }
         Ok(channel::send(&self.socket, request, fds)?)
     }
@@ -131,10 +142,10 @@ impl Sandbox {
     pub(super) fn pump(
         &self,
         outputs: &mut Outputs,
-        budget: Budget,
+        budget: ResourceLimits,
         mut statuses: Option<&PipeReader>,
-    ) -> Result<Outcome, Fault> {
-        let deadline = Instant::now() + budget.wall + PATIENCE;
+    ) -> Result<RunOutcome, SandboxError> {
+        let deadline = Instant::now() + budget.wall + TIMEOUT;
         let mut flooded = false;
         self.attention.set((Instant::now(), Duration::ZERO));
         loop {
@@ -147,7 +158,7 @@ impl Sandbox {
             if ready[0] {
                 return match self.reply()? {
                     Reply::Ended(outcome) => Ok(self.allowing_for_our_absence(outcome, budget)),
-                    Reply::Failed(cause) => Err(Fault::Start(cause)),
+                    Reply::Failed(cause) => Err(SandboxError::Start(cause)),
                     Reply::Ready | Reply::Activity(_) => {
                         Err(io::Error::other("its init answered out of turn").into())
                     }
@@ -168,20 +179,28 @@ impl Sandbox {
     }
 
     /// While the judge is suspended, as by Ctrl-Z, a program waits on its full pipe.
-    fn allowing_for_our_absence(&self, mut outcome: Outcome, budget: Budget) -> Outcome {
-        if let Ending::Exceeded(Resource::Wall { starved }) = &mut outcome.ending {
+    fn allowing_for_our_absence(
+        &self,
+        mut outcome: RunOutcome,
+        budget: ResourceLimits,
+    ) -> RunOutcome {
+        if let Termination::Exceeded(Resource::Wall { starved }) = &mut outcome.ending {
             *starved |= self.attention.get().1 > budget.wall / 4;
         }
         outcome
     }
 
     /// Blocks until one of `fds` can be read, and says which.
-    pub(super) fn wait_for(&self, fds: &[BorrowedFd], until: Instant) -> Result<Vec<bool>, Fault> {
+    pub(super) fn wait_for(
+        &self,
+        fds: &[BorrowedFd],
+        until: Instant,
+    ) -> Result<Vec<bool>, SandboxError> {
         let polled = fds.iter().map(|fd| PollFd::new(fd, PollFlags::IN));
         let mut polled: Vec<_> = polled.collect();
         loop {
             if self.cancel.is_cancelled() {
-                return Err(Fault::Cancelled);
+                return Err(SandboxError::Cancelled);
             }
             let ready = poll(&mut polled, Some(&CANCEL_CHECK));
             let (last_look, longest_gap) = self.attention.get();

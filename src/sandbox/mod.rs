@@ -5,36 +5,36 @@
 //! confines, starts, measures and kills. The init's children are the untrusted programs. When the
 //! judge goes away, for whatever reason, the init's socket closes and it kills them all.
 //!
-//! A [`Fault`] is always ours. Whatever the program does comes back as an [`Ending`].
+//! A [`SandboxError`] is always ours. Whatever the program does comes back as an [`Termination`].
 #![allow(unsafe_code)]
 
 mod cancel;
 mod channel;
-mod dialogue;
-mod grants;
 mod handle;
 mod inherited;
 mod init;
+mod interactive;
+mod readable_paths;
 mod relay;
 mod streams;
 mod warm;
 mod workspace;
 
 pub use cancel::Cancel;
-pub use dialogue::{Dialogue, Party, converse};
 pub use handle::Sandbox;
 pub use inherited::binding_limit;
 pub use init::{INIT_ARGUMENT, run_init};
-pub use warm::{ForkServer, Resident};
+pub use interactive::{InteractiveRun, Peer, converse};
+pub use warm::{ForkServer, ResidentProcess};
 pub use workspace::Workspace;
 
 use serde::{Deserialize, Serialize};
 use std::{ffi::OsString, io, path::PathBuf, time::Duration};
 
 /// Threads and processes that may exist at once in one sandbox.
-pub const MOST_TASKS: u64 = 256;
+pub const MAX_TASKS: u64 = 256;
 /// Files and folders that may exist in the scratch folder.
-const MOST_FILES: u64 = 8192;
+const MAX_FILES: u64 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Level {
@@ -84,7 +84,7 @@ pub struct Command {
 
 /// The point at which a process tree is killed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Budget {
+pub struct ResourceLimits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -93,25 +93,25 @@ pub struct Budget {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     Exited(i32),
     Signaled(i32),
     Exceeded(Resource),
 }
 
-impl Ending {
+impl Termination {
     pub fn is_starved(self) -> bool {
-        self == Ending::Exceeded(Resource::Wall { starved: true })
+        self == Termination::Exceeded(Resource::Wall { starved: true })
     }
 
     /// As if an administrator, a service manager or earlyoom had ended it. A program can also do
     /// that to itself, but then it does so each time.
     pub fn suggests_a_kill(self) -> bool {
         let signal = match self {
-            Ending::Signaled(signal) => signal,
+            Termination::Signaled(signal) => signal,
             // How a JVM or a shell passes a signal on.
-            Ending::Exited(code) => code - 128,
-            Ending::Exceeded(_) => return false,
+            Termination::Exited(code) => code - 128,
+            Termination::Exceeded(_) => return false,
         };
         [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM].contains(&signal)
     }
@@ -140,7 +140,7 @@ pub struct Usage {
 
 #[derive(Clone, Debug)]
 pub struct Run {
-    pub ending: Ending,
+    pub ending: Termination,
     pub usage: Usage,
     pub stdout: Vec<u8>,
     /// Its start and its end, where it is long.
@@ -151,7 +151,7 @@ pub struct Run {
 
 impl Run {
     /// One that wrote nothing.
-    pub fn quiet(ending: Ending, usage: Usage) -> Run {
+    pub fn quiet(ending: Termination, usage: Usage) -> Run {
         Run {
             ending,
             usage,
@@ -163,7 +163,7 @@ impl Run {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum SandboxError {
     #[error("the sandbox could not be set up: {0}")]
     Setup(String),
     #[error("{0}")]
@@ -174,8 +174,8 @@ pub enum Fault {
     Cancelled,
 }
 
-impl From<rustix::io::Errno> for Fault {
+impl From<rustix::io::Errno> for SandboxError {
     fn from(errno: rustix::io::Errno) -> Self {
-        Fault::Io(errno.into())
+        SandboxError::Io(errno.into())
     }
 }

@@ -12,7 +12,7 @@ use std::{
 };
 
 /// With this much undelivered, the writer has to wait, as it would at a full pipe.
-const MOST_PENDING: usize = 1 << 20;
+const MAX_PENDING: usize = 1 << 20;
 /// Kept of the start, and again of the end, of a long transcript.
 const KEPT: usize = 8 << 10;
 
@@ -77,7 +77,7 @@ impl Relay {
     }
 
     fn has_room(&self) -> bool {
-        self.pending.len() < MOST_PENDING
+        self.pending.len() < MAX_PENDING
     }
 
     /// Moves what can be moved without waiting. Where the writer `has_ended`, its pipe counts as

@@ -1,6 +1,6 @@
 //! The judge's ends of a process's input and outputs.
 
-use super::{Ending, Resource, Run, channel::Outcome};
+use super::{Resource, Run, Termination, channel::RunOutcome};
 use rustix::fs::{Mode, OFlags};
 use std::{
     fs::File,
@@ -104,10 +104,10 @@ impl Outputs {
     }
 
     /// Takes all that was written, leaving the streams ready for another piece of work.
-    pub fn finish(&mut self, outcome: &Outcome, cap: u64) -> io::Result<Run> {
+    pub fn finish(&mut self, outcome: &RunOutcome, cap: u64) -> io::Result<Run> {
         self.drain(cap)?;
         let ending = match outcome.ending {
-            _ if self.flooded(cap) => Ending::Exceeded(Resource::Output),
+            _ if self.flooded(cap) => Termination::Exceeded(Resource::Output),
             ending => ending,
         };
         let [stdout, stderr, returned] = self.0.each_mut().map(|stream| {

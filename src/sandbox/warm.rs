@@ -4,7 +4,7 @@
 //! requests on descriptor 4. It is never trusted to say what its work cost.
 
 use super::{
-    Budget, Command, Ending, Fault, Run, Sandbox,
+    Command, ResourceLimits, Run, Sandbox, SandboxError, Termination,
     channel::{self, Request},
     streams::{InputFile, Outputs, shared_pipe},
 };
@@ -21,7 +21,7 @@ const START_TIME: Duration = Duration::from_secs(30);
 
 /// A process that does each piece of work itself: on each request it reads its standard input, and
 /// writes one status byte when it is done.
-pub struct Resident {
+pub struct ResidentProcess {
     sandbox: Sandbox,
     input: InputFile,
     outputs: Outputs,
@@ -30,18 +30,22 @@ pub struct Resident {
     alive: bool,
 }
 
-impl Resident {
-    pub fn start(sandbox: Sandbox, command: &Command, budget: Budget) -> Result<Resident, Fault> {
+impl ResidentProcess {
+    pub fn start(
+        sandbox: Sandbox,
+        command: &Command,
+        budget: ResourceLimits,
+    ) -> Result<ResidentProcess, SandboxError> {
         Self::start_on(sandbox, command, budget, None)
     }
 
     fn start_on(
         sandbox: Sandbox,
         command: &Command,
-        budget: Budget,
+        budget: ResourceLimits,
         stdin: Option<BorrowedFd>,
-    ) -> Result<Resident, Fault> {
-        let budget = Budget {
+    ) -> Result<ResidentProcess, SandboxError> {
+        let budget = ResourceLimits {
             cpu: START_TIME,
             wall: START_TIME,
             ..budget
@@ -61,11 +65,13 @@ impl Resident {
         sandbox.request(&Request::StartResident(command.clone(), budget), &fds)?;
         let outcome = sandbox.pump(&mut outputs, budget, Some(&statuses))?;
         let run = outputs.finish(&outcome, budget.output)?;
-        if !outcome.resident_alive || run.ending != Ending::Exited(0) {
+        if !outcome.resident_alive || run.ending != Termination::Exited(0) {
             let said = String::from_utf8_lossy(&run.stderr);
-            return Err(Fault::Start(format!("a runtime did not start: {said}")));
+            return Err(SandboxError::Start(format!(
+                "a runtime did not start: {said}"
+            )));
         }
-        Ok(Resident {
+        Ok(ResidentProcess {
             sandbox,
             input,
             outputs,
@@ -80,7 +86,7 @@ impl Resident {
     }
 
     /// The status byte comes back as an exit code.
-    pub fn run(&mut self, input: &[u8], budget: Budget) -> Result<Run, Fault> {
+    pub fn run(&mut self, input: &[u8], budget: ResourceLimits) -> Result<Run, SandboxError> {
         self.alive = false;
         self.input.replace(input)?;
         self.sandbox.request(&Request::Resume(budget), &[])?;
@@ -88,7 +94,7 @@ impl Resident {
         let statuses = Some(&self.statuses);
         let outcome = self.sandbox.pump(&mut self.outputs, budget, statuses)?;
         let run = self.outputs.finish(&outcome, budget.output)?;
-        self.alive = outcome.resident_alive && matches!(run.ending, Ending::Exited(_));
+        self.alive = outcome.resident_alive && matches!(run.ending, Termination::Exited(_));
         Ok(run)
     }
 }
@@ -96,14 +102,18 @@ impl Resident {
 /// A process that, for each request, forks twice and answers with the grandchild's id. The
 /// grandchild falls to the init, and receives its descriptors on the socket that is descriptor 0.
 pub struct ForkServer {
-    server: Resident,
+    server: ResidentProcess,
     handover: UnixStream,
 }
 
 impl ForkServer {
-    pub fn start(sandbox: Sandbox, command: &Command, budget: Budget) -> Result<Self, Fault> {
+    pub fn start(
+        sandbox: Sandbox,
+        command: &Command,
+        budget: ResourceLimits,
+    ) -> Result<Self, SandboxError> {
         let (handover, theirs) = UnixStream::pair()?;
-        let server = Resident::start_on(sandbox, command, budget, Some(theirs.as_fd()))?;
+        let server = ResidentProcess::start_on(sandbox, command, budget, Some(theirs.as_fd()))?;
         Ok(ForkServer { server, handover })
     }
 
@@ -111,7 +121,7 @@ impl ForkServer {
         self.server.alive
     }
 
-    pub fn run(&mut self, input: &[u8], budget: Budget) -> Result<Run, Fault> {
+    pub fn run(&mut self, input: &[u8], budget: ResourceLimits) -> Result<Run, SandboxError> {
         let server = &mut self.server;
         server.alive = false;
         server.requests.write_all(b"\n")?;

@@ -2,8 +2,8 @@
 
 use super::{
     Config,
-    service::{Error, Result, Service, Session, User, accounts::Proof},
-    throttle::Guesses,
+    service::{Error, Result, Service, Session, User, accounts::VerifiedLogin},
+    throttle::LoginThrottle,
 };
 use axum::{
     extract::{ConnectInfo, FromRequestParts},
@@ -18,12 +18,12 @@ use tokio::sync::Semaphore;
 
 /// Each takes a core and 19 MiB.
 const HASHES_AT_ONCE: usize = 2;
-const LONGEST_WAIT_FOR_HASH: Duration = Duration::from_secs(30);
+const MAX_WAIT_FOR_HASH: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct App {
     service: Arc<Service>,
-    guesses: Arc<Guesses>,
+    guesses: Arc<LoginThrottle>,
     hashing: Arc<Semaphore>,
     is_https: bool,
     trusts_proxy: bool,
@@ -81,10 +81,10 @@ impl App {
         name: String,
         password: String,
         Client(address): Client,
-        then: impl FnOnce(&Service, Proof) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&Service, VerifiedLogin) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = self.hashing.clone().acquire_owned();
-        let Ok(Ok(turn)) = tokio::time::timeout(LONGEST_WAIT_FOR_HASH, turn).await else {
+        let Ok(Ok(turn)) = tokio::time::timeout(MAX_WAIT_FOR_HASH, turn).await else {
             let advice = "Too many people are signing in. Try again in a minute.";
             return Err(Error::Unavailable(advice.to_owned()));
         };

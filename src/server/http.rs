@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer};
 
 /// Room for the largest source and input, where a form spends three bytes on each of theirs.
-pub const LARGEST_BODY: Bytes = Bytes::mib(8);
-const LONGEST_SILENCE_IN_BODY: Duration = Duration::from_secs(30);
+pub const MAX_BODY_SIZE: Bytes = Bytes::mib(8);
+const MAX_SILENCE_IN_BODY: Duration = Duration::from_secs(30);
 
 /// For a response that has not set its own.
 const HEADERS: [(HeaderName, &str); 5] = [
@@ -35,8 +35,8 @@ pub fn router(app: App) -> Router {
     let on_panic = |_| api::refusal(Error::Internal);
     api::router()
         .merge(pages::router(&app))
-        .layer(DefaultBodyLimit::max(LARGEST_BODY.0 as usize))
-        .layer(RequestBodyTimeoutLayer::new(LONGEST_SILENCE_IN_BODY))
+        .layer(DefaultBodyLimit::max(MAX_BODY_SIZE.0 as usize))
+        .layer(RequestBodyTimeoutLayer::new(MAX_SILENCE_IN_BODY))
         .layer(CatchPanicLayer::custom(on_panic))
         .layer(middleware::from_fn_with_state(app.clone(), finish))
         .with_state(app)

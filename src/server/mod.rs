@@ -19,7 +19,7 @@ mod throttle;
 pub use app::{App, Client};
 
 use crate::judge::Judge;
-use dispatch::local::{Local, STACK_SIZE};
+use dispatch::local::{LocalWorker, STACK_SIZE};
 use service::{Credentials, Service};
 use std::{
     io,
@@ -63,7 +63,7 @@ impl Server {
     }
 
     pub fn problem_count(&self) -> usize {
-        self.service.catalogue.shelf().entries.len()
+        self.service.catalogue.problem_set().entries.len()
     }
 
     /// `None` if there is a teacher already.
@@ -74,7 +74,7 @@ impl Server {
     /// Until the judge is cancelled. What is being judged then is judged again at the next start.
     pub fn run(self, listener: TcpListener, trim_cache: impl Fn() + Sync) -> io::Result<()> {
         let (dispatch, workers) = (&self.service.dispatch, self.config.workers);
-        let local = Local::join(dispatch, &self.service.resident);
+        let local = LocalWorker::join(dispatch, &self.service.shared_judge);
         let runtime = tokio::runtime::Runtime::new()?;
         let outcome = thread::scope(|scope| {
             let start = || {
@@ -107,7 +107,7 @@ impl Server {
         let cancelled = || {
             let service = self.service.clone();
             async move {
-                while !service.resident.judge().is_cancelled() {
+                while !service.shared_judge.judge().is_cancelled() {
                     tokio::time::sleep(Duration::from_millis(100)).await;
                 }
             }
@@ -130,7 +130,7 @@ impl Server {
             if round % TIDYINGS_TO_A_RENEWAL == 0 {
                 // A failure is logged, and the next round tries again.
                 let _ = service.store.write(users::remove_expired_sessions);
-                service.resident.renew();
+                service.shared_judge.renew();
             }
             trim_cache();
         }

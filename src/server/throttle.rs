@@ -15,15 +15,15 @@ const SIZE_OF_ONE: Bytes = Bytes(256 << 10);
 const WINDOW: Duration = Duration::from_secs(5 * 60);
 
 /// So many a minute for each user, all of which may come at once.
-pub struct Rate {
+pub struct RateLimit {
     what: &'static str,
     per_minute: NonZeroU32,
     limiter: DefaultKeyedRateLimiter<i64>,
 }
 
-impl Rate {
-    pub fn new(what: &'static str, per_minute: NonZeroU32) -> Rate {
-        Rate {
+impl RateLimit {
+    pub fn new(what: &'static str, per_minute: NonZeroU32) -> RateLimit {
+        RateLimit {
             what,
             per_minute,
             limiter: RateLimiter::keyed(Quota::per_minute(per_minute)),
@@ -50,7 +50,7 @@ impl Rate {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Source {
+enum LoginSource {
     /// Someone who guesses here does not lock the owner out elsewhere.
     AccountAt(blake3::Hash, IpAddr),
     Account(blake3::Hash),
@@ -58,22 +58,25 @@ enum Source {
     Address(IpAddr),
 }
 
-impl Source {
-    fn all(name: &str, address: IpAddr) -> Vec<Source> {
+impl LoginSource {
+    fn all(name: &str, address: IpAddr) -> Vec<LoginSource> {
         let name = blake3::hash(name.to_lowercase().as_bytes());
-        let mut sources = vec![Source::AccountAt(name, address), Source::Account(name)];
+        let mut sources = vec![
+            LoginSource::AccountAt(name, address),
+            LoginSource::Account(name),
+        ];
         // That is a reverse proxy, and to refuse it would lock everybody out.
         if !address.is_loopback() {
-            sources.push(Source::Address(address));
+            sources.push(LoginSource::Address(address));
         }
         sources
     }
 
     fn most_failures(&self) -> u32 {
         match self {
-            Source::AccountAt(..) => 10,
-            Source::Account(_) => 50,
-            Source::Address(_) => 500,
+            LoginSource::AccountAt(..) => 10,
+            LoginSource::Account(_) => 50,
+            LoginSource::Address(_) => 500,
         }
     }
 }
@@ -86,13 +89,13 @@ struct Failures {
 /// Wrong passwords. An attempt counts from its start, so that guesses sent at once gain nothing,
 /// and is taken back if it succeeds, which a rate limiter cannot do.
 #[derive(Default)]
-pub struct Guesses(Mutex<HashMap<Source, Failures>>);
+pub struct LoginThrottle(Mutex<HashMap<LoginSource, Failures>>);
 
-impl Guesses {
+impl LoginThrottle {
     pub fn admit(&self, name: &str, address: IpAddr, now: Instant) -> Result<()> {
-        let (mut failures, sources) = (super::lock(&self.0), Source::all(name, address));
+        let (mut failures, sources) = (super::lock(&self.0), LoginSource::all(name, address));
         failures.retain(|_, failures| now < failures.since + WINDOW);
-        let wait = |source: &Source| {
+        let wait = |source: &LoginSource| {
             let Failures { since, count } = failures.get(source)?;
             (*count >= source.most_failures()).then(|| *since + WINDOW - now)
         };
@@ -112,7 +115,7 @@ impl Guesses {
 
     pub fn forgive(&self, name: &str, address: IpAddr) {
         let mut failures = super::lock(&self.0);
-        for source in Source::all(name, address) {
+        for source in LoginSource::all(name, address) {
             if let Some(failures) = failures.get_mut(&source) {
                 failures.count = failures.count.saturating_sub(1);
             }
@@ -130,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_large_source_counts_as_several_but_can_always_be_sent() {
-        let rate = Rate::new("submissions", NonZeroU32::new(5).unwrap());
+        let rate = RateLimit::new("submissions", NonZeroU32::new(5).unwrap());
         assert!(rate.spend(1, 2 << 20).is_ok() && rate.spend(2, 1 << 20).is_ok());
         let refusal = rate.spend(2, 1 << 20).unwrap_err().to_string();
         assert!(refusal.contains("each 256 KiB"), "{refusal}");
@@ -138,7 +141,7 @@ mod tests {
 
     #[test]
     fn guessing_is_stopped_for_a_while_but_not_the_owner_elsewhere() {
-        let (guesses, now) = (Guesses::default(), Instant::now());
+        let (guesses, now) = (LoginThrottle::default(), Instant::now());
         let admitted = |_: &u8| guesses.admit("Ada", address(1), now).is_ok();
         assert_eq!((0..20).filter(admitted).count(), 10);
         assert!(guesses.admit("ada", address(1), now).is_err());
@@ -148,14 +151,14 @@ mod tests {
 
     #[test]
     fn many_addresses_share_one_allowance_for_an_account() {
-        let (guesses, now) = (Guesses::default(), Instant::now());
+        let (guesses, now) = (LoginThrottle::default(), Instant::now());
         let admitted = |last: &u8| guesses.admit("ada", address(*last), now).is_ok();
         assert_eq!((0..200).filter(admitted).count(), 50);
     }
 
     #[test]
     fn an_address_is_limited_unless_it_is_a_proxy_and_success_is_free() {
-        let (guesses, now) = (Guesses::default(), Instant::now());
+        let (guesses, now) = (LoginThrottle::default(), Instant::now());
         let admitted_of_600 = |from: IpAddr| {
             let admitted = |name: &u32| guesses.admit(&name.to_string(), from, now).is_ok();
             (0..600).filter(admitted).count()

@@ -14,7 +14,7 @@ const OPENS_FILES: &str = "open fopen fopen_s freopen ifstream fstream wifstream
     readFile readFileSync createReadStream include_str include_bytes Open OpenFile ReadFile ReadDir";
 const STANDARD_INPUT: [&str; 4] = ["stdin", "Stdin", "setIn", "System.in"];
 const SAMPLE_INPUTS: [&str; 6] = ["in", "inp", "input", "stdin", "sampleinput", "testinput"];
-const LONGEST_NAME: usize = 255;
+const MAX_NAME_LENGTH: usize = 255;
 
 /// What some source files say about the files that they open.
 #[derive(Default)]
@@ -41,7 +41,8 @@ impl FileUse {
             for line in String::from_utf8_lossy(&text.file.bytes).lines() {
                 let is_input = STANDARD_INPUT.iter().any(|name| line.contains(name));
                 let pieces = line.split(['"', '\'', '`']).skip(1);
-                for piece in pieces.filter(|it| it.len() <= LONGEST_NAME && it.contains(['.', '/']))
+                for piece in
+                    pieces.filter(|it| it.len() <= MAX_NAME_LENGTH && it.contains(['.', '/']))
                 {
                     let name = last_name(&piece.replace('\\', "/")).to_lowercase();
                     let ending = name.rsplit_once('.').map(|it| it.1.to_owned());

@@ -1,9 +1,9 @@
 //! Source that is not UTF-8. Its encoding is never guessed: somebody has to name it.
 
-use super::{Refusal, Submission, data::is_text, language_of};
+use super::{ReadError, Submission, data::is_text, language_of};
 use crate::{
     language::{Languages, syntax::Syntax},
-    model::{Record, Saved, SavedFile, Verdict},
+    model::{FileSet, Record, SavedFile, Verdict},
 };
 use encoding_rs::Encoding;
 use std::{borrow::Cow, collections::HashMap, path::Path};
@@ -15,7 +15,7 @@ const ORIGINALS: &str = ".undecoded";
 /// not valid in `encoding` stays as it is. So does a data file, which the code may decode itself.
 ///
 /// Code may be right only as its bytes stand, so the originals stay with it: see [`undecoded`].
-pub fn decode(mut saved: Saved, encoding: &'static Encoding, languages: &Languages) -> Saved {
+pub fn decode(mut saved: FileSet, encoding: &'static Encoding, languages: &Languages) -> FileSet {
     let is_alone = saved.files.len() == 1;
     let mut originals = Vec::new();
     for file in &mut saved.files {
@@ -42,7 +42,7 @@ fn is_original(file: &SavedFile) -> bool {
 }
 
 /// The files to judge, of work that may have been decoded.
-pub fn without_originals(saved: &Saved) -> Cow<'_, Saved> {
+pub fn without_originals(saved: &FileSet) -> Cow<'_, FileSet> {
     let mut saved = Cow::Borrowed(saved);
     if saved.files.iter().any(is_original) {
         saved.to_mut().files.retain(|file| !is_original(file));
@@ -51,7 +51,7 @@ pub fn without_originals(saved: &Saved) -> Cow<'_, Saved> {
 }
 
 /// The work as it was saved, if [`decode`] changed it.
-pub fn undecoded(saved: &Saved) -> Option<Saved> {
+pub fn undecoded(saved: &FileSet) -> Option<FileSet> {
     let originals = saved
         .files
         .iter()
@@ -139,9 +139,9 @@ pub(super) fn misread_line(file: &SavedFile, languages: &Languages) -> Option<us
 
 /// Names the cause in the notes, or in the message of a refusal.
 pub(super) fn explain(
-    saved: &Saved,
+    saved: &FileSet,
     languages: &Languages,
-    found: &mut Result<Submission, Refusal>,
+    found: &mut Result<Submission, ReadError>,
 ) {
     let is_alone = saved.files.len() == 1;
     for file in &saved.files {
@@ -158,7 +158,7 @@ pub(super) fn explain(
                     text.notes.push(format!("{cause}; save the file as UTF-8"));
                 }
             }
-            Err(Refusal::NoSolution { message, .. }) => {
+            Err(ReadError::NoSolution { message, .. }) => {
                 let name = file.path.display();
                 *message += &format!("\n\nIn {name}, {cause}. Save the file as UTF-8.");
             }

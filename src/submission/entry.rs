@@ -3,8 +3,8 @@
 use super::text::Text;
 use crate::{
     language::{
-        driver::{self, Call, NODE_TYPES},
-        syntax::{Function, Item, Kind, Outline, Syntax},
+        driver::{self, FunctionCall, NODE_TYPES},
+        syntax::{Function, Item, ItemKind, Outline, Syntax},
     },
     model::Signature,
 };
@@ -32,7 +32,7 @@ const READS_INPUT: &[&str] = &[
     "readline",
 ];
 
-pub struct Entry<'a> {
+pub struct EntryPoint<'a> {
     /// The function, last, with the items around it.
     pub chain: Vec<&'a Item>,
     pub function: &'a Function,
@@ -51,10 +51,14 @@ pub struct Entry<'a> {
     pub replaced_by: Option<&'a Item>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> EntryPoint<'a> {
     /// The best attempt at the problem's function; of equals, the last.
-    pub fn find(outline: &'a Outline, syntax: Syntax, signature: &Signature) -> Option<Entry<'a>> {
-        Entry::best(outline, syntax, signature, |_| true)
+    pub fn find(
+        outline: &'a Outline,
+        syntax: Syntax,
+        signature: &Signature,
+    ) -> Option<EntryPoint<'a>> {
+        EntryPoint::best(outline, syntax, signature, |_| true)
     }
 
     /// The same, but without `repairs` only one that can be called as it is written.
@@ -63,11 +67,11 @@ impl<'a> Entry<'a> {
         syntax: Syntax,
         signature: &Signature,
         repairs: bool,
-    ) -> Option<Entry<'a>> {
-        let best = Entry::find(outline, syntax, signature)?;
+    ) -> Option<EntryPoint<'a>> {
+        let best = EntryPoint::find(outline, syntax, signature)?;
         match repairs || best.is_callable() {
             true => Some(best),
-            false => Entry::best(outline, syntax, signature, Entry::is_callable),
+            false => EntryPoint::best(outline, syntax, signature, EntryPoint::is_callable),
         }
     }
 
@@ -75,8 +79,8 @@ impl<'a> Entry<'a> {
         outline: &'a Outline,
         syntax: Syntax,
         signature: &Signature,
-        is_allowed: fn(&Entry<'a>) -> bool,
-    ) -> Option<Entry<'a>> {
+        is_allowed: fn(&EntryPoint<'a>) -> bool,
+    ) -> Option<EntryPoint<'a>> {
         let wanted = driver::function_name(syntax, signature);
         let count = driver::parameter_count(syntax, signature);
         let candidate = |chain: Vec<&'a Item>| {
@@ -86,7 +90,7 @@ impl<'a> Entry<'a> {
             let is_method = syntax == Syntax::Python && chain.len() > 1;
             let fits = takes(function, count, is_method);
             let is_variant = fits && is_variant_of(&signature.name, item.name(), syntax);
-            (is_exact || is_variant).then_some(Entry {
+            (is_exact || is_variant).then_some(EntryPoint {
                 lacks_class: syntax == Syntax::Python && !is_method && function.takes_self,
                 lacks_self: is_method
                     && !function.takes_self
@@ -109,8 +113,8 @@ impl<'a> Entry<'a> {
         let mut found: Vec<_> = outline.walk().into_iter().filter_map(candidate).collect();
         found.retain(is_allowed);
         // Such as `twoSum_helper`, which `twoSum_v2` calls.
-        let items: Vec<_> = found.iter().map(Entry::item).collect();
-        let is_helper = |entry: &Entry| {
+        let items: Vec<_> = found.iter().map(EntryPoint::item).collect();
+        let is_helper = |entry: &EntryPoint| {
             let name = entry.item().name();
             let calls_it = |other: &&Item| other.name() != name && other.mentions.contains(name);
             !entry.is_exact && items.iter().any(calls_it)
@@ -120,10 +124,10 @@ impl<'a> Entry<'a> {
         give_way(&mut found, is_helper);
         let fitting = found.iter().filter(|entry| entry.fits);
         let attempts = fitting.map(|entry| entry.item().name()).collect();
-        let last = found.iter().rfind(|entry| entry.fits).map(Entry::item);
-        let best = found.into_iter().max_by_key(Entry::rank)?;
+        let last = found.iter().rfind(|entry| entry.fits).map(EntryPoint::item);
+        let best = found.into_iter().max_by_key(EntryPoint::rank)?;
         let is_last = last.is_none_or(|last| last.range == best.item().range);
-        Some(Entry {
+        Some(EntryPoint {
             attempts,
             is_last,
             replaced_by: replacement(outline, &best.chain).filter(|_| syntax.is_script()),
@@ -203,7 +207,7 @@ impl<'a> Entry<'a> {
     pub fn root(&self) -> &'a Item {
         let mut inward = self.chain.iter().copied();
         inward
-            .find(|item| item.kind != Kind::Scope)
+            .find(|item| item.kind != ItemKind::Scope)
             .unwrap_or(self.item())
     }
 
@@ -211,7 +215,7 @@ impl<'a> Entry<'a> {
         let around = self
             .chain
             .iter()
-            .filter(|item| matches!(item.kind, Kind::Type | Kind::Extension));
+            .filter(|item| matches!(item.kind, ItemKind::Type | ItemKind::Extension));
         around
             .map(|item| item.name().to_owned())
             .chain(self.function.owner.clone())
@@ -225,9 +229,12 @@ impl<'a> Entry<'a> {
             .join(".")
     }
 
-    pub fn call(&self) -> Call {
-        let scopes = self.chain.iter().filter(|item| item.kind == Kind::Scope);
-        Call {
+    pub fn call(&self) -> FunctionCall {
+        let scopes = self
+            .chain
+            .iter()
+            .filter(|item| item.kind == ItemKind::Scope);
+        FunctionCall {
             scopes: scopes.flat_map(|scope| scope.names.clone()).collect(),
             owners: self.owners(),
             name: self.item().name().to_owned(),
@@ -243,7 +250,7 @@ fn replacement<'a>(outline: &'a Outline, chain: &[&'a Item]) -> Option<&'a Item>
     let owner = |item: &'a Item| item.function().and_then(|function| function.owner.as_ref());
     chain.iter().zip(levels).find_map(|(own, siblings)| {
         siblings.iter().rfind(|other| {
-            matches!(other.kind, Kind::Function(_) | Kind::Type)
+            matches!(other.kind, ItemKind::Function(_) | ItemKind::Type)
                 && other.range.start > own.range.start
                 && other.name() == own.name()
                 && owner(other) == owner(own)
@@ -252,7 +259,7 @@ fn replacement<'a>(outline: &'a Outline, chain: &[&'a Item]) -> Option<&'a Item>
 }
 
 /// Drops the lesser ones, if that leaves one that can be called.
-fn give_way(entries: &mut Vec<Entry>, is_lesser: impl Fn(&Entry) -> bool) {
+fn give_way(entries: &mut Vec<EntryPoint>, is_lesser: impl Fn(&EntryPoint) -> bool) {
     if entries.iter().any(|entry| entry.fits && !is_lesser(entry)) {
         entries.retain(|entry| !is_lesser(entry));
     }
@@ -298,14 +305,14 @@ fn is_variant_of(wanted: &str, name: &str, syntax: Syntax) -> bool {
 }
 
 /// Records in `call` the node types that `texts` define for themselves.
-pub fn find_own_nodes(call: &mut Call, texts: &[Text]) {
+pub fn find_own_nodes(call: &mut FunctionCall, texts: &[Text]) {
     let chains = texts.iter().flat_map(|text| text.outline.walk());
     for chain in chains.filter(|chain| !is_disabled(chain)) {
         let [around @ .., item] = &chain[..] else {
             continue;
         };
         for node in NODE_TYPES {
-            if item.kind == Kind::Type && item.names.iter().any(|name| name == node) {
+            if item.kind == ItemKind::Type && item.names.iter().any(|name| name == node) {
                 let path = around.iter().flat_map(|outer| outer.names.first().cloned());
                 call.own_nodes
                     .insert(node, path.chain([node.to_owned()]).collect());
@@ -327,7 +334,7 @@ pub fn mains(outline: &Outline, syntax: Syntax) -> Vec<Vec<&Item>> {
 }
 
 pub fn can_run_alone(outline: &Outline, syntax: Syntax) -> bool {
-    let runs = |item: &Item| matches!(item.kind, Kind::Statement | Kind::Variable);
+    let runs = |item: &Item| matches!(item.kind, ItemKind::Statement | ItemKind::Variable);
     match syntax.is_script() {
         true => outline.items.iter().any(runs),
         false => !mains(outline, syntax).is_empty(),

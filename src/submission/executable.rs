@@ -1,6 +1,6 @@
 //! Tells a file that runs as it is from source, and from what cannot run here.
 
-use super::Refusal;
+use super::ReadError;
 use crate::model::{SavedFile, Style};
 
 const ELF: &[u8] = b"\x7fELF";
@@ -39,8 +39,8 @@ impl Executable {
         file: &SavedFile,
         is_source: bool,
         style: Option<Style>,
-    ) -> Result<Option<Executable>, Refusal> {
-        let refuse = |message: &str| Err(Refusal::Unreadable(message.to_owned()));
+    ) -> Result<Option<Executable>, ReadError> {
+        let refuse = |message: &str| Err(ReadError::Unreadable(message.to_owned()));
         let bytes = &file.bytes[..];
         // Source may well begin with the letters MZ, but has no zero bytes after them.
         let is_it = |magic: &[u8]| {

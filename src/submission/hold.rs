@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     language::Languages,
-    model::{Record, Saved, SavedFile, Verdict},
+    model::{FileSet, Record, SavedFile, Verdict},
 };
 use std::collections::HashSet;
 
@@ -21,7 +21,7 @@ const DEFINED_TWICE: [&str; 4] = [
 ];
 
 /// The cause and the remedy, if `record` must not become a grade. It is the result of `saved`.
-pub fn why_held(saved: &Saved, record: &Record, languages: &Languages) -> Option<String> {
+pub fn why_held(saved: &FileSet, record: &Record, languages: &Languages) -> Option<String> {
     if record.score? >= record.max_score {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::text::{Text, removal};
 use crate::language::{
     driver::NODE_TYPES,
-    syntax::{Item, Kind, Syntax},
+    syntax::{Item, ItemKind, Syntax},
 };
 use std::{collections::BTreeSet, path::Path};
 
@@ -32,10 +32,10 @@ const TEST_LIBRARIES: [&str; 9] = [
 /// Whether an import in `importer` names the file `other`.
 pub fn imports(importer: &Text, other: &Text) -> bool {
     let names_it = |item: &Item| match &item.kind {
-        Kind::Import(target) if importer.syntax.is_some_and(Syntax::is_c_family) => {
+        ItemKind::Import(target) if importer.syntax.is_some_and(Syntax::is_c_family) => {
             Path::new(target).file_name() == Path::new(&other.file.path).file_name()
         }
-        Kind::Import(target) => target
+        ItemKind::Import(target) => target
             .split(['/', '.', ':'])
             .any(|word| word == other.stem()),
         _ => false,
@@ -46,7 +46,7 @@ pub fn imports(importer: &Text, other: &Text) -> bool {
 /// Whether one of `users` names the file `other`, or something that only `other` defines.
 pub fn is_used_by(users: &[Text], other: &Text) -> bool {
     let definitions = |text: &Text| -> Vec<String> {
-        let defines = |item: &&Item| item.kind == Kind::Type || item.function().is_some();
+        let defines = |item: &&Item| item.kind == ItemKind::Type || item.function().is_some();
         let items = text.outline.items.iter().filter(defines);
         items.map(|item| item.name().to_owned()).collect()
     };
@@ -68,8 +68,12 @@ pub fn drop_missing(
 ) -> bool {
     let mut here: BTreeSet<String> = texts.iter().map(|text| text.stem().to_owned()).collect();
     for chain in texts.iter().flat_map(|text| text.outline.walk()) {
-        let is_definition =
-            |item: &&&Item| matches!(item.kind, Kind::Type | Kind::Scope | Kind::Package);
+        let is_definition = |item: &&&Item| {
+            matches!(
+                item.kind,
+                ItemKind::Type | ItemKind::Scope | ItemKind::Package
+            )
+        };
         here.extend(
             chain
                 .last()
@@ -131,7 +135,7 @@ pub fn drop_missing(
         for chain in text.outline.walk() {
             if let Some(
                 item @ Item {
-                    kind: Kind::Import(target),
+                    kind: ItemKind::Import(target),
                     ..
                 },
             ) = chain.last()
@@ -170,14 +174,14 @@ pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
     let items = text.outline.items.iter();
     let items = items.filter(|_| text.syntax == Some(Syntax::JavaScript));
     let (imports, others): (Vec<_>, Vec<_>) =
-        items.partition(|item| matches!(item.kind, Kind::Import(_)));
+        items.partition(|item| matches!(item.kind, ItemKind::Import(_)));
     let used = BTreeSet::from_iter(others.iter().flat_map(|item| &item.mentions));
     let is_known = |target: &str| {
         let root = target.split('/').next();
         target.starts_with("node:") || NODE_MODULES.split(' ').any(|name| Some(name) == root)
     };
     let is_stray = |item: &&Item| {
-        matches!(&item.kind, Kind::Import(target) if !is_known(target))
+        matches!(&item.kind, ItemKind::Import(target) if !is_known(target))
             && !item.names.is_empty()
             && !item.names.iter().any(|name| used.contains(name))
     };

@@ -1,10 +1,10 @@
 //! Finds the handed-in file that an `#include` or a `require` means, in whichever folder it lies
 //! and whatever the case of its letters. An IDE, Windows and macOS would have found it.
 
-use super::{Refusal, text::Text};
+use super::{ReadError, text::Text};
 use crate::language::{
     SourceFile,
-    syntax::{Kind, Syntax},
+    syntax::{ItemKind, Syntax},
 };
 use std::{collections::HashMap, ops::Range};
 
@@ -39,7 +39,7 @@ impl Include {
         }
         let include = |chain: Vec<&crate::language::syntax::Item>| {
             let item = chain.last()?;
-            let Kind::Import(written) = &item.kind else {
+            let ItemKind::Import(written) = &item.kind else {
                 return None;
             };
             let line = &text.file.bytes[item.range.clone()];
@@ -157,7 +157,7 @@ impl Paths {
 }
 
 /// Rewrites each name that the compiler would not find as it is written.
-pub fn resolve(texts: &mut [Text], extras: &[SourceFile]) -> Result<(), Refusal> {
+pub fn resolve(texts: &mut [Text], extras: &[SourceFile]) -> Result<(), ReadError> {
     let all = || texts.iter().map(|text| &text.file).chain(extras);
     let files = Paths::new(all().map(|file| file.path.clone()));
     let contents: Vec<_> = all().map(|file| blake3::hash(&file.bytes)).collect();
@@ -170,7 +170,7 @@ pub fn resolve(texts: &mut [Text], extras: &[SourceFile]) -> Result<(), Refusal>
             };
             if let Some(other) = found.iter().find(|at| contents[**at] != contents[found[0]]) {
                 let message = two_meanings(text, &include, path, &files.paths[*other]);
-                return Err(Refusal::Unreadable(message));
+                return Err(ReadError::Unreadable(message));
             }
             if !include.is_quoted || *path != joined(&own, written) && path != written {
                 text.notes.push(format!("found {written} as {path}"));

@@ -2,23 +2,23 @@
 //! whatever it does change goes into the notes.
 
 mod build_files;
+mod candidates;
 mod choice;
 mod data;
+mod dependencies;
 mod documents;
-mod drafts;
 mod encoding;
 mod entry;
 mod executable;
 mod hold;
 mod imports;
 mod includes;
-mod needs;
 mod read;
 mod source;
 mod text;
 mod unused;
 
-pub use choice::{Choice, Chooser, Role, solution_in};
+pub use choice::{Choice, Chooser, FileRole, solution_in};
 pub use encoding::{decode, undecoded, undecoded_counts, without_originals};
 pub use entry::reads_input;
 pub use executable::Executable;
@@ -28,7 +28,7 @@ pub use source::Source;
 
 use crate::{
     language::{Language, Languages, SourceFile, syntax::Syntax},
-    model::{Saved, SavedFile, Signature, Style},
+    model::{FileSet, SavedFile, Signature, Style},
 };
 use std::{path::Path, sync::Arc};
 use text::Text;
@@ -41,7 +41,7 @@ pub enum Submission {
 }
 
 #[derive(Debug)]
-pub enum Refusal {
+pub enum ReadError {
     /// We cannot tell what to judge. That is for whoever named the file to settle.
     Unreadable(String),
     /// It is understood, and holds nothing that could be built.
@@ -53,7 +53,7 @@ pub enum Refusal {
 
 /// What is known before looking at a submission.
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
+pub struct ReadContext<'a> {
     pub languages: &'a Languages,
     pub signature: Option<&'a Signature>,
     pub language: Option<&'a Arc<Language>>,
@@ -61,14 +61,14 @@ pub struct Context<'a> {
 }
 
 impl Submission {
-    pub fn new(saved: &Saved, context: Context) -> Result<Submission, Refusal> {
+    pub fn new(saved: &FileSet, context: ReadContext) -> Result<Submission, ReadError> {
         if context.style == Some(Style::Function) && context.signature.is_none() {
             let message = "this problem has no function, so a solution must be a program";
-            return Err(Refusal::Unreadable(message.to_owned()));
+            return Err(ReadError::Unreadable(message.to_owned()));
         }
         let saved = &*without_originals(saved);
         let mut found = match &saved.files[..] {
-            [] => Err(Refusal::Unreadable(
+            [] => Err(ReadError::Unreadable(
                 "the folder holds no file to judge".to_owned(),
             )),
             [file] => of_file(file, context),
@@ -98,7 +98,7 @@ fn language_of<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc<Lang
         .or_else(as_header)
 }
 
-fn of_file(file: &SavedFile, context: Context) -> Result<Submission, Refusal> {
+fn of_file(file: &SavedFile, context: ReadContext) -> Result<Submission, ReadError> {
     let extension = extension(&file.path);
     let by_extension = context.languages.with_extension(&extension);
     let is_source = by_extension.or(context.language).is_some();
@@ -112,7 +112,7 @@ fn of_file(file: &SavedFile, context: Context) -> Result<Submission, Refusal> {
         .language
         .or(language_of(&file.path, context.languages))
     else {
-        return Err(Refusal::Unreadable(format!(
+        return Err(ReadError::Unreadable(format!(
             "no language has the extension .{extension}. Rename the file, or give --lang with one of: {}",
             context.languages.names()
         )));
@@ -121,7 +121,7 @@ fn of_file(file: &SavedFile, context: Context) -> Result<Submission, Refusal> {
     Source::new(language, vec![text], Vec::new(), context).map(Submission::Source)
 }
 
-fn of_folder(files: &[SavedFile], context: Context) -> Result<Submission, Refusal> {
+fn of_folder(files: &[SavedFile], context: ReadContext) -> Result<Submission, ReadError> {
     let is_in = |language: &Arc<Language>, file: &SavedFile| {
         let found = context.languages.with_extension(&extension(&file.path));
         found.is_some_and(|found| found.name == language.name)
@@ -179,10 +179,10 @@ fn of_folder(files: &[SavedFile], context: Context) -> Result<Submission, Refusa
 
 /// A function beats a program, which may be only a script that tests it, and source beats a binary.
 fn the_one(
-    found: Vec<Result<Submission, Refusal>>,
+    found: Vec<Result<Submission, ReadError>>,
     if_several: &str,
-) -> Result<Submission, Refusal> {
-    let rank = |found: &Result<Submission, Refusal>| match found {
+) -> Result<Submission, ReadError> {
+    let rank = |found: &Result<Submission, ReadError>| match found {
         Ok(Submission::Source(source)) if source.style() == Style::Function => 3,
         Ok(Submission::Source(_)) => 2,
         Ok(Submission::Executable(_)) => 1,
@@ -192,6 +192,6 @@ fn the_one(
     let mut found = found.into_iter().filter(|found| Some(rank(found)) == best);
     match (found.next(), found.next()) {
         (Some(only), None) | (Some(only @ Err(_)), _) => only,
-        _ => Err(Refusal::Unreadable(if_several.to_owned())),
+        _ => Err(ReadError::Unreadable(if_several.to_owned())),
     }
 }

@@ -3,7 +3,7 @@
 use super::executable::is_native;
 use crate::{
     junk,
-    model::{Bytes, Location, Saved, SavedFile},
+    model::{Bytes, FileSet, Location, SavedFile},
 };
 use std::{
     fs::{self, File},
@@ -13,13 +13,13 @@ use std::{
 };
 use walkdir::{DirEntry, WalkDir};
 
-const LARGEST_EXECUTABLE: Bytes = Bytes::mib(256);
+const MAX_EXECUTABLE_SIZE: Bytes = Bytes::mib(256);
 /// Also for a whole folder. Notebooks carry their pictures.
-const LARGEST_OTHER: Bytes = Bytes::mib(32);
-const MOST_FILES: usize = 1000;
+const MAX_OTHER_SIZE: Bytes = Bytes::mib(32);
+const MAX_FILES: usize = 1000;
 
 /// The error names the cause, not the path.
-pub fn read(location: &Location) -> Result<Saved, String> {
+pub fn read(location: &Location) -> Result<FileSet, String> {
     let path = match location {
         Location::Memory(saved) => return Ok(saved.clone()),
         Location::Disk(path) => path,
@@ -40,7 +40,7 @@ pub fn read(location: &Location) -> Result<Saved, String> {
     } else {
         Err(io::Error::other("it is neither a file nor a folder"))
     };
-    Ok(Saved {
+    Ok(FileSet {
         name: name.to_string_lossy().into_owned(),
         files: files.map_err(explain)?,
     })
@@ -52,9 +52,9 @@ fn read_file(path: &Path, name: &Path) -> io::Result<SavedFile> {
     let mut bytes = Vec::new();
     file.by_ref().take(4).read_to_end(&mut bytes)?;
     let limit = if is_native(&bytes) {
-        LARGEST_EXECUTABLE
+        MAX_EXECUTABLE_SIZE
     } else {
-        LARGEST_OTHER
+        MAX_OTHER_SIZE
     };
     if facts.len() > limit.0 {
         let (name, size) = (name.display(), Bytes(facts.len()));
@@ -107,9 +107,9 @@ struct Total {
 
 impl Total {
     fn is_within_limits(&self) -> bool {
-        self.files <= MOST_FILES
-            && self.executables <= LARGEST_EXECUTABLE.0
-            && self.others <= LARGEST_OTHER.0
+        self.files <= MAX_FILES
+            && self.executables <= MAX_EXECUTABLE_SIZE.0
+            && self.others <= MAX_OTHER_SIZE.0
     }
 
     fn read(&mut self, path: &Path, name: &Path) -> io::Result<SavedFile> {
@@ -122,8 +122,8 @@ impl Total {
         match self.is_within_limits() {
             true => Ok(file),
             false => Err(io::Error::other(format!(
-                "a folder is one submission, and this one is past the limit of {MOST_FILES} files, \
-                 {LARGEST_OTHER} of text or {LARGEST_EXECUTABLE} of executables"
+                "a folder is one submission, and this one is past the limit of {MAX_FILES} files, \
+                 {MAX_OTHER_SIZE} of text or {MAX_EXECUTABLE_SIZE} of executables"
             ))),
         }
     }

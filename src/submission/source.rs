@@ -1,14 +1,14 @@
 //! Decides what kind of solution some source files are, and which of them leads.
 
 use super::{
-    Context, Refusal,
-    entry::{self, Entry},
+    ReadContext, ReadError,
+    entry::{self, EntryPoint},
     text::Text,
 };
 use crate::{
     language::{
         Language, RepairRules, SourceFile, driver,
-        syntax::{Item, Kind, Outline, Syntax},
+        syntax::{Item, ItemKind, Outline, Syntax},
     },
     model::{Signature, Style},
 };
@@ -35,8 +35,8 @@ impl Source {
         language: &Arc<Language>,
         texts: Vec<Text>,
         extras: Vec<SourceFile>,
-        context: Context,
-    ) -> Result<Source, Refusal> {
+        context: ReadContext,
+    ) -> Result<Source, ReadError> {
         let mut source = Source {
             language: language.clone(),
             texts,
@@ -51,7 +51,7 @@ impl Source {
         match (language.syntax, context.signature, context.style) {
             (None, _, Some(Style::Function)) => {
                 let message = format!("a solution in {} must be a program", language.title);
-                return Err(Refusal::Unreadable(message));
+                return Err(ReadError::Unreadable(message));
             }
             (Some(syntax), Some(signature), None | Some(Style::Function)) => {
                 source.look_for_function(syntax, signature, context.style.is_some())?;
@@ -65,18 +65,18 @@ impl Source {
     }
 
     /// The same source, to be built under `rules`. Until then it counts on every repair.
-    pub fn under(mut self, rules: RepairRules) -> Result<Source, Refusal> {
+    pub fn under(mut self, rules: RepairRules) -> Result<Source, ReadError> {
         self.rules = rules;
         if rules.repairs {
             return Ok(self);
         }
         if let (Some(syntax), Some(signature)) = (self.language.syntax, self.signature.clone()) {
             let (leader, name) = (&self.texts[0], driver::function_name(syntax, &signature));
-            let entry = Entry::find(&leader.outline, syntax, &signature);
+            let entry = EntryPoint::find(&leader.outline, syntax, &signature);
             if let Some(advice) = entry.and_then(|entry| entry.advice(leader, &name)) {
                 match self.look_for_function(syntax, &signature, true) {
                     Ok(()) => self.texts[0].notes.push(advice),
-                    Err(Refusal::NoSolution { message, .. }) => {
+                    Err(ReadError::NoSolution { message, .. }) => {
                         return Err(self.no_solution(format!("{advice}\n{message}")));
                     }
                     Err(other) => return Err(other),
@@ -98,9 +98,9 @@ impl Source {
         self.texts.iter().map(|text| &text.file)
     }
 
-    fn no_solution(&self, message: String) -> Refusal {
+    fn no_solution(&self, message: String) -> ReadError {
         let language = Some(self.language.clone());
-        Refusal::NoSolution { language, message }
+        ReadError::NoSolution { language, message }
     }
 
     /// `what` says what is wrong; the right signature follows it.
@@ -117,7 +117,7 @@ impl Source {
         syntax: Syntax,
         signature: &Signature,
         must: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ReadError> {
         let name = driver::function_name(syntax, signature);
         let texts = self.texts.iter().map(|text| &text.outline);
         let can_run = !must
@@ -127,15 +127,18 @@ impl Source {
         let is_program = can_run && texts.clone().any(entry::reads_input);
         let entries: Vec<_> = texts
             .clone()
-            .map(|outline| Entry::allowed(outline, syntax, signature, self.rules.repairs))
+            .map(|outline| EntryPoint::allowed(outline, syntax, signature, self.rules.repairs))
             .collect();
-        let is_usable = |entry: &Entry| {
+        let is_usable = |entry: &EntryPoint| {
             let beats_program = entry.is_exact && entry.has_types_of(syntax, signature);
             entry.fits && (beats_program || !is_program)
         };
-        let ranks = entries
-            .iter()
-            .map(|entry| entry.as_ref().filter(|e| is_usable(e)).map(Entry::rank));
+        let ranks = entries.iter().map(|entry| {
+            entry
+                .as_ref()
+                .filter(|e| is_usable(e))
+                .map(EntryPoint::rank)
+        });
         let ranks: Vec<_> = ranks.collect();
         let is_broken = |text: &Text| text.outline.has_errors;
 
@@ -184,7 +187,7 @@ impl Source {
         Ok(())
     }
 
-    fn lead_with_program(&mut self) -> Result<(), Refusal> {
+    fn lead_with_program(&mut self) -> Result<(), ReadError> {
         let syntax = self.language.syntax;
         let rank = |position: usize| {
             let text = &self.texts[position];
@@ -222,7 +225,7 @@ impl Source {
         Ok(())
     }
 
-    fn best_by<R: Ord>(&self, rank: impl Fn(usize) -> R, what: &str) -> Result<usize, Refusal> {
+    fn best_by<R: Ord>(&self, rank: impl Fn(usize) -> R, what: &str) -> Result<usize, ReadError> {
         let rank = |position: usize| {
             let stem = self.texts[position].stem().to_lowercase();
             (
@@ -237,7 +240,7 @@ impl Source {
             (only, None) => Ok(only),
             (one, Some(other)) => {
                 let [one, other] = [one, other].map(|position| &self.texts[position].file.shown_as);
-                Err(Refusal::Unreadable(format!(
+                Err(ReadError::Unreadable(format!(
                     "a folder is one submission, and both {one} and {other} hold {what}. \
                      To judge each file, name the files"
                 )))
@@ -257,7 +260,7 @@ fn has_solution_class(outline: &Outline) -> bool {
     let has_main = |class: &Item| class.children.iter().any(|member| member.name() == "main");
     let mut items = outline.items.iter();
     items.any(|item| {
-        matches!(item.kind, Kind::Type | Kind::Extension)
+        matches!(item.kind, ItemKind::Type | ItemKind::Extension)
             && item.name() == "Solution"
             && !has_main(item)
     })

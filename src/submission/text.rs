@@ -1,6 +1,6 @@
 //! One source file, with edits that never move a line.
 
-use super::{Refusal, is_header};
+use super::{ReadError, is_header};
 use crate::{
     language::{
         Language, SourceFile,
@@ -10,7 +10,7 @@ use crate::{
 };
 use std::{borrow::Cow, ops::Range, path::Path};
 
-const LARGEST_SOURCE: Bytes = Bytes::mib(4);
+const MAX_SOURCE_SIZE: Bytes = Bytes::mib(4);
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
 #[derive(Clone)]
@@ -65,7 +65,7 @@ pub fn safe_path(path: &Path) -> String {
 
 impl Text {
     /// Nothing can refer to it by name, so it gets one that every compiler accepts.
-    pub fn alone(file: &SavedFile, language: &Language) -> Result<Text, Refusal> {
+    pub fn alone(file: &SavedFile, language: &Language) -> Result<Text, ReadError> {
         let extension = match super::extension(&file.path).as_str() {
             "mjs" => "mjs",
             _ => language
@@ -81,7 +81,7 @@ impl Text {
         Text::new(path, file, language)
     }
 
-    pub fn among_others(file: &SavedFile, language: &Language) -> Result<Text, Refusal> {
+    pub fn among_others(file: &SavedFile, language: &Language) -> Result<Text, ReadError> {
         let path = match language.syntax {
             Some(Syntax::C | Syntax::Cpp) => file.path.clone(),
             Some(Syntax::Python) => file.path.with_extension("py"),
@@ -90,14 +90,14 @@ impl Text {
         Text::new(safe_path(&path), file, language)
     }
 
-    fn new(path: String, saved: &SavedFile, language: &Language) -> Result<Text, Refusal> {
+    fn new(path: String, saved: &SavedFile, language: &Language) -> Result<Text, ReadError> {
         let shown_as = saved.path.to_string_lossy().into_owned();
         let size = Bytes(saved.bytes.len() as u64);
-        if size > LARGEST_SOURCE {
+        if size > MAX_SOURCE_SIZE {
             let message = format!(
-                "{shown_as} is {size}, and the limit for a source file is {LARGEST_SOURCE}"
+                "{shown_as} is {size}, and the limit for a source file is {MAX_SOURCE_SIZE}"
             );
-            return Err(Refusal::Unreadable(message));
+            return Err(ReadError::Unreadable(message));
         }
         let bytes = with_unix_line_ends(&without_byte_order_mark(&saved.bytes));
         let mut text = Text {

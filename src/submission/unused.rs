@@ -4,19 +4,19 @@
 //! it is a test, so that the compiler can report it.
 
 use super::{
-    entry::{self, Entry},
+    dependencies::Dependencies,
+    entry::{self, EntryPoint},
     imports,
-    needs::Needs,
     text::Text,
 };
 use crate::language::{
     driver::NODE_TYPES,
-    syntax::{Item, Kind, NameUse, Syntax},
+    syntax::{Item, ItemKind, NameUse, Syntax},
 };
 use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cut {
+pub enum StripLevel {
     /// Only what would run, or clash with the driver.
     WhatRuns,
     /// Also tests, which may be what fails to compile.
@@ -53,8 +53,8 @@ pub struct Unused<'a> {
 pub fn find<'a>(
     text: &'a Text,
     syntax: Syntax,
-    entry: &Entry<'a>,
-    cut: Cut,
+    entry: &EntryPoint<'a>,
+    cut: StripLevel,
     repeats: Repeats,
 ) -> Unused<'a> {
     let outline = &text.outline;
@@ -90,7 +90,7 @@ pub fn find<'a>(
     let (repeats, units): (Vec<Unit>, Vec<Unit>) = units.iter().partition(|unit| is_repeat(unit));
     let items: Vec<_> = units.iter().map(|unit| unit.item).collect();
 
-    let mut needs = Needs::default();
+    let mut needs = Dependencies::default();
     for outer in &entry.chain {
         let in_members = |name: &&String| {
             outer
@@ -111,7 +111,7 @@ pub fn find<'a>(
         needs.names.extend(NODE_TYPES);
     }
     needs.grow(&items, |item| {
-        item.kind == Kind::Fixture && !is_test(item, entry) || holds_entry(item)
+        item.kind == ItemKind::Fixture && !is_test(item, entry) || holds_entry(item)
     });
     let tests = tests_among(text, &items, &needs, syntax, entry);
     let is_test = |item: &Item| tests.iter().any(|test| ptr::eq(*test, item));
@@ -127,7 +127,7 @@ pub fn find<'a>(
     let goes = |item: &&Item| {
         let runs = match syntax.is_script() {
             true => {
-                matches!(item.kind, Kind::Statement | Kind::Variable)
+                matches!(item.kind, ItemKind::Statement | ItemKind::Variable)
                     || is_needless_import(item, syntax) && !stray.contains(&item.range.start)
             }
             false => {
@@ -136,11 +136,14 @@ pub fn find<'a>(
                     && outline.items.iter().any(|top| ptr::eq(top, *item))
             }
         };
-        let is_definition = !matches!(item.kind, Kind::Import(_) | Kind::Package | Kind::Fixture);
+        let is_definition = !matches!(
+            item.kind,
+            ItemKind::Import(_) | ItemKind::Package | ItemKind::Fixture
+        );
         let is_idle = !needs.has(item) && !item.has_errors && !item.mentions.contains("Override");
         match is_test(item) {
-            true => runs || syntax.is_script() || cut >= Cut::Tests,
-            false => is_idle && (runs || is_definition && cut == Cut::Unneeded),
+            true => runs || syntax.is_script() || cut >= StripLevel::Tests,
+            false => is_idle && (runs || is_definition && cut == StripLevel::Unneeded),
         }
     };
     let mut going: Vec<_> = items.iter().copied().filter(goes).collect();
@@ -166,10 +169,10 @@ fn shadowing<'a>(
     text: &Text,
     going: &[&'a Item],
     staying: &[&Item],
-    needs: &Needs,
-    entry: &Entry,
+    needs: &Dependencies,
+    entry: &EntryPoint,
 ) -> Vec<(&'a Item, String)> {
-    let runs = |item: &Item| matches!(item.kind, Kind::Statement | Kind::Variable);
+    let runs = |item: &Item| matches!(item.kind, ItemKind::Statement | ItemKind::Variable);
     let names = |item: &Item| NameUse::of(&text.file.bytes[item.range.clone()]);
     let mut statements = going.to_vec();
     statements.retain(|item| runs(item) && !item.mentions.contains("__name__"));
@@ -199,10 +202,10 @@ fn shadowing<'a>(
 }
 
 /// Whether a syntax error may hide the attempt that should be judged in place of `entry`.
-fn hides_better_attempt(text: &Text, item: &Item, entry: &Entry) -> bool {
+fn hides_better_attempt(text: &Text, item: &Item, entry: &EntryPoint) -> bool {
     let is_later = item.range.start > entry.item().range.start;
     let would_win = match entry.is_in_solution() {
-        true => is_later && (item.kind != Kind::Type || item.name() == "Solution"),
+        true => is_later && (item.kind != ItemKind::Type || item.name() == "Solution"),
         false => is_later || item.mentions.contains("Solution"),
     };
     let is_definition = |name: &Range<usize>| {
@@ -222,7 +225,7 @@ fn hides_better_attempt(text: &Text, item: &Item, entry: &Entry) -> bool {
 }
 
 fn is_needless_import(item: &Item, syntax: Syntax) -> bool {
-    syntax != Syntax::Python && matches!(item.kind, Kind::Import(_)) && !item.names.is_empty()
+    syntax != Syntax::Python && matches!(item.kind, ItemKind::Import(_)) && !item.names.is_empty()
 }
 
 /// Namespaces are split into their members, and so is the function's class where it is compiled.
@@ -230,14 +233,14 @@ fn split<'a>(
     items: &'a [Item],
     parent: Option<&'a Item>,
     syntax: Syntax,
-    entry: &Entry,
+    entry: &EntryPoint,
     units: &mut Vec<Unit<'a>>,
 ) {
     for item in items {
         let is_around =
             !item.children.is_empty() && entry.chain.iter().any(|outer| ptr::eq(*outer, item));
-        let is_open = item.kind == Kind::Scope && syntax == Syntax::Cpp;
-        if is_open || is_around && (item.kind == Kind::Scope || !syntax.is_script()) {
+        let is_open = item.kind == ItemKind::Scope && syntax == Syntax::Cpp;
+        if is_open || is_around && (item.kind == ItemKind::Scope || !syntax.is_script()) {
             split(&item.children, Some(item), syntax, entry, units);
         } else {
             units.push(Unit { item, parent });
@@ -258,11 +261,11 @@ fn clash(a: Unit, b: Unit, syntax: Syntax) -> bool {
         return false;
     }
     match (&one.kind, &other.kind) {
-        (Kind::Function(f), Kind::Function(g)) => {
+        (ItemKind::Function(f), ItemKind::Function(g)) => {
             let can_overload = matches!(syntax, Syntax::Cpp | Syntax::Java);
             f.owner == g.owner && (!can_overload || types_of(&f.params) == types_of(&g.params))
         }
-        (Kind::Extension, _) => {
+        (ItemKind::Extension, _) => {
             let shared = |member: &Item| {
                 other
                     .children
@@ -271,9 +274,9 @@ fn clash(a: Unit, b: Unit, syntax: Syntax) -> bool {
             };
             one.children.iter().any(shared)
         }
-        (Kind::Import(_), _) => one.kind == other.kind,
-        (Kind::Variable, _) => !syntax.is_script() && one.mentions == other.mentions,
-        (kind, _) => *kind == Kind::Type,
+        (ItemKind::Import(_), _) => one.kind == other.kind,
+        (ItemKind::Variable, _) => !syntax.is_script() && one.mentions == other.mentions,
+        (kind, _) => *kind == ItemKind::Type,
     }
 }
 
@@ -289,7 +292,7 @@ fn types_of(params: &[String]) -> Vec<String> {
     params.iter().map(type_of).collect()
 }
 
-fn is_test(item: &Item, entry: &Entry) -> bool {
+fn is_test(item: &Item, entry: &EntryPoint) -> bool {
     item.mentions.contains(entry.item().name())
 }
 
@@ -297,9 +300,9 @@ fn is_test(item: &Item, entry: &Entry) -> bool {
 fn tests_among<'a>(
     text: &Text,
     items: &[&'a Item],
-    needs: &Needs,
+    needs: &Dependencies,
     syntax: Syntax,
-    entry: &Entry,
+    entry: &EntryPoint,
 ) -> Vec<&'a Item> {
     let mut tests: Vec<&Item> = Vec::new();
     let mut spoiled = BTreeSet::from([entry.item().name(), "Test"]);
@@ -309,8 +312,9 @@ fn tests_among<'a>(
             .iter()
             .filter(|name| !needs.names.contains(*name)),
     );
-    let runs =
-        |item: &Item| syntax.is_script() && matches!(item.kind, Kind::Statement | Kind::Variable);
+    let runs = |item: &Item| {
+        syntax.is_script() && matches!(item.kind, ItemKind::Statement | ItemKind::Variable)
+    };
     // Definitions may call each other in any order; a statement depends only on earlier ones.
     let (statements, definitions): (Vec<&Item>, Vec<&Item>) =
         items.iter().partition(|item| runs(item));
@@ -319,13 +323,14 @@ fn tests_among<'a>(
             .mentions
             .iter()
             .filter(|name| !item.names.contains(name));
-        let is_guarded = item.kind == Kind::Statement && item.mentions.contains("__name__");
+        let is_guarded = item.kind == ItemKind::Statement && item.mentions.contains("__name__");
         item.name() == "main"
             || is_guarded
             || used.any(|name| spoiled.contains(name.as_str()) || entry::is_input(name))
     };
-    let is_candidate =
-        |item: &&Item| !needs.has(item) && !matches!(item.kind, Kind::Import(_) | Kind::Package);
+    let is_candidate = |item: &&Item| {
+        !needs.has(item) && !matches!(item.kind, ItemKind::Import(_) | ItemKind::Package)
+    };
     let mut left: Vec<_> = definitions.into_iter().filter(is_candidate).collect();
     while let Some(position) = left.iter().position(|item| is_spoiled(item, &spoiled)) {
         let test = left.swap_remove(position);
@@ -341,7 +346,7 @@ fn tests_among<'a>(
     // As `inner = cache(solve)` is, where the function calls `inner`.
     let is_another_name = |statement: &Item| {
         let uses_it = |user: &&Item| needs.has(user) && calls(text, user, statement.name());
-        statement.kind == Kind::Variable
+        statement.kind == ItemKind::Variable
             && statement.mentions.contains(function)
             && !calls(text, statement, function)
             && items.iter().any(uses_it)

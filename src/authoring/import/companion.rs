@@ -1,7 +1,7 @@
 //! What the Competitive Companion browser extension posts.
 
 use crate::{
-    authoring::{Blueprint, blueprint::folder_for, notation},
+    authoring::{ProblemDraft, notation, problem_draft::folder_for},
     model::{Bytes, Limits},
 };
 use anyhow::{Context, Result, ensure};
@@ -11,7 +11,7 @@ use std::{fs, time::Duration};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Task {
+struct CompanionProblem {
     name: String,
     group: Option<String>,
     url: Option<String>,
@@ -20,17 +20,18 @@ struct Task {
     /// In MiB, which judges call MB.
     memory_limit: Option<f64>,
     interactive: Option<bool>,
-    tests: Vec<Test>,
+    tests: Vec<CompanionTest>,
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct CompanionTest {
     input: String,
     output: String,
 }
 
-pub fn read(record: &Json) -> Result<Blueprint> {
-    let task = Task::deserialize(record).context("it is not what Competitive Companion sends")?;
+pub fn read(record: &Json) -> Result<ProblemDraft> {
+    let task = CompanionProblem::deserialize(record)
+        .context("it is not what Competitive Companion sends")?;
     let title = &task.name;
     ensure!(
         task.interactive != Some(true),
@@ -44,18 +45,18 @@ pub fn read(record: &Json) -> Result<Blueprint> {
     let usual = folder_for(title);
     let is_this_one = fs::read_to_string(usual.join("statement.md"))
         .is_ok_and(|text| text.contains(statement.trim()));
-    let mut blueprint = match usual.exists() && !is_this_one {
-        true => Blueprint::new(&format!("{title} {group}"), title),
-        false => Blueprint::new(title, title),
+    let mut problem_draft = match usual.exists() && !is_this_one {
+        true => ProblemDraft::new(&format!("{title} {group}"), title),
+        false => ProblemDraft::new(title, title),
     };
     if !url.is_empty() {
-        blueprint.add_statement(&statement);
+        problem_draft.add_statement(&statement);
     }
     if let Some(ms) = task.time_limit.filter(|ms| *ms >= 1.0) {
-        blueprint.limits.time = Duration::from_millis(ms as u64);
+        problem_draft.limits.time = Duration::from_millis(ms as u64);
     }
     if let Some(mib) = task.memory_limit.filter(|mib| *mib >= 1.0) {
-        blueprint.limits.memory = Bytes::mib(u64::from(mib as u32)).max(Limits::LEAST_MEMORY);
+        problem_draft.limits.memory = Bytes::mib(u64::from(mib as u32)).max(Limits::MIN_MEMORY);
     }
     let uses_file = |side: &str| {
         record[side]["type"]
@@ -64,9 +65,9 @@ pub fn read(record: &Json) -> Result<Blueprint> {
     };
     if uses_file("input") || uses_file("output") {
         let note = "its own judge uses files; gavel uses standard input and output";
-        blueprint.notes.push(note.to_owned());
+        problem_draft.notes.push(note.to_owned());
     }
-    let case = |(position, test): (usize, &Test)| {
+    let case = |(position, test): (usize, &CompanionTest)| {
         let keys = [("input", &test.input), ("expected", &test.output)];
         let keys = keys.map(|(key, text)| {
             (
@@ -76,9 +77,9 @@ pub fn read(record: &Json) -> Result<Blueprint> {
         });
         notation::case(&format!("sample {}", position + 1), keys)
     };
-    blueprint.add(
+    problem_draft.add(
         "tests/samples.toml",
         String::from_iter(task.tests.iter().enumerate().map(case)),
     );
-    Ok(blueprint)
+    Ok(problem_draft)
 }

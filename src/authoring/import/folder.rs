@@ -1,7 +1,7 @@
 //! A folder of `NAME.in` and `NAME.out` files, as online-judge-tools and most contests have them.
 
 use crate::{
-    authoring::{Blueprint, notation},
+    authoring::{ProblemDraft, notation},
     junk,
 };
 use anyhow::{Result, bail, ensure};
@@ -11,23 +11,23 @@ use std::{
 };
 use walkdir::{DirEntry, WalkDir};
 
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 /// Such a folder goes by the name of the one around it.
 const UNTELLING_NAMES: [&str; 5] = ["test", "tests", "data", "samples", "testcases"];
 
 #[derive(Default)]
-struct Pair {
+struct CaseFilePair {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
 }
 
-pub fn read(folder: &Path, has_reference: bool) -> Result<Blueprint> {
+pub fn read(folder: &Path, has_reference: bool) -> Result<ProblemDraft> {
     let full = folder.canonicalize()?;
     let mut names = full.iter().rev().map(|name| name.to_string_lossy());
     let name = names
         .find(|name| !UNTELLING_NAMES.contains(&&**name))
         .unwrap_or_default();
-    let mut blueprint = Blueprint::new(&name, &name);
+    let mut problem_draft = ProblemDraft::new(&name, &name);
     let mut groups = BTreeMap::<_, String>::new();
     let mut unanswered = Vec::new();
     for (name, pair) in pairs_in(folder)? {
@@ -44,7 +44,7 @@ pub fn read(folder: &Path, has_reference: bool) -> Result<Blueprint> {
         ];
         let keys = files.into_iter().filter_map(|(key, extension, original)| {
             let path = format!("data/{name}.{extension}");
-            blueprint.add_copy(&path, original?);
+            problem_draft.add_copy(&path, original?);
             Some((key.to_owned(), notation::string(&path)))
         });
         let is_sample = ["sample", "example"]
@@ -62,27 +62,27 @@ pub fn read(folder: &Path, has_reference: bool) -> Result<Blueprint> {
         "no .in file has a .out file; --reference FILE would supply the answers"
     );
     if let [first, ..] = &unanswered[..] {
-        blueprint.notes.push(format!(
+        problem_draft.notes.push(format!(
             "left out {}, such as {first}.in, for want of a .out file; --reference FILE would supply the answers",
             unanswered.len()
         ));
     }
     for (group, cases) in groups {
-        blueprint.add(&format!("tests/{group}.toml"), cases);
+        problem_draft.add(&format!("tests/{group}.toml"), cases);
     }
-    Ok(blueprint)
+    Ok(problem_draft)
 }
 
 /// By their path within the folder, with `2` before `10`.
-fn pairs_in(folder: &Path) -> Result<Vec<(String, Pair)>> {
+fn pairs_in(folder: &Path) -> Result<Vec<(String, CaseFilePair)>> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
             || name != "problems" && !junk::is_junk(entry.path(), entry.file_type().is_dir())
     };
-    let mut pairs = BTreeMap::<String, Pair>::new();
+    let mut pairs = BTreeMap::<String, CaseFilePair>::new();
     for entry in WalkDir::new(folder)
-        .max_depth(DEEPEST)
+        .max_depth(MAX_DEPTH)
         .into_iter()
         .filter_entry(is_wanted)
     {

@@ -2,7 +2,7 @@
 
 use super::html;
 use crate::{
-    authoring::{Blueprint, notation, scaffold::TOLERANCE, signature},
+    authoring::{ProblemDraft, notation, scaffold::TOLERANCE, signature},
     language::syntax::Syntax,
     model::{Constraints, Depth, Environment, Mode, Param, Returns, Signature, Type, Value},
     problem,
@@ -27,7 +27,7 @@ struct Example {
     answer: Value,
 }
 
-pub fn read(question: &Json) -> Result<Blueprint> {
+pub fn read(question: &Json) -> Result<ProblemDraft> {
     let text = |key: &str| question[key].as_str().filter(|text| !text.is_empty());
     let title = text("title")
         .or(text("titleSlug"))
@@ -36,11 +36,11 @@ pub fn read(question: &Json) -> Result<Blueprint> {
         Json::Number(number) => number.to_string(),
         other => other.as_str().unwrap_or_default().to_owned(),
     };
-    let mut blueprint = Blueprint::new(
+    let mut problem_draft = ProblemDraft::new(
         &format!("{number} {}", text("titleSlug").unwrap_or(title)),
         title,
     );
-    blueprint.environment = Environment::LeetCode;
+    problem_draft.environment = Environment::LeetCode;
     let mut signature = signature_of(question).with_context(|| title.to_owned())?;
     let content = text("content").with_context(|| {
         format!("{title} has no statement to take answers from; it may be for subscribers only")
@@ -55,12 +55,12 @@ pub fn read(question: &Json) -> Result<Blueprint> {
     {
         match example {
             Ok(example) => examples.push((position + 1, example)),
-            Err(cause) => blueprint
+            Err(cause) => problem_draft
                 .notes
                 .push(format!("left out example {}: {cause:#}", position + 1)),
         }
     }
-    let cause = blueprint
+    let cause = problem_draft
         .notes
         .first()
         .map_or("its statement has none", String::as_str);
@@ -82,28 +82,28 @@ pub fn read(question: &Json) -> Result<Blueprint> {
             keys.map(|(key, it)| (key, notation::value(it))),
         )
     };
-    blueprint.add(
+    problem_draft.add(
         "tests/samples.toml",
         String::from_iter(examples.iter().map(case)),
     );
-    blueprint.add_statement(&html::to_markdown(content));
+    problem_draft.add_statement(&html::to_markdown(content));
     let answers: Vec<_> = examples
         .iter()
         .map(|(_, example)| &example.answer)
         .collect();
     choose_comparison(
-        &mut blueprint,
+        &mut problem_draft,
         &statement.to_lowercase(),
         signature.answer_type(),
         &answers,
     );
     if is_manual(question) {
-        blueprint.notes.push(
+        problem_draft.notes.push(
             "LeetCode judges it with code of its own, which may check other things".to_owned(),
         );
     }
-    blueprint.signature = Some(signature);
-    Ok(blueprint)
+    problem_draft.signature = Some(signature);
+    Ok(problem_draft)
 }
 
 fn meta_of(question: &Json) -> Result<Json> {
@@ -282,9 +282,14 @@ fn leading_value(text: &str) -> Option<(Json, &str)> {
     Some((value, &text[values.byte_offset()..]))
 }
 
-fn choose_comparison(blueprint: &mut Blueprint, statement: &str, ty: &Type, answers: &[&Value]) {
+fn choose_comparison(
+    problem_draft: &mut ProblemDraft,
+    statement: &str,
+    ty: &Type,
+    answers: &[&Value],
+) {
     if *ty.innermost() == Type::Double {
-        blueprint.compare.tolerance = Some(TOLERANCE);
+        problem_draft.compare.tolerance = Some(TOLERANCE);
     }
     let frees_order = |sentence: &str| {
         let is_about_answer = ["return", "answer", "output"]
@@ -300,13 +305,13 @@ fn choose_comparison(blueprint: &mut Blueprint, statement: &str, ty: &Type, answ
             true => (Depth::All, "the answer and each of its rows"),
             false => (Depth::Outer, "the answer"),
         };
-        blueprint.compare.mode = Mode::Unordered(depth);
-        blueprint.notes.push(format!(
+        problem_draft.compare.mode = Mode::Unordered(depth);
+        problem_draft.notes.push(format!(
             "by its statement, {what} may be in any order; check [compare]"
         ));
     } else if OPEN_ANSWERS.iter().any(|words| statement.contains(words)) {
         let note = "it seems to have several right answers, but only the example's is accepted";
-        blueprint.notes.push(note.to_owned());
+        problem_draft.notes.push(note.to_owned());
     }
 }
 

@@ -9,19 +9,19 @@ use std::{
     time::Duration,
 };
 
-const LARGEST_HEAD: u64 = 64 << 10;
-const LARGEST_BODY: Bytes = Bytes::mib(32);
-const MOST_HEADERS: usize = 100;
+const MAX_HEAD_SIZE: u64 = 64 << 10;
+const MAX_BODY_SIZE: Bytes = Bytes::mib(32);
+const MAX_HEADERS: usize = 100;
 /// A browser may open a connection that it never uses, and the next must not wait for ever.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
-pub struct Listener(TcpListener);
+pub struct CompanionListener(TcpListener);
 
 pub struct Post(TcpStream);
 
-impl Listener {
-    pub fn on_loopback(port: u16) -> io::Result<Listener> {
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(Listener)
+impl CompanionListener {
+    pub fn on_loopback(port: u16) -> io::Result<CompanionListener> {
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(CompanionListener)
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
@@ -31,7 +31,7 @@ impl Listener {
     pub fn next_post(&self) -> io::Result<Post> {
         loop {
             let (stream, _) = self.0.accept()?;
-            stream.set_read_timeout(Some(PATIENCE))?;
+            stream.set_read_timeout(Some(TIMEOUT))?;
             if matches!(stream.peek(&mut [0]), Ok(1..)) {
                 return Ok(Post(stream));
             }
@@ -41,10 +41,10 @@ impl Listener {
 
 impl Post {
     pub fn json(&self) -> Result<Json> {
-        let mut stream = BufReader::new(&self.0).take(LARGEST_HEAD);
+        let mut stream = BufReader::new(&self.0).take(MAX_HEAD_SIZE);
         let mut head = Vec::new();
         while !head.ends_with(b"\r\n\r\n") && stream.read_until(b'\n', &mut head)? > 0 {}
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut request = httparse::Request::new(&mut headers);
         let is_whole = request
             .parse(&head)
@@ -70,7 +70,10 @@ impl Post {
         ensure!(is_json, "its Content-Type is not application/json");
         let length = header("content-length").and_then(|length| length.parse().ok());
         let length: u64 = length.context("it has no Content-Length")?;
-        ensure!(length <= LARGEST_BODY.0, "it is larger than {LARGEST_BODY}");
+        ensure!(
+            length <= MAX_BODY_SIZE.0,
+            "it is larger than {MAX_BODY_SIZE}"
+        );
         stream.set_limit(length);
         serde_json::from_reader(stream).context("its JSON cannot be read")
     }

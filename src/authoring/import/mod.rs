@@ -6,16 +6,16 @@ mod html;
 mod leetcode;
 pub mod listener;
 
-use super::Blueprint;
+use super::ProblemDraft;
 use crate::model::Bytes;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 use std::{fs, io::Read, path::Path};
 
-const LARGEST_JSON: Bytes = Bytes::mib(64);
+const MAX_JSON_SIZE: Bytes = Bytes::mib(64);
 
 /// One outcome for each problem in a folder or a JSON file. With a reference, a case needs no answer.
-pub fn read(source: &Path, has_reference: bool) -> Vec<Result<Blueprint>> {
+pub fn read(source: &Path, has_reference: bool) -> Vec<Result<ProblemDraft>> {
     if source.is_dir() {
         return vec![folder::read(source, has_reference)];
     }
@@ -28,18 +28,18 @@ pub fn read(source: &Path, has_reference: bool) -> Vec<Result<Blueprint>> {
 fn json_in(path: &Path) -> Result<Json> {
     let mut bytes = Vec::new();
     fs::File::open(path)?
-        .take(LARGEST_JSON.0 + 1)
+        .take(MAX_JSON_SIZE.0 + 1)
         .read_to_end(&mut bytes)?;
     ensure!(
-        bytes.len() as u64 <= LARGEST_JSON.0,
-        "it is larger than {LARGEST_JSON}"
+        bytes.len() as u64 <= MAX_JSON_SIZE.0,
+        "it is larger than {MAX_JSON_SIZE}"
     );
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_damaged, "it is not text in UTF-8");
     serde_json::from_str(&text).context("it is neither a folder nor JSON")
 }
 
-fn of_record(record: &Json) -> Result<Blueprint> {
+fn of_record(record: &Json) -> Result<ProblemDraft> {
     let mut places = ["/data/question", "/question", ""]
         .iter()
         .filter_map(|at| record.pointer(at));

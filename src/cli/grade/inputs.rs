@@ -2,8 +2,8 @@
 
 use super::Arguments;
 use crate::{
-    cli::Stop,
-    grading::{Assignment, Course, Roster},
+    cli::CliError,
+    grading::{Assignment, GradingInputs, Roster},
     language::Languages,
     model::{Bytes, ClassProblem, Problem},
     problem::{self, Package},
@@ -15,7 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const LARGEST_FILE: Bytes = Bytes::mib(32);
+const MAX_FILE_SIZE: Bytes = Bytes::mib(32);
 
 pub struct Inputs {
     pub assignment: Assignment,
@@ -32,7 +32,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn load(arguments: &Arguments) -> Result<Inputs, Stop> {
+    pub fn load(arguments: &Arguments) -> Result<Inputs, CliError> {
         let path = Path::new(&arguments.assignment);
         let (mut paths, mut folder) = (Vec::new(), PathBuf::new());
         let is_toml = path
@@ -40,16 +40,16 @@ impl Inputs {
             .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
         let (assignment, packages) = match problem::find(&arguments.assignment) {
             Ok(package) => (Assignment::of_problem(package.name()), vec![package]),
-            Err(error) if !is_toml && !path.is_file() => return Err(Stop::refused(error)),
+            Err(error) if !is_toml && !path.is_file() => return Err(CliError::refused(error)),
             Err(_) => {
                 let assignment = Assignment::parse(&path.to_string_lossy(), read(path)?);
-                let assignment = assignment.map_err(Stop::refused)?;
-                assignment.check_extensions().map_err(Stop::refused)?;
+                let assignment = assignment.map_err(CliError::refused)?;
+                assignment.check_extensions().map_err(CliError::refused)?;
                 folder.extend(path.parent());
                 paths.push(path.to_owned());
                 let found = assignment.tasks.iter().map(|task| {
                     let found = problem::find_from(&folder, &task.problem.text);
-                    found.map_err(|error| Stop::refused(task.problem.fault(error)))
+                    found.map_err(|error| CliError::refused(task.problem.fault(error)))
                 });
                 let packages = found.collect::<Result<_, _>>()?;
                 (assignment, packages)
@@ -57,7 +57,7 @@ impl Inputs {
         };
         let problems = packages
             .iter()
-            .map(|package| package.load().map_err(Stop::refused));
+            .map(|package| package.load().map_err(CliError::refused));
         let problems = problems.collect::<Result<Vec<_>, _>>()?;
         problems
             .iter()
@@ -65,7 +65,7 @@ impl Inputs {
             .for_each(|warning| warn(warning));
         let listed = assignment
             .class_problems(&Vec::from_iter(&problems))
-            .map_err(Stop::refused)?;
+            .map_err(CliError::refused)?;
 
         let written = assignment
             .roster
@@ -103,8 +103,12 @@ impl Inputs {
         })
     }
 
-    pub fn with_course<T>(&self, languages: &Languages, work: impl FnOnce(&Course) -> T) -> T {
-        work(&Course {
+    pub fn with_course<T>(
+        &self,
+        languages: &Languages,
+        work: impl FnOnce(&GradingInputs) -> T,
+    ) -> T {
+        work(&GradingInputs {
             assignment: &self.assignment,
             folder: &self.folder,
             roster: self.roster.as_ref(),
@@ -121,7 +125,7 @@ impl Inputs {
     }
 
     /// One student's feedback can reach another who is still at work.
-    pub fn check_reveal(&self) -> Result<(), Stop> {
+    pub fn check_reveal(&self) -> Result<(), CliError> {
         let extensions = self.assignment.overrides.iter().flat_map(|it| &it.due);
         let members = self.roster.iter().flat_map(|roster| &roster.members);
         let in_the_lms = members.filter_map(|member| member.extension).max();
@@ -132,7 +136,7 @@ impl Inputs {
         };
         let now = Timestamp::now();
         if now < last.timestamp() {
-            return Err(Stop::refused(format!(
+            return Err(CliError::refused(format!(
                 "--reveal would show hidden cases before the last deadline, {}",
                 last.strftime("%F %R %Z")
             )));
@@ -145,17 +149,17 @@ impl Inputs {
     }
 }
 
-fn load_roster(path: &Path, assignment: &Assignment) -> Result<Roster, Stop> {
+fn load_roster(path: &Path, assignment: &Assignment) -> Result<Roster, CliError> {
     // Without a deadline, a time decides nothing.
     let any_zone = assignment.due.is_none().then_some(TimeZone::UTC);
     let roster = Roster::parse(&read(path)?, assignment.zone.as_ref().or(any_zone.as_ref()));
-    roster.map_err(|cause| Stop::refused(format!("the roster {}: {cause}", path.display())))
+    roster.map_err(|cause| CliError::refused(format!("the roster {}: {cause}", path.display())))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Stop> {
-    let bytes = match fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE.0) {
-        true => Err(format!("it is above the limit of {LARGEST_FILE}")),
+fn read(path: &Path) -> Result<Vec<u8>, CliError> {
+    let bytes = match fs::metadata(path).is_ok_and(|it| it.len() > MAX_FILE_SIZE.0) {
+        true => Err(format!("it is above the limit of {MAX_FILE_SIZE}")),
         false => fs::read(path).map_err(|error| error.to_string()),
     };
-    bytes.map_err(|cause| Stop::refused(format!("cannot read {}: {cause}", path.display())))
+    bytes.map_err(|cause| CliError::refused(format!("cannot read {}: {cause}", path.display())))
 }

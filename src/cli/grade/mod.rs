@@ -1,15 +1,16 @@
 mod inputs;
 mod outputs;
 
-use super::{Exit, Output, Stop, setup};
+use super::{CliError, ExitStatus, Output, setup};
 use crate::{
     authoring,
     grading::{
-        Course, Dossier, Folder, Piece, Repairs, Results, Snapshot, Update, grade, similarity,
+        GradeSnapshot, GradingInputs, JudgeItem, Repairs, Results, ResultsFolder, ResultsUpdate,
+        StudentWork, grade, similarity,
     },
     judge::{Judge, narrowed_languages},
     language::Languages,
-    model::{GradedClass, Grading, Problem, Saved, Standing, Verdict},
+    model::{FileSet, GradeStatus, GradedClass, GradingSummary, Problem, Verdict},
     problem::Package,
     report::{
         class_json::JsonGrading,
@@ -52,7 +53,7 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    machine: setup::Machine,
+    machine: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -61,13 +62,13 @@ enum Lms {
     Moodle,
 }
 
-pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
+pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
     let mut inputs = Inputs::load(&arguments)?;
     let allowed = allowed_languages(&inputs, &languages)?;
     let mut private = inputs.paths.clone();
     private.extend(arguments.out.canonicalize());
-    let gather = |course: &Course| {
+    let gather = |course: &GradingInputs| {
         // Of work in several languages, that in an allowed one is the solution.
         let narrowed = |(problem, allowed): (&&Problem, &Option<Vec<String>>)| Problem {
             languages: allowed.as_ref().unwrap_or(&problem.languages).clone(),
@@ -75,7 +76,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         };
         let problems = Vec::from_iter(course.problems.iter().zip(&allowed).map(narrowed));
         let problems = &Vec::from_iter(&problems);
-        Course {
+        GradingInputs {
             problems,
             ..*course
         }
@@ -83,17 +84,21 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     };
     let mut gathered = inputs
         .with_course(&languages, gather)
-        .map_err(Stop::refused)?;
+        .map_err(CliError::refused)?;
 
     // What would be refused at the end is refused before anything runs.
-    let entries: Vec<_> = gathered.dossiers.iter().map(Dossier::entry).collect();
+    let entries: Vec<_> = gathered
+        .students_work
+        .iter()
+        .map(StudentWork::entry)
+        .collect();
     let blank = grade(
         &inputs.assignment,
         inputs.listed.clone(),
         &entries,
         Timestamp::now(),
     )
-    .map_err(Stop::refused)?;
+    .map_err(CliError::refused)?;
     outputs::check_export(&arguments, &inputs, &blank)?;
     if arguments.reveal {
         inputs.check_reveal()?;
@@ -101,40 +106,43 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     arguments.machine.check_for_others()?;
     let folder = open_folder(&arguments, &inputs)?;
     let known = folder.snapshot.as_ref().map(|it| it.times.clone());
-    let date = |course: &Course| course.date(&mut gathered, known.unwrap_or_default());
+    let date = |course: &GradingInputs| course.date(&mut gathered, known.unwrap_or_default());
     let times = inputs
         .with_course(&languages, date)
-        .map_err(Stop::refused)?;
+        .map_err(CliError::refused)?;
 
     private.extend(arguments.class.iter().chain([&arguments.out]).cloned());
     private.extend(inputs.chosen_files());
-    let bench = arguments.machine.bench(languages.clone(), true, private)?;
+    let context = arguments
+        .machine
+        .context(languages.clone(), true, private)?;
     let earlier = folder
         .results
         .as_ref()
         .filter(|_| arguments.machine.reuses_results());
     let (results, judged) = judge(
-        &bench.judge,
+        &context.judge,
         &mut inputs,
-        &gathered.dossiers,
+        &gathered.students_work,
         &allowed,
         earlier,
     )?;
-    drop(bench);
+    drop(context);
     let class = inputs.with_course(&languages, |course| course.grade(&gathered, &results));
-    let mut class = class.map_err(Stop::refused)?;
+    let mut class = class.map_err(CliError::refused)?;
     for (at, (package, problem)) in inputs.packages.iter().zip(&inputs.problems).enumerate() {
-        let starters = authoring::starters(package, problem, &languages).map_err(Stop::refused)?;
-        let works = counting_works(&class, &gathered.dossiers, at);
+        let starters =
+            authoring::starters(package, problem, &languages).map_err(CliError::refused)?;
+        let works = counting_works(&class, &gathered.students_work, at);
         class.problems[at].similarity = similarity::leads(problem, &languages, &starters, &works);
     }
 
-    let snapshot = Snapshot::of(&class, &gathered.dossiers, &results, times);
+    let snapshot = GradeSnapshot::of(&class, &gathered.students_work, &results, times);
     let exported = &folder.exported;
     let made = outputs::render(&arguments, &inputs, &class, &gathered, &results, exported)?;
     if !arguments.dry_run {
         let out = arguments.out.display();
-        let unwritten = |error| Stop::failed(format!("--out {out} cannot be written: {error}"));
+        let unwritten = |error| CliError::failed(format!("--out {out} cannot be written: {error}"));
         let copies = folder.replace(&made.files, &snapshot, &made.exported);
         for (name, copy) in copies.map_err(unwritten)? {
             warn(&format!(
@@ -144,7 +152,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
         }
     }
     let total: usize = results.problems.iter().map(|it| it.submissions.len()).sum();
-    let grading = Grading {
+    let grading = GradingSummary {
         out: arguments.out,
         is_dry_run: arguments.dry_run,
         judged,
@@ -159,8 +167,9 @@ pub fn run(arguments: Arguments, output: Output) -> Result<Exit, Stop> {
     show(&grading, output)
 }
 
-fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<Folder, Stop> {
-    let folder = Folder::open(&arguments.out, !arguments.dry_run).map_err(Stop::refused)?;
+fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<ResultsFolder, CliError> {
+    let folder =
+        ResultsFolder::open(&arguments.out, !arguments.dry_run).map_err(CliError::refused)?;
     folder.warnings.iter().for_each(|warning| warn(warning));
     if let Some(results) = &folder.results
         && let Some(other) = results.problems.first()
@@ -169,7 +178,7 @@ fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<Folder, Stop> {
             .iter()
             .all(|it| results.of(&it.name).is_none())
     {
-        return Err(Stop::refused(format!(
+        return Err(CliError::refused(format!(
             "--out {} holds the grades of another assignment, for {}; name a new folder",
             arguments.out.display(),
             other.problem
@@ -182,13 +191,13 @@ fn open_folder(arguments: &Arguments, inputs: &Inputs) -> Result<Folder, Stop> {
 fn allowed_languages(
     inputs: &Inputs,
     languages: &Languages,
-) -> Result<Vec<Option<Vec<String>>>, Stop> {
+) -> Result<Vec<Option<Vec<String>>>, CliError> {
     let written = &inputs.assignment.languages;
     let words = Vec::from_iter(written.iter().map(|word| word.text.as_str()));
     let narrowed = |problem| {
         let names = written.first().map(|first| {
             let names = narrowed_languages(languages, problem, &words);
-            names.map_err(|fault| Stop::refused(first.fault(fault)))
+            names.map_err(|fault| CliError::refused(first.fault(fault)))
         });
         names.transpose()
     };
@@ -199,18 +208,18 @@ fn allowed_languages(
 fn judge(
     judge: &Judge,
     inputs: &mut Inputs,
-    dossiers: &[Dossier],
+    students_work: &[StudentWork],
     allowed: &[Option<Vec<String>>],
     earlier: Option<&Results>,
-) -> Result<(Results, usize), Stop> {
+) -> Result<(Results, usize), CliError> {
     let (mut all, mut judged) = (Vec::new(), 0);
     for (at, problem) in inputs.problems.iter_mut().enumerate() {
         let mut pieces = Vec::new();
-        for dossier in dossiers {
-            let repairs = inputs.assignment.repairs_for(&dossier.student);
-            for work in dossier.works.iter().filter(|work| work.problem == at) {
-                let (student, source) = (Some(dossier.student.id.as_str()), &work.source);
-                pieces.extend(work.content.iter().map(|saved| Piece {
+        for student_work in students_work {
+            let repairs = inputs.assignment.repairs_for(&student_work.student);
+            for work in student_work.works.iter().filter(|work| work.problem == at) {
+                let (student, source) = (Some(student_work.student.id.as_str()), &work.source);
+                pieces.extend(work.content.iter().map(|saved| JudgeItem {
                     student,
                     source,
                     saved,
@@ -220,14 +229,14 @@ fn judge(
         }
         let known = known_wrong(&inputs.packages[at]);
         let student = None;
-        pieces.extend(known.iter().map(|(source, saved)| Piece {
+        pieces.extend(known.iter().map(|(source, saved)| JudgeItem {
             student,
             source,
             saved,
             repairs: Repairs::Accept,
         }));
         let progress = Progress::start();
-        let update = Update {
+        let update = ResultsUpdate {
             judge,
             earlier: earlier.and_then(|results| results.of(&problem.name)),
             void: &inputs.listed[at].void,
@@ -244,7 +253,7 @@ fn judge(
 }
 
 /// They only give a name to a common mistake, so one that cannot be read is left out.
-fn known_wrong(package: &Package) -> Vec<(String, Saved)> {
+fn known_wrong(package: &Package) -> Vec<(String, FileSet)> {
     let known = package.known_solutions().unwrap_or_default().into_iter();
     let wrong = known.filter(|it| it.expected == Verdict::WrongAnswer);
     wrong
@@ -255,13 +264,13 @@ fn known_wrong(package: &Package) -> Vec<(String, Saved)> {
 /// A team's work is there once, under its first member.
 fn counting_works(
     class: &GradedClass,
-    dossiers: &[Dossier],
+    students_work: &[StudentWork],
     problem: usize,
-) -> Vec<(String, Saved)> {
+) -> Vec<(String, FileSet)> {
     let mut seen = HashSet::new();
-    let students = class.students.iter().zip(dossiers);
-    let works = students.filter_map(|(graded, dossier)| {
-        let work = &dossier.works[graded.work[problem].attempt?];
+    let students = class.students.iter().zip(students_work);
+    let works = students.filter_map(|(graded, student_work)| {
+        let work = &student_work.works[graded.work[problem].attempt?];
         let saved = work.content.as_ref().ok()?;
         let is_first = seen.insert(&work.paths);
         is_first.then(|| (graded.student.id.clone(), saved.clone()))
@@ -269,7 +278,7 @@ fn counting_works(
     works.collect()
 }
 
-fn show(grading: &Grading, output: Output) -> Result<Exit, Stop> {
+fn show(grading: &GradingSummary, output: Output) -> Result<ExitStatus, CliError> {
     let general = grading
         .class
         .attention
@@ -285,9 +294,9 @@ fn show(grading: &Grading, output: Output) -> Result<Exit, Stop> {
     }
     let mut open = grading.class.students.iter().filter(|it| !it.is_overridden);
     Ok(
-        match open.any(|it| it.standing == Standing::Judged(Verdict::JudgeError)) {
-            true => Exit::JudgeFailed,
-            false => Exit::AsExpected,
+        match open.any(|it| it.status == GradeStatus::Judged(Verdict::JudgeError)) {
+            true => ExitStatus::JudgeFailed,
+            false => ExitStatus::AsExpected,
         },
     )
 }

@@ -2,9 +2,9 @@
 
 use super::{Arguments, Inputs, Lms};
 use crate::{
-    cli::Stop,
+    cli::CliError,
     grading::{
-        Gathered, RESULTS, Results,
+        ClassWork, RESULTS, Results,
         export::{self, Export, History},
     },
     model::{GradedClass, GradedStudent},
@@ -23,38 +23,41 @@ pub fn render(
     arguments: &Arguments,
     inputs: &Inputs,
     class: &GradedClass,
-    gathered: &Gathered,
+    gathered: &ClassWork,
     results: &Results,
     exported: &History,
-) -> Result<Outputs, Stop> {
+) -> Result<Outputs, CliError> {
     let page = |graded: &GradedStudent| {
         let feedback = class.feedback(graded, arguments.reveal);
         anyhow::Ok(html::feedback::page(&feedback)?)
     };
     let (mut files, mut warnings, mut exported) = (Vec::new(), Vec::new(), exported.clone());
     let mut add = |name: &str, bytes: Vec<u8>| files.push((name.to_owned(), bytes));
-    add(RESULTS, serde_json::to_vec(results).map_err(Stop::failed)?);
+    add(
+        RESULTS,
+        serde_json::to_vec(results).map_err(CliError::failed)?,
+    );
     add("grades.csv", export::grades_csv(class).into());
     add(
         "grades.xlsx",
-        export::grades_xlsx(class).map_err(Stop::failed)?,
+        export::grades_xlsx(class).map_err(CliError::failed)?,
     );
     add(
         "index.html",
-        html::class::page(class).map_err(Stop::failed)?.into(),
+        html::class::page(class).map_err(CliError::failed)?.into(),
     );
     if let Some((name, mut export)) = export(arguments, inputs, class, &exported)? {
         add(name, std::mem::take(&mut export.csv).into());
         if let (Some(Lms::Moodle), Some((worksheet, _))) = (arguments.export, &inputs.gradebook) {
             let folders = &gathered.moodle_folders;
             let zip = export::moodle_feedback(class, &page, worksheet, folders, &mut export);
-            add("moodle-feedback.zip", zip.map_err(Stop::failed)?);
+            add("moodle-feedback.zip", zip.map_err(CliError::failed)?);
         }
         warnings.extend(export.warnings.iter().map(|it| format!("{name}: {it}")));
         exported = export.history;
     }
     for graded in &class.students {
-        let page = page(graded).map_err(Stop::failed)?;
+        let page = page(graded).map_err(CliError::failed)?;
         add(&format!("feedback/{}", graded.feedback_file), page.into());
     }
     Ok(Outputs {
@@ -69,7 +72,7 @@ pub fn check_export(
     arguments: &Arguments,
     inputs: &Inputs,
     class: &GradedClass,
-) -> Result<(), Stop> {
+) -> Result<(), CliError> {
     export(arguments, inputs, class, &History::default()).map(drop)
 }
 
@@ -79,12 +82,12 @@ fn export(
     inputs: &Inputs,
     class: &GradedClass,
     history: &History,
-) -> Result<Option<(&'static str, Export)>, Stop> {
+) -> Result<Option<(&'static str, Export)>, CliError> {
     let Some(lms) = arguments.export else {
         return Ok(None);
     };
     let (gradebook, path) = inputs.gradebook.as_ref().ok_or_else(|| {
-        Stop::refused(
+        CliError::refused(
             "--export fills in Canvas's gradebook export or Moodle's grading worksheet. \
              Name that as the assignment's `roster`, or with --gradebook",
         )
@@ -100,7 +103,7 @@ fn export(
         ),
     };
     let refusal = |cause| {
-        Stop::refused(format!(
+        CliError::refused(format!(
             "--export cannot fill in {}: {cause}",
             path.display()
         ))

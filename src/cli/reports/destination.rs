@@ -1,6 +1,6 @@
 //! A file that a report is written to: tried before judging, and replaced only by a whole one.
 
-use crate::cli::Stop;
+use crate::cli::CliError;
 use std::{
     fs::{self, File, OpenOptions, Permissions},
     io::{self, Read, Write},
@@ -12,10 +12,10 @@ use tempfile::NamedTempFile;
 pub struct Destination {
     flag: &'static str,
     given: PathBuf,
-    target: Target,
+    target: DestinationKind,
 }
 
-enum Target {
+enum DestinationKind {
     /// With links followed, so that they stay links.
     File(PathBuf),
     /// A pipe or a device, such as `/dev/stdout`.
@@ -23,25 +23,25 @@ enum Target {
 }
 
 impl Destination {
-    pub fn open(flag: &'static str, given: &Path) -> Result<Destination, Stop> {
-        let target = Target::at(given);
+    pub fn open(flag: &'static str, given: &Path) -> Result<Destination, CliError> {
+        let target = DestinationKind::at(given);
         Ok(Destination {
             flag,
             given: given.to_owned(),
-            target: target.map_err(|error| Stop::refused(complaint(flag, given, &error)))?,
+            target: target.map_err(|error| CliError::refused(complaint(flag, given, &error)))?,
         })
     }
 
     pub fn is_same_file_as(&self, other: &Destination) -> bool {
-        matches!((&self.target, &other.target), (Target::File(a), Target::File(b)) if a == b)
+        matches!((&self.target, &other.target), (DestinationKind::File(a), DestinationKind::File(b)) if a == b)
     }
 
-    pub fn write(&self, text: &str) -> Result<(), Stop> {
+    pub fn write(&self, text: &str) -> Result<(), CliError> {
         let outcome = match &self.target {
-            Target::File(path) => replace(path, text),
-            Target::Stream(stream) => { stream }.write_all(text.as_bytes()),
+            DestinationKind::File(path) => replace(path, text),
+            DestinationKind::Stream(stream) => { stream }.write_all(text.as_bytes()),
         };
-        outcome.map_err(|error| Stop::failed(complaint(self.flag, &self.given, &error)))
+        outcome.map_err(|error| CliError::failed(complaint(self.flag, &self.given, &error)))
     }
 }
 
@@ -52,10 +52,10 @@ fn complaint(flag: &str, path: &Path, error: &io::Error) -> String {
     format!("{flag} {} cannot be written: {cause}", path.display())
 }
 
-impl Target {
-    fn at(given: &Path) -> io::Result<Target> {
+impl DestinationKind {
+    fn at(given: &Path) -> io::Result<DestinationKind> {
         let path = match OpenOptions::new().append(true).open(given) {
-            Ok(file) if !file.metadata()?.is_file() => return Ok(Target::Stream(file)),
+            Ok(file) if !file.metadata()?.is_file() => return Ok(DestinationKind::Stream(file)),
             Ok(_) if !holds_a_report(given)? => {
                 return Err(io::Error::other(
                     "it holds something other than a report; name another file",
@@ -72,7 +72,7 @@ impl Target {
             Err(error) => return Err(error),
         };
         draft_beside(&path)?;
-        Ok(Target::File(path))
+        Ok(DestinationKind::File(path))
     }
 }
 

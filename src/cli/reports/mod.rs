@@ -4,12 +4,12 @@
 
 mod destination;
 
-use super::{Exit, Output, Stop};
+use super::{CliError, ExitStatus, Output};
 use crate::{
     baseline::Baseline,
-    judge::{self, Entrant, Judge},
+    judge::{self, Judge, SubmissionSpec},
     model::{Change, Finding, Problem, Report, Severity, SubmissionResult, Topic, Verdict},
-    report::{Batch, Fault, html, junit, terminal},
+    report::{Batch, ProblemFault, html, junit, terminal},
 };
 use clap::{Args, ValueEnum};
 use destination::Destination;
@@ -51,7 +51,7 @@ pub struct Reports {
 
 impl Arguments {
     /// Refuses what would otherwise fail only after all the judging.
-    pub fn open(&self) -> Result<Reports, Stop> {
+    pub fn open(&self) -> Result<Reports, CliError> {
         let open = |flag, path: &Option<PathBuf>| {
             let destination = path.as_deref().map(|path| Destination::open(flag, path));
             destination.transpose()
@@ -64,28 +64,28 @@ impl Arguments {
         };
         match (&reports.html, &reports.junit) {
             (Some(html), Some(junit)) if html.is_same_file_as(junit) => {
-                Err(Stop::refused("--html and --junit name the same file"))
+                Err(CliError::refused("--html and --junit name the same file"))
             }
             _ => Ok(reports),
         }
     }
 
     /// For a command that judges one problem, which a baseline of others says nothing about.
-    pub fn open_for(&self, problem: &str) -> Result<Reports, Stop> {
+    pub fn open_for(&self, problem: &str) -> Result<Reports, CliError> {
         let reports = self.open()?;
         match &reports.baseline {
-            Some(baseline) if baseline.problem(problem).is_none() => Err(Stop::refused(format!(
-                "the baseline has no results for {problem}"
-            ))),
+            Some(baseline) if baseline.problem(problem).is_none() => Err(CliError::refused(
+                format!("the baseline has no results for {problem}"),
+            )),
             _ => Ok(reports),
         }
     }
 }
 
-fn read_baseline(path: &Path) -> Result<Baseline, Stop> {
+fn read_baseline(path: &Path) -> Result<Baseline, CliError> {
     let refused = |cause: String| {
         let path = path.display();
-        Stop::refused(format!("the baseline {path} cannot be used: {cause}"))
+        CliError::refused(format!("the baseline {path} cannot be used: {cause}"))
     };
     let bytes = fs::read(path).map_err(|error| refused(error.to_string()))?;
     Baseline::parse(&bytes).map_err(|error| refused(error.to_string()))
@@ -102,9 +102,9 @@ impl Reports {
         &self,
         judge: &Judge,
         problem: &Problem,
-        entrants: &[Entrant],
+        specs: &[SubmissionSpec],
         mut report: Report,
-    ) -> Result<Report, judge::Error> {
+    ) -> Result<Report, judge::SessionError> {
         let Some(baseline) = &self.baseline else {
             return Ok(report);
         };
@@ -115,8 +115,8 @@ impl Reports {
             let passed: HashSet<_> = passed.map(|case| &case.id).collect();
             let mut problem = problem.clone();
             problem.keep_cases(|_, case| passed.contains(&case.id));
-            let entrant = entrants.iter().filter(|entrant| entrant.id == result.id);
-            let again = judge.judge(&problem, &Vec::from_iter(entrant.cloned()), &|_| {});
+            let spec = specs.iter().filter(|spec| spec.id == result.id);
+            let again = judge.judge(&problem, &Vec::from_iter(spec.cloned()), &|_| {});
             again.map(|mut again| again.submissions.pop())
         };
         report.changes = Some(baseline.changes(&report, judge_again)?);
@@ -136,19 +136,19 @@ impl Reports {
     pub fn deliver(
         &self,
         reports: &[&Report],
-        faults: &[Fault],
+        faults: &[ProblemFault],
         output: Output,
-    ) -> Result<Exit, Stop> {
+    ) -> Result<ExitStatus, CliError> {
         let batch = Batch { reports, faults };
         if !output.json {
             output.text(&self.for_the_terminal(reports))?;
         }
         let junit = self.junit.as_ref().map(|file| {
-            let text = junit::render(batch).map_err(Stop::failed)?;
+            let text = junit::render(batch).map_err(CliError::failed)?;
             file.write(&text)
         });
         let html = self.html.as_ref().map(|file| {
-            let text = html::render(batch).map_err(Stop::failed)?;
+            let text = html::render(batch).map_err(CliError::failed)?;
             file.write(&text)
         });
         if let Some(stop) = [junit, html].into_iter().flatten().find_map(Result::err) {
@@ -158,8 +158,8 @@ impl Reports {
         }
         let mut changes = reports.iter().flat_map(|report| &report.changes).flatten();
         Ok(match changes.any(Change::is_regression) {
-            true => Exit::Unexpected,
-            false => Exit::AsExpected,
+            true => ExitStatus::Unexpected,
+            false => ExitStatus::AsExpected,
         })
     }
 

@@ -2,11 +2,11 @@
 
 mod lateness;
 mod read;
-pub mod shape;
+pub mod schema;
 
 pub use lateness::LatePolicy;
 
-use super::{directory::Directory, rounded};
+use super::{rounded, student_index::StudentIndex};
 use crate::{
     model::{ClassProblem, Problem, Student},
     problem::{answers_to, closest, quoted, reader::read_toml_bytes},
@@ -18,44 +18,44 @@ use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 pub struct Assignment {
     pub title: Option<String>,
     /// There is at least one.
-    pub tasks: Vec<Task>,
-    pub roster: Option<Written>,
+    pub tasks: Vec<ListedProblem>,
+    pub roster: Option<SpannedText>,
     pub zone: Option<TimeZone>,
     pub opens: Option<ZonedDateTime>,
     pub due: Option<ZonedDateTime>,
-    pub counts: Counts,
+    pub counts: AttemptPolicy,
     /// Each is `PROBLEM/CASE-ID`.
-    pub void: Vec<Written>,
+    pub void: Vec<SpannedText>,
     pub allows_binaries: bool,
     pub repairs: Repairs,
     /// Empty where all that the problems take are allowed.
-    pub languages: Vec<Written>,
+    pub languages: Vec<SpannedText>,
     /// Of source files that are not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Whether the server shows the reference's answer to a student's own input.
     pub shows_reference_answers: bool,
     pub late: Option<LatePolicy>,
-    pub overrides: Vec<Override>,
+    pub overrides: Vec<StudentOverride>,
 }
 
 /// A name in the file, which can be checked only once what it names is at hand.
 #[derive(Clone, Debug, Default)]
-pub struct Written {
+pub struct SpannedText {
     pub text: String,
     /// `file:line`
     pub origin: String,
 }
 
 #[derive(Clone, Debug)]
-pub struct Task {
-    pub problem: Written,
+pub struct ListedProblem {
+    pub problem: SpannedText,
     /// What its full score is scaled to.
     pub points: Option<f64>,
 }
 
 /// Which attempt at a problem counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Counts {
+pub enum AttemptPolicy {
     #[default]
     Latest,
     Best,
@@ -73,9 +73,9 @@ pub enum Repairs {
 
 /// What the teacher has decided for one student.
 #[derive(Clone, Debug, Default)]
-pub struct Override {
+pub struct StudentOverride {
     /// An id or an email.
-    pub student: Written,
+    pub student: SpannedText,
     pub due: Option<ZonedDateTime>,
     pub submitted: Vec<AttemptTime>,
     pub repairs: Option<Repairs>,
@@ -99,10 +99,10 @@ pub struct AttemptTime {
 #[derive(Clone, Debug)]
 pub struct ChosenFile {
     pub problem: Option<String>,
-    pub path: Written,
+    pub path: SpannedText,
 }
 
-impl Written {
+impl SpannedText {
     pub fn fault(&self, message: impl std::fmt::Display) -> String {
         format!("{}: {message}", self.origin)
     }
@@ -116,13 +116,13 @@ impl Assignment {
 
     /// One problem, with no deadline.
     pub fn of_problem(name: &str) -> Assignment {
-        let problem = Written {
+        let problem = SpannedText {
             text: name.to_owned(),
             origin: name.to_owned(),
         };
         let points = None;
         Assignment {
-            tasks: vec![Task { problem, points }],
+            tasks: vec![ListedProblem { problem, points }],
             ..Assignment::default()
         }
     }
@@ -190,8 +190,11 @@ impl Assignment {
     }
 
     /// The override of each of `students`. One that names nobody, or several, is an error.
-    pub fn overrides_for(&self, students: &[&Student]) -> Result<Vec<Option<&Override>>, String> {
-        let directory = Directory::of(students.iter().copied());
+    pub fn overrides_for(
+        &self,
+        students: &[&Student],
+    ) -> Result<Vec<Option<&StudentOverride>>, String> {
+        let directory = StudentIndex::of(students.iter().copied());
         let mut found = vec![None; students.len()];
         for decided in &self.overrides {
             let (written, key) = (&decided.student, quoted(&decided.student.text));
@@ -217,13 +220,13 @@ impl Assignment {
 
     /// For grading only a part of the class.
     pub fn keep_overrides_of(&mut self, students: &[Student]) {
-        let directory = Directory::of(students);
+        let directory = StudentIndex::of(students);
         self.overrides
             .retain(|it| !directory.find(&it.student.text).is_empty());
     }
 
-    fn override_for(&self, student: &Student) -> Option<&Override> {
-        let directory = Directory::of([student]);
+    fn override_for(&self, student: &Student) -> Option<&StudentOverride> {
+        let directory = StudentIndex::of([student]);
         let mut overrides = self.overrides.iter();
         overrides.find(|it| !directory.find(&it.student.text).is_empty())
     }
@@ -278,9 +281,9 @@ impl Assignment {
     /// Which attempt counts and what lateness costs, in sentences for students.
     pub fn rules(&self) -> String {
         let counts = match (self.counts, &self.due) {
-            (Counts::Best, _) => "The best submission to each problem counts.",
-            (Counts::Latest, None) => "The latest submission to each problem counts.",
-            (Counts::Latest, Some(_)) => {
+            (AttemptPolicy::Best, _) => "The best submission to each problem counts.",
+            (AttemptPolicy::Latest, None) => "The latest submission to each problem counts.",
+            (AttemptPolicy::Latest, Some(_)) => {
                 "For each problem, the latest submission before the deadline counts. \
                  A later one counts only if it earns more."
             }

@@ -1,13 +1,14 @@
 //! Reads an assignment's file.
 
 use super::{
-    Assignment, AttemptTime, ChosenFile, Counts, LatePolicy, Override, Repairs, Task, Written,
+    Assignment, AttemptPolicy, AttemptTime, ChosenFile, LatePolicy, ListedProblem, Repairs,
+    SpannedText, StudentOverride,
 };
 use crate::{
-    grading::moment::Moment,
+    grading::parsed_time::ParsedTime,
     problem::{
         is_known_format, quoted,
-        reader::{Item, Table},
+        reader::{TomlItem, TomlTable},
     },
 };
 use encoding_rs::Encoding;
@@ -43,9 +44,9 @@ const OVERRIDE_KEYS: [&str; 8] = [
     "encoding",
     "note",
 ];
-const MOST_POINTS: f64 = 1e6;
+const MAX_POINTS: f64 = 1e6;
 
-pub fn assignment(root: Item) -> Option<Assignment> {
+pub fn assignment(root: TomlItem) -> Option<Assignment> {
     let table = root.open_table().filter(|table| is_known_format(*table))?;
     table.allow_only(&KEYS, &[]);
     let zone = table.get("timezone").and_then(zone);
@@ -61,12 +62,21 @@ pub fn assignment(root: Item) -> Option<Assignment> {
     if let Some(late) = table.get("late").filter(|_| !table.attempts("due")) {
         late.fault("a late policy needs a `due` time, above the first [table]");
     }
-    let counts = [("latest", Counts::Latest), ("best", Counts::Best)];
-    let void = table.get("void").and_then(Item::array).unwrap_or_default();
-    let students = table.get("students").and_then(Item::open_table);
-    let students = students.into_iter().flat_map(Table::items);
+    let counts = [
+        ("latest", AttemptPolicy::Latest),
+        ("best", AttemptPolicy::Best),
+    ];
+    let void = table
+        .get("void")
+        .and_then(TomlItem::array)
+        .unwrap_or_default();
+    let students = table.get("students").and_then(TomlItem::open_table);
+    let students = students.into_iter().flat_map(TomlTable::items);
     Some(Assignment {
-        title: table.get("title").and_then(Item::string).map(String::from),
+        title: table
+            .get("title")
+            .and_then(TomlItem::string)
+            .map(String::from),
         tasks: table
             .require("problems")
             .and_then(tasks)
@@ -79,14 +89,14 @@ pub fn assignment(root: Item) -> Option<Assignment> {
             .and_then(|item| item.word(&counts))
             .unwrap_or_default(),
         void: void.into_iter().filter_map(written).collect(),
-        allows_binaries: table.get("allow_binaries").and_then(Item::boolean) == Some(true),
+        allows_binaries: table.get("allow_binaries").and_then(TomlItem::boolean) == Some(true),
         repairs: table.get("repairs").and_then(repairs).unwrap_or_default(),
         languages: table
             .get("languages")
             .and_then(languages)
             .unwrap_or_default(),
         encoding: table.get("encoding").and_then(encoding),
-        shows_reference_answers: table.get("reference_answers").and_then(Item::boolean)
+        shows_reference_answers: table.get("reference_answers").and_then(TomlItem::boolean)
             == Some(true),
         late: table.get("late").and_then(late),
         overrides: students.filter_map(|item| decision(item, clock)).collect(),
@@ -94,24 +104,24 @@ pub fn assignment(root: Item) -> Option<Assignment> {
     })
 }
 
-fn written(item: Item) -> Option<Written> {
+fn written(item: TomlItem) -> Option<SpannedText> {
     let text = match item.string()? {
         "" => item.reject(format!("{} cannot be empty", quoted(item.key())))?,
         text => text.to_owned(),
     };
     let origin = item.origin();
-    Some(Written { text, origin })
+    Some(SpannedText { text, origin })
 }
 
-fn tasks(list: Item) -> Option<Vec<Task>> {
-    let name = |item: Item| match item.raw() {
-        DeValue::Integer(number) => Some(Written {
+fn tasks(list: TomlItem) -> Option<Vec<ListedProblem>> {
+    let name = |item: TomlItem| match item.raw() {
+        DeValue::Integer(number) => Some(SpannedText {
             text: number.as_str().to_owned(),
             origin: item.origin(),
         }),
         _ => written(item),
     };
-    let task = |item: Item| {
+    let task = |item: TomlItem| {
         let (problem, points) = match item.raw().is_table() {
             true => {
                 let table = item.table(&["problem", "points"])?;
@@ -122,7 +132,7 @@ fn tasks(list: Item) -> Option<Vec<Task>> {
             }
             false => (item, None),
         };
-        name(problem).map(|problem| Task { problem, points })
+        name(problem).map(|problem| ListedProblem { problem, points })
     };
     match list.array()? {
         items if items.is_empty() => list.reject("`problems` must name at least one"),
@@ -130,7 +140,7 @@ fn tasks(list: Item) -> Option<Vec<Task>> {
     }
 }
 
-fn repairs(item: Item) -> Option<Repairs> {
+fn repairs(item: TomlItem) -> Option<Repairs> {
     item.word(&[
         ("review", Repairs::Review),
         ("accept", Repairs::Accept),
@@ -138,14 +148,14 @@ fn repairs(item: Item) -> Option<Repairs> {
     ])
 }
 
-fn languages(list: Item) -> Option<Vec<Written>> {
+fn languages(list: TomlItem) -> Option<Vec<SpannedText>> {
     match list.array()? {
         items if items.is_empty() => list.reject("`languages` must name at least one"),
         items => Some(items.into_iter().filter_map(written).collect()),
     }
 }
 
-fn encoding(item: Item) -> Option<&'static Encoding> {
+fn encoding(item: TomlItem) -> Option<&'static Encoding> {
     let label = item.string()?;
     Encoding::for_label_no_replacement(label.as_bytes()).or_else(|| {
         item.reject(format!(
@@ -155,18 +165,18 @@ fn encoding(item: Item) -> Option<&'static Encoding> {
     })
 }
 
-fn points(item: Item) -> Option<f64> {
+fn points(item: TomlItem) -> Option<f64> {
     item.non_negative_number().and_then(|_| signed_points(item))
 }
 
-fn signed_points(item: Item) -> Option<f64> {
+fn signed_points(item: TomlItem) -> Option<f64> {
     match item.number()? {
-        number if number.abs() <= MOST_POINTS => Some(number),
-        _ => item.reject(format!("the limit is {MOST_POINTS} points")),
+        number if number.abs() <= MAX_POINTS => Some(number),
+        _ => item.reject(format!("the limit is {MAX_POINTS} points")),
     }
 }
 
-fn zone(item: Item) -> Option<TimeZone> {
+fn zone(item: TomlItem) -> Option<TimeZone> {
     let name = item.string()?;
     // EST and the like never go to summer time, which is not what anybody means by them.
     let is_place = name.contains('/') || name.eq_ignore_ascii_case("UTC");
@@ -179,7 +189,7 @@ fn zone(item: Item) -> Option<TimeZone> {
     })
 }
 
-fn time(item: Item, zone: Option<&TimeZone>) -> Option<ZonedDateTime> {
+fn time(item: TomlItem, zone: Option<&TimeZone>) -> Option<ZonedDateTime> {
     let text = match item.raw() {
         DeValue::Datetime(time) => time.to_string(),
         DeValue::String(text) => text.to_string(),
@@ -190,21 +200,21 @@ fn time(item: Item, zone: Option<&TimeZone>) -> Option<ZonedDateTime> {
             ));
         }
     };
-    let place = |moment: Moment| match zone.is_some_and(|zone| moment.is_ambiguous_in(zone)) {
+    let place = |moment: ParsedTime| match zone.is_some_and(|zone| moment.is_ambiguous_in(zone)) {
         true => {
             Err("is skipped or repeated when the clocks change; add its offset, such as +01:00")
         }
         false => moment.in_zone(zone),
     };
-    let found = Moment::parse(&text).and_then(place);
+    let found = ParsedTime::parse(&text).and_then(place);
     found
         .map_err(|cause| item.fault(format!("{} {cause}", quoted(&text))))
         .ok()
 }
 
-fn late(item: Item) -> Option<LatePolicy> {
+fn late(item: TomlItem) -> Option<LatePolicy> {
     let table = item.table(&LATE_KEYS)?;
-    let grace = |item: Item| {
+    let grace = |item: TomlItem| {
         let length = item
             .raw()
             .as_str()
@@ -214,11 +224,11 @@ fn late(item: Item) -> Option<LatePolicy> {
         let length = length.and_then(|length| SignedDuration::try_from(length).ok());
         length.or_else(|| item.reject("write `grace` like \"15m\" or \"2h\", and under 28 days"))
     };
-    let percent = |item: Item| match item.non_negative_number()? {
+    let percent = |item: TomlItem| match item.non_negative_number()? {
         percent @ ..=100.0 => Some(percent),
         _ => item.reject("`percent_per_day` cannot be above 100"),
     };
-    let days = |item: Item| Some(u32::try_from(item.at_least(0)?).unwrap_or(u32::MAX));
+    let days = |item: TomlItem| Some(u32::try_from(item.at_least(0)?).unwrap_or(u32::MAX));
     Some(LatePolicy {
         grace: table.get("grace").and_then(grace).unwrap_or_default(),
         percent_per_day: table
@@ -229,13 +239,13 @@ fn late(item: Item) -> Option<LatePolicy> {
     })
 }
 
-fn decision(item: Item, zone: Option<&TimeZone>) -> Option<Override> {
+fn decision(item: TomlItem, zone: Option<&TimeZone>) -> Option<StudentOverride> {
     let table = item.table(&OVERRIDE_KEYS)?;
     if let Some(adjust) = table.get("adjust").filter(|_| table.get("score").is_some()) {
         adjust.fault("`score` is the final score, so nothing is added to it; give one of the two");
     }
-    Some(Override {
-        student: Written {
+    Some(StudentOverride {
+        student: SpannedText {
             text: item.key().to_owned(),
             origin: item.origin(),
         },
@@ -249,13 +259,16 @@ fn decision(item: Item, zone: Option<&TimeZone>) -> Option<Override> {
         adjust: table.get("adjust").and_then(signed_points).unwrap_or(0.0),
         score: table.get("score").and_then(points),
         files: table.get("file").and_then(files).unwrap_or_default(),
-        note: table.get("note").and_then(Item::string).map(String::from),
+        note: table
+            .get("note")
+            .and_then(TomlItem::string)
+            .map(String::from),
     })
 }
 
 /// A time, or a table of them by attempt.
-fn attempt_times(item: Item, zone: Option<&TimeZone>) -> Option<Vec<AttemptTime>> {
-    let dated = |attempt, item: Item| {
+fn attempt_times(item: TomlItem, zone: Option<&TimeZone>) -> Option<Vec<AttemptTime>> {
+    let dated = |attempt, item: TomlItem| {
         Some(AttemptTime {
             attempt,
             time: time(item, zone)?.timestamp(),
@@ -272,7 +285,7 @@ fn attempt_times(item: Item, zone: Option<&TimeZone>) -> Option<Vec<AttemptTime>
 }
 
 /// A path, or a table of them by problem.
-fn files(item: Item) -> Option<Vec<ChosenFile>> {
+fn files(item: TomlItem) -> Option<Vec<ChosenFile>> {
     let chosen = |problem, item| written(item).map(|path| ChosenFile { problem, path });
     if !item.raw().is_table() {
         return Some(vec![chosen(None, item)?]);

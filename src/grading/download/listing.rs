@@ -1,7 +1,7 @@
 //! The files of a folder or a zip, which are read only when asked for.
 
 use crate::{
-    archive::{Archive, Entry, Limits},
+    archive::{Archive, ArchiveEntry, ArchiveLimits},
     junk,
     model::Bytes,
 };
@@ -13,41 +13,41 @@ use std::{
 };
 use walkdir::WalkDir;
 
-pub const LARGEST_FILE: Bytes = Bytes::mib(32);
-const MOST_ENTRIES: usize = 200_000;
-const MOST_ENTRIES_OF_A_STUDENT: usize = 20_000;
-const DEEPEST: usize = 24;
+pub const MAX_FILE_SIZE: Bytes = Bytes::mib(32);
+const MAX_ENTRIES: usize = 200_000;
+const MAX_ENTRIES_OF_A_STUDENT: usize = 20_000;
+const MAX_DEPTH: usize = 24;
 
 trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
 pub struct Listing {
-    pub items: Vec<Item>,
+    pub items: Vec<ListedFile>,
     archive: Option<Archive<Box<dyn Seekable>>>,
 }
 
 #[derive(Clone)]
-pub struct Item {
+pub struct ListedFile {
     /// With `/` between its parts. That of a folder which is empty or not entered ends in one.
     pub name: String,
     /// If a tool made it or a folder around it, the length of what follows that in `name`.
     pub after_generated: Option<usize>,
-    place: Place,
+    place: FileSource,
 }
 
 #[derive(Clone)]
-enum Place {
+enum FileSource {
     Disk(PathBuf),
-    Zipped(Entry),
+    Zipped(ArchiveEntry),
     Refused(String),
 }
 
-impl Item {
+impl ListedFile {
     /// Whether it is at fault by its name alone, even where it would be ignored.
     pub fn escape(&self) -> Option<String> {
         match &self.place {
-            Place::Zipped(Entry {
-                path: Err(refusal @ crate::archive::Refusal::Escapes),
+            FileSource::Zipped(ArchiveEntry {
+                path: Err(refusal @ crate::archive::EntryError::Escapes),
                 ..
             }) => Some(refusal.to_string()),
             _ => None,
@@ -69,13 +69,13 @@ impl Listing {
             let (path, place, is_folder) = match &found {
                 Err(error) => (
                     error.path().unwrap_or(&root),
-                    Place::Refused(error.to_string()),
+                    FileSource::Refused(error.to_string()),
                     false,
                 ),
                 Ok(entry) => {
                     let (path, kind) = (entry.path(), entry.file_type());
                     let is_ours = left_out.iter().any(|ours| ours == path);
-                    let is_too_deep = entry.depth() > DEEPEST;
+                    let is_too_deep = entry.depth() > MAX_DEPTH;
                     if kind.is_dir() {
                         let is_empty = fs::read_dir(path).is_ok_and(|mut it| it.next().is_none());
                         let is_junk = junk::is_junk(path, true);
@@ -86,12 +86,12 @@ impl Listing {
                     }
                     let place = match kind {
                         _ if is_ours => continue,
-                        _ if is_too_deep => {
-                            Place::Refused(format!("it lies more than {DEEPEST} folders deep"))
-                        }
-                        _ if kind.is_symlink() => Place::Refused("it is a link".to_owned()),
-                        _ if kind.is_file() || kind.is_dir() => Place::Disk(path.to_owned()),
-                        _ => Place::Refused("it is not a regular file".to_owned()),
+                        _ if is_too_deep => FileSource::Refused(format!(
+                            "it lies more than {MAX_DEPTH} folders deep"
+                        )),
+                        _ if kind.is_symlink() => FileSource::Refused("it is a link".to_owned()),
+                        _ if kind.is_file() || kind.is_dir() => FileSource::Disk(path.to_owned()),
+                        _ => FileSource::Refused("it is not a regular file".to_owned()),
                     };
                     (path, place, kind.is_dir() && !is_too_deep)
                 }
@@ -102,13 +102,13 @@ impl Listing {
             let mut name = within.to_str().map_or_else(spelled, String::from);
             name.extend(is_folder.then_some('/'));
             let is_generated = junk::is_generated(path, is_folder, Path::exists);
-            items.push(Item {
+            items.push(ListedFile {
                 name,
                 after_generated: is_generated.then_some(0),
                 place,
             });
-            if items.len() > MOST_ENTRIES {
-                return Err(format!("it has more than {MOST_ENTRIES} files"));
+            if items.len() > MAX_ENTRIES {
+                return Err(format!("it has more than {MAX_ENTRIES} files"));
             }
         }
         Ok(Listing {
@@ -123,9 +123,9 @@ impl Listing {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        let place = Place::Disk(path.to_owned());
+        let place = FileSource::Disk(path.to_owned());
         Listing {
-            items: vec![Item {
+            items: vec![ListedFile {
                 name,
                 after_generated: None,
                 place,
@@ -136,29 +136,29 @@ impl Listing {
 
     pub fn of_zip(path: &Path) -> Result<Listing, String> {
         let file = File::open(path).map_err(|error| error.to_string())?;
-        Listing::of_archive(Box::new(BufReader::new(file)), MOST_ENTRIES)
+        Listing::of_archive(Box::new(BufReader::new(file)), MAX_ENTRIES)
     }
 
     pub fn of_students_zip(bytes: Vec<u8>) -> Result<Listing, String> {
-        Listing::of_archive(Box::new(Cursor::new(bytes)), MOST_ENTRIES_OF_A_STUDENT)
+        Listing::of_archive(Box::new(Cursor::new(bytes)), MAX_ENTRIES_OF_A_STUDENT)
     }
 
     fn of_archive(source: Box<dyn Seekable>, entries: usize) -> Result<Listing, String> {
-        let limits = Limits {
+        let limits = ArchiveLimits {
             entries,
-            depth: DEEPEST,
-            file: LARGEST_FILE,
+            depth: MAX_DEPTH,
+            file: MAX_FILE_SIZE,
             // Each student has a total of their own, so that none can use up another's.
             total: Bytes(u64::MAX / 2),
         };
         let archive = Archive::open(source, limits).map_err(|error| error.to_string())?;
-        let item = |entry: Entry| Item {
+        let item = |entry: ArchiveEntry| ListedFile {
             name: entry
                 .path
                 .as_ref()
                 .map_or(entry.name.clone(), |path| path.display().to_string()),
             after_generated: None,
-            place: Place::Zipped(entry),
+            place: FileSource::Zipped(entry),
         };
         let mut items: Vec<_> = archive.entries().into_iter().map(item).collect();
         items.sort_by(|a, b| a.name.cmp(&b.name));
@@ -169,28 +169,28 @@ impl Listing {
         })
     }
 
-    pub fn read(&mut self, item: &Item) -> Result<Vec<u8>, String> {
+    pub fn read(&mut self, item: &ListedFile) -> Result<Vec<u8>, String> {
         match (&item.place, &mut self.archive) {
-            (Place::Zipped(entry), Some(archive)) => {
+            (FileSource::Zipped(entry), Some(archive)) => {
                 archive.read(entry).map_err(|it| it.to_string())
             }
-            (Place::Zipped(_), None) => Err("it is not in this folder".to_owned()),
-            (Place::Refused(why), _) => Err(why.clone()),
-            (Place::Disk(path), _)
-                if fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE.0) =>
+            (FileSource::Zipped(_), None) => Err("it is not in this folder".to_owned()),
+            (FileSource::Refused(why), _) => Err(why.clone()),
+            (FileSource::Disk(path), _)
+                if fs::metadata(path).is_ok_and(|it| it.len() > MAX_FILE_SIZE.0) =>
             {
-                Err(format!("it is larger than {LARGEST_FILE}"))
+                Err(format!("it is larger than {MAX_FILE_SIZE}"))
             }
-            (Place::Disk(path), _) => fs::read(path).map_err(|error| error.to_string()),
+            (FileSource::Disk(path), _) => fs::read(path).map_err(|error| error.to_string()),
         }
     }
 }
 
 /// A zip lists no folders, so each file's folders are looked at with it.
-fn mark_generated(items: &mut [Item]) {
+fn mark_generated(items: &mut [ListedFile]) {
     let names: Vec<_> = items.iter().map(|item| item.name.clone()).collect();
     // A name that is too deep is refused later, and must not cost time here.
-    let is_usable = |name: &&String| name.matches('/').count() <= DEEPEST;
+    let is_usable = |name: &&String| name.matches('/').count() <= MAX_DEPTH;
     let paths = names.iter().filter(is_usable).map(Path::new);
     let paths: HashSet<_> = paths.flat_map(Path::ancestors).collect();
     for (item, name) in items.iter_mut().zip(&names).filter(|it| is_usable(&it.1)) {

@@ -8,17 +8,17 @@ mod unpack;
 
 pub use naming::Owner;
 pub use teams::Teams;
-pub use unpack::{Bundle, HandedFile};
+pub use unpack::{ExtractedFiles, SubmittedFile};
 
 use super::roster::Platform;
-use crate::{junk, model::FileFate};
-use listing::{Item, Listing};
-use naming::Label;
+use crate::{junk, model::FileStatus};
+use listing::{ListedFile, Listing};
+use naming::ParsedName;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
-use unpack::{LEFT_BY_TOOLS, Names};
+use unpack::{FileNames, LEFT_BY_TOOLS};
 
 /// What a teacher keeps beside the students' files.
 const PAPERWORK: [&str; 4] = [".csv", ".tsv", ".xlsx", ".toml"];
@@ -42,16 +42,16 @@ pub type Knows<'a> = Option<&'a dyn Fn(&Owner) -> Known>;
 pub struct Download {
     /// As it was given.
     pub name: String,
-    pub deliveries: Vec<Delivery>,
+    pub uploads: Vec<Upload>,
     /// The files that are nobody's.
-    pub strays: Vec<FileFate>,
+    pub strays: Vec<FileStatus>,
     listing: Listing,
 }
 
 /// The files of one owner, not yet read.
-pub struct Delivery {
+pub struct Upload {
     pub owner: Owner,
-    files: Vec<(Item, Label)>,
+    files: Vec<(ListedFile, ParsedName)>,
 }
 
 impl Download {
@@ -66,7 +66,7 @@ impl Download {
         })?;
         let (items, mut strays) = (std::mem::take(&mut listing.items), Vec::new());
         let wrapper = wrapper(&items, knows, !path.is_dir());
-        let mut by_owner: BTreeMap<_, Delivery> = BTreeMap::new();
+        let mut by_owner: BTreeMap<_, Upload> = BTreeMap::new();
         let names = items.iter().map(|item| item.name.as_str());
         let names = names.map(|name| name.strip_prefix(&wrapper).unwrap_or(name));
         let labels = label_all(&Vec::from_iter(names), knows);
@@ -74,7 +74,7 @@ impl Download {
             let of_test_student = is_test_student(&label.owner, knows)
                 .then_some("it is the work of Canvas's test student");
             if let Some(reason) = stray_reason(&label).or(of_test_student) {
-                strays.push(FileFate {
+                strays.push(FileStatus {
                     path: format!("{name}/{}", item.name),
                     student: None,
                     problems: Vec::new(),
@@ -83,7 +83,7 @@ impl Download {
                 continue;
             }
             let owner = label.owner.clone();
-            let delivery = by_owner.entry(owner.clone()).or_insert(Delivery {
+            let delivery = by_owner.entry(owner.clone()).or_insert(Upload {
                 owner,
                 files: Vec::new(),
             });
@@ -95,16 +95,16 @@ impl Download {
         }
         Ok(Download {
             name,
-            deliveries: by_owner.into_values().collect(),
+            uploads: by_owner.into_values().collect(),
             strays,
             listing,
         })
     }
 
-    pub fn unpack(&mut self, delivery: usize, bundle: &mut Bundle) {
-        for (item, label) in &self.deliveries[delivery].files {
+    pub fn unpack(&mut self, delivery: usize, bundle: &mut ExtractedFiles) {
+        for (item, label) in &self.uploads[delivery].files {
             let upload = label.upload.as_ref();
-            let names = Names {
+            let names = FileNames {
                 listed: format!("{}/{}", self.name, item.name),
                 shown: label.path.clone(),
                 path: upload.map_or(&label.path, |upload| &upload.name).clone(),
@@ -115,16 +115,16 @@ impl Download {
     }
 }
 
-impl Bundle {
+impl ExtractedFiles {
     /// A file, a zip or a folder that is in no download.
-    pub fn at(path: &Path) -> Result<Bundle, String> {
+    pub fn at(path: &Path) -> Result<ExtractedFiles, String> {
         let (mut listing, folder) = match path.is_dir() {
             true => (Listing::of_folder(path, &[])?, path),
             false => (Listing::of_file(path), path.parent().unwrap_or(path)),
         };
-        let mut bundle = Bundle::default();
+        let mut bundle = ExtractedFiles::default();
         for item in std::mem::take(&mut listing.items) {
-            let names = Names {
+            let names = FileNames {
                 listed: folder.join(&item.name).display().to_string(),
                 shown: item.name.clone(),
                 path: item.name.clone(),
@@ -135,7 +135,7 @@ impl Bundle {
     }
 }
 
-impl Delivery {
+impl Upload {
     /// What the download calls it: a folder, or its first file.
     pub fn name(&self) -> &str {
         &self.files[0].1.prefix
@@ -143,7 +143,7 @@ impl Delivery {
 
     /// Whether `path` leads through one of its names in the download.
     pub fn is_named_by(&self, path: &str) -> bool {
-        let is_named = |(item, label): &(Item, Label)| {
+        let is_named = |(item, label): &(ListedFile, ParsedName)| {
             path.split('/')
                 .any(|part| part == label.prefix || part == item.name)
         };
@@ -175,12 +175,12 @@ impl Delivery {
 
 /// A student's own `ada_2027_01_15.py` or `ada/hw_3_1_a.py` looks like a name that Canvas gave,
 /// and would make one student of several. So such a name counts only if the others bear it out.
-fn label_all(names: &[&str], knows: Knows) -> Vec<Label> {
+fn label_all(names: &[&str], knows: Knows) -> Vec<ParsedName> {
     let both_ways = |name: &&str| {
-        let plain = Label::plain(name);
+        let plain = ParsedName::plain(name);
         let is_students = plain.is_in_folder() && known(&plain.owner, knows) != Known::No;
         let is_junk = stray_reason(&plain) == Some(LEFT_BY_TOOLS);
-        let mut readings = Label::by_an_lms(name);
+        let mut readings = ParsedName::by_an_lms(name);
         readings.retain(|_| !is_students && !is_junk);
         (plain, readings)
     };
@@ -189,15 +189,15 @@ fn label_all(names: &[&str], knows: Knows) -> Vec<Label> {
     let (mut tops, mut names_by_id) = (BTreeMap::new(), BTreeMap::<_, BTreeSet<_>>::new());
     for (plain, by_an_lms) in labels.iter().filter(|it| stray_reason(&it.0).is_none()) {
         *tops.entry(&plain.prefix).or_insert(false) |= by_an_lms.is_some();
-        if let Some(Label { owner, .. }) = by_an_lms {
+        if let Some(ParsedName { owner, .. }) = by_an_lms {
             let names = names_by_id.entry(owner.id.clone()).or_default();
             names.insert(owner.name.clone());
         }
     }
     let are_most = 2 * tops.values().filter(|it| **it).count() > tops.len();
     let has_sections = are_most && (tops.len() == 1 || names_by_id.len() > 1);
-    let choose = |(plain, by_an_lms): (Label, Option<Label>)| {
-        let is_borne_out = |label: &Label| {
+    let choose = |(plain, by_an_lms): (ParsedName, Option<ParsedName>)| {
+        let is_borne_out = |label: &ParsedName| {
             let is_shared = names_by_id
                 .get(&label.owner.id)
                 .is_some_and(|it| it.len() > 1);
@@ -211,17 +211,17 @@ fn label_all(names: &[&str], knows: Knows) -> Vec<Label> {
 
 /// Chooses among each name's readings. The roster decides. Where it cannot, the file's id does,
 /// since Canvas counts those up and one assignment's are close together.
-fn likeliest(mut all: Vec<Vec<Label>>, knows: Knows) -> Vec<Option<Label>> {
+fn likeliest(mut all: Vec<Vec<ParsedName>>, knows: Knows) -> Vec<Option<ParsedName>> {
     for readings in all.iter_mut().filter(|readings| readings.len() > 1) {
         let best = readings.iter().map(|it| known(&it.owner, knows)).max();
         readings.retain(|it| Some(known(&it.owner, knows)) == best);
     }
-    let file_id = |label: &Label| label.upload.as_ref().map(|upload| upload.id);
+    let file_id = |label: &ParsedName| label.upload.as_ref().map(|upload| upload.id);
     let sure = all.iter().filter(|readings| readings.len() == 1);
     let mut ids = Vec::from_iter(sure.filter_map(|readings| file_id(&readings[0])));
     ids.sort_unstable();
     let usual = ids.get(ids.len() / 2);
-    let distance = |label: &Label| match (file_id(label), usual) {
+    let distance = |label: &ParsedName| match (file_id(label), usual) {
         (None, _) => 0.0,
         (Some(id), Some(usual)) => ((id as f64 + 1.0) / (*usual as f64 + 1.0)).ln().abs(),
         // With nothing to compare, a group's number is short and files outnumber users.
@@ -230,7 +230,7 @@ fn likeliest(mut all: Vec<Vec<Label>>, knows: Knows) -> Vec<Option<Label>> {
             _ => 1.0,
         },
     };
-    let nearest = |readings: Vec<Label>| {
+    let nearest = |readings: Vec<ParsedName>| {
         let readings = readings.into_iter();
         readings.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     };
@@ -250,7 +250,7 @@ fn is_test_student(owner: &Owner, knows: Knows) -> bool {
         }
 }
 
-fn stray_reason(label: &Label) -> Option<&'static str> {
+fn stray_reason(label: &ParsedName) -> Option<&'static str> {
     let (name, is_folder) = (label.prefix.to_lowercase(), label.is_in_folder());
     let is_paperwork = name.starts_with("readme") || PAPERWORK.iter().any(|it| name.ends_with(it));
     match label.owner.platform {
@@ -262,15 +262,15 @@ fn stray_reason(label: &Label) -> Option<&'static str> {
 }
 
 /// The folder that holds everything, with its `/`, unless that is one student's. Otherwise empty.
-fn wrapper(items: &[Item], knows: Knows, is_zip: bool) -> String {
-    let labels = |names: &mut dyn Iterator<Item = &str>| -> Vec<Label> {
+fn wrapper(items: &[ListedFile], knows: Knows, is_zip: bool) -> String {
+    let labels = |names: &mut dyn Iterator<Item = &str>| -> Vec<ParsedName> {
         names
-            .map(Label::plain)
+            .map(ParsedName::plain)
             .filter(|label| stray_reason(label).is_none())
             .collect()
     };
     let top = labels(&mut items.iter().map(|item| item.name.as_str()));
-    let is_in = |folder: &Label| {
+    let is_in = |folder: &ParsedName| {
         top.iter()
             .all(|it| it.prefix == folder.prefix && it.is_in_folder())
     };
@@ -280,7 +280,7 @@ fn wrapper(items: &[Item], knows: Knows, is_zip: bool) -> String {
     let inner = labels(&mut top.iter().map(|label| label.path.as_str()));
     let owners: BTreeSet<_> = inner.iter().map(|label| &label.owner).collect();
     let wraps = match knows {
-        _ if !Label::by_an_lms(&format!("{}/", folder.prefix)).is_empty() => false,
+        _ if !ParsedName::by_an_lms(&format!("{}/", folder.prefix)).is_empty() => false,
         Some(knows) => {
             knows(&folder.owner) == Known::No && owners.iter().any(|it| knows(it) != Known::No)
         }

@@ -15,7 +15,7 @@ pub struct Owner {
 
 /// One of the files that Canvas keeps for a student.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Upload {
+pub struct CanvasFile {
     /// Without what Canvas adds to a name that is used again.
     pub name: String,
     /// Whether the number that `name` leaves out may be the student's own, as in `problem-1.py`.
@@ -25,20 +25,20 @@ pub struct Upload {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Label {
+pub struct ParsedName {
     pub owner: Owner,
     /// The start of the name, which says whose it is.
     pub prefix: String,
     /// The rest, as the student has it.
     pub path: String,
     pub marked_late: Option<bool>,
-    pub upload: Option<Upload>,
+    pub upload: Option<CanvasFile>,
 }
 
-impl Label {
+impl ParsedName {
     /// Every way to read it, or none if no LMS gave it. `name` is a path, in which folders may come
     /// before the LMS's own part.
-    pub fn by_an_lms(name: &str) -> Vec<Label> {
+    pub fn by_an_lms(name: &str) -> Vec<ParsedName> {
         let starts = [0]
             .into_iter()
             .chain(name.match_indices('/').map(|(at, _)| at + 1));
@@ -50,7 +50,7 @@ impl Label {
     }
 
     /// A folder or a file that is named after its student.
-    pub fn plain(name: &str) -> Label {
+    pub fn plain(name: &str) -> ParsedName {
         let stem = || {
             Path::new(name.trim_end_matches(".gz"))
                 .file_stem()?
@@ -60,7 +60,7 @@ impl Label {
             Some((folder, path)) => (folder, folder, path),
             None => (stem().unwrap_or(name), name, name),
         };
-        Label {
+        ParsedName {
             owner: Owner {
                 platform: None,
                 id: owner.to_owned(),
@@ -84,7 +84,7 @@ pub fn is_number(text: &str) -> bool {
 }
 
 /// `NAME_ID_assignsubmission_PLUGIN`, and then the path after `/`, `_` or both.
-fn moodle(text: &str) -> Option<Label> {
+fn moodle(text: &str) -> Option<ParsedName> {
     let (who, rest) = text
         .split_once(MOODLE_MARK)
         .filter(|(who, _)| !who.contains('/'))?;
@@ -92,7 +92,7 @@ fn moodle(text: &str) -> Option<Label> {
     let with_id = who.rsplit_once('_').filter(|(_, id)| is_number(id));
     let (name, id) = with_id.unwrap_or((who, who));
     let old_ending = if path.starts_with('/') { "_" } else { "" };
-    Some(Label {
+    Some(ParsedName {
         owner: Owner {
             platform: Some(Platform::Moodle),
             id: id.to_owned(),
@@ -109,7 +109,7 @@ fn moodle(text: &str) -> Option<Label> {
 ///
 /// Canvas takes `_1_` out of the middle of a name, and leaves `_1` at its end. So the user is the
 /// first of the numbers or, as in `team_1_11_501_a.py`, the second.
-fn canvas(text: &str) -> Vec<Label> {
+fn canvas(text: &str) -> Vec<ParsedName> {
     let parts: Vec<_> = text.split('_').collect();
     let is_anonymous = |at: usize| matches!(parts[..at], ["anon"] | ["LATE", "anon"]);
     let is_user = |at: &usize| {
@@ -127,14 +127,14 @@ fn canvas(text: &str) -> Vec<Label> {
     let label = |at: usize, name: &[&str], is_late: bool| {
         let id = parts[at + 1].parse().ok();
         let path = parts[at + 1 + usize::from(id.is_some())..].join("_");
-        Label {
+        ParsedName {
             owner: Owner {
                 platform: Some(Platform::Canvas),
                 id: parts[at].to_owned(),
                 name: name.join("_"),
             },
             prefix: text.to_owned(),
-            upload: id.map(|id| Upload {
+            upload: id.map(|id| CanvasFile {
                 name: path.clone(),
                 may_be_numbered: false,
                 id,
@@ -195,12 +195,12 @@ mod tests {
             ),
             ("1002_hw_3.py", ""),
         ] {
-            let in_words = |label: Label| {
+            let in_words = |label: ParsedName| {
                 let mut parts = vec![label.owner.name, label.owner.id, label.path];
                 parts.extend((label.marked_late == Some(true)).then(|| "late".to_owned()));
                 parts.join(" ")
             };
-            let readings = Label::by_an_lms(name).into_iter().map(in_words);
+            let readings = ParsedName::by_an_lms(name).into_iter().map(in_words);
             assert_eq!(Vec::from_iter(readings).join(" | "), wanted);
         }
     }

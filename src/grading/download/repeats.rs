@@ -4,8 +4,8 @@
 //! time a UUID, where older releases count on. A student's own `problem-1.py` looks the same.
 
 use super::{
-    HandedFile,
-    naming::{Upload, is_number},
+    SubmittedFile,
+    naming::{CanvasFile, is_number},
 };
 use std::{
     collections::{BTreeSet, HashMap},
@@ -13,7 +13,7 @@ use std::{
 };
 
 /// `uploads` are one student's in one download, under the names that they have there.
-pub fn restore_names(uploads: Vec<&mut Upload>) {
+pub fn restore_names(uploads: Vec<&mut CanvasFile>) {
     let names: BTreeSet<_> = uploads.iter().map(|it| it.name.clone()).collect();
     let mut numbers: HashMap<_, BTreeSet<_>> = HashMap::new();
     for (plain, number) in names.iter().filter_map(|name| without_mark(name)) {
@@ -40,11 +40,12 @@ pub fn restore_names(uploads: Vec<&mut Upload>) {
 }
 
 /// A number is the student's own if their other files use it, as in `#include "list-2.h"`.
-pub fn keep_names_in_use(files: &mut [HandedFile]) {
+pub fn keep_names_in_use(files: &mut [SubmittedFile]) {
     for at in 0..files.len() {
         let file = &files[at];
-        let is_unsure = |it: &Upload| it.may_be_numbered && file.saved.path == Path::new(&it.name);
-        let uses_it = |other: &HandedFile| {
+        let is_unsure =
+            |it: &CanvasFile| it.may_be_numbered && file.saved.path == Path::new(&it.name);
+        let uses_it = |other: &SubmittedFile| {
             other.listed != file.listed
                 && String::from_utf8_lossy(&other.saved.bytes).contains(&file.shown)
         };
@@ -105,14 +106,14 @@ mod tests {
             ("Makefile-2 v1.2-1.c", "Makefile? v1.2.c?"),
             ("s-174.py s-01.c s-0.h -1.py", "s-174.py s-01.c s-0.h -1.py"),
         ] {
-            let upload = |(name, id): (&str, u64)| Upload {
+            let upload = |(name, id): (&str, u64)| CanvasFile {
                 name: name.to_owned(),
                 may_be_numbered: false,
                 id,
             };
             let mut uploads = Vec::from_iter(names.split(' ').zip(1..).map(upload));
             restore_names(uploads.iter_mut().collect());
-            let shown = |it: Upload| it.name + if it.may_be_numbered { "?" } else { "" };
+            let shown = |it: CanvasFile| it.name + if it.may_be_numbered { "?" } else { "" };
             let restored = Vec::from_iter(uploads.into_iter().map(shown));
             assert_eq!(restored.join(" "), wanted);
         }

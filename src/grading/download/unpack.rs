@@ -1,8 +1,8 @@
 //! Reads one student's files, and those in their zips, within limits.
 
 use super::{
-    listing::{Item, Listing},
-    naming::Upload,
+    listing::{ListedFile, Listing},
+    naming::CanvasFile,
 };
 use crate::{
     junk,
@@ -10,15 +10,15 @@ use crate::{
 };
 use std::path::Path;
 
-const MOST_FILES: usize = 1000;
-const MOST_BYTES: Bytes = Bytes::mib(64);
-const MOST_NESTED_ZIPS: usize = 3;
+const MAX_FILES: usize = 1000;
+const MAX_BYTES: Bytes = Bytes::mib(64);
+const MAX_NESTED_ZIPS: usize = 3;
 pub const LEFT_BY_TOOLS: &str = "an editor, a build or the system left it";
 
 /// What one student has in one download.
 #[derive(Default)]
-pub struct Bundle {
-    pub files: Vec<HandedFile>,
+pub struct ExtractedFiles {
+    pub files: Vec<SubmittedFile>,
     /// Each with the reason why it is not among `files`.
     pub others: Vec<(String, String)>,
     /// Why the whole cannot be trusted to be the student's work.
@@ -27,30 +27,30 @@ pub struct Bundle {
     used: [(usize, u64); 2],
 }
 
-pub struct HandedFile {
+pub struct SubmittedFile {
     /// The download, and the path within it.
     pub listed: String,
     /// Its path as the student has it.
     pub shown: String,
     /// Under its name before Canvas changed that.
     pub saved: SavedFile,
-    pub upload: Option<Upload>,
+    pub upload: Option<CanvasFile>,
 }
 
-/// The three names of a file, as in [`HandedFile`].
-pub struct Names {
+/// The three names of a file, as in [`SubmittedFile`].
+pub struct FileNames {
     pub listed: String,
     pub shown: String,
     pub path: String,
 }
 
-impl Bundle {
+impl ExtractedFiles {
     pub fn add(
         &mut self,
         listing: &mut Listing,
-        item: &Item,
-        names: Names,
-        upload: Option<&Upload>,
+        item: &ListedFile,
+        names: FileNames,
+        upload: Option<&CanvasFile>,
     ) {
         let (listed, kept) = (names.listed.clone(), self.files.len());
         if let Err(cause) = self.take(listing, item, names, upload, 0) {
@@ -63,9 +63,9 @@ impl Bundle {
     fn take(
         &mut self,
         listing: &mut Listing,
-        item: &Item,
-        names: Names,
-        upload: Option<&Upload>,
+        item: &ListedFile,
+        names: FileNames,
+        upload: Option<&CanvasFile>,
         depth: usize,
     ) -> Result<(), String> {
         let refuse = |cause: String| format!("{} is refused: {cause}", names.shown);
@@ -95,7 +95,7 @@ impl Bundle {
             Err(cause) => return Err(refuse(cause)),
         };
         if !names.path.to_ascii_lowercase().ends_with(".zip") {
-            self.files.push(HandedFile {
+            self.files.push(SubmittedFile {
                 listed: names.listed,
                 shown: names.shown,
                 saved: SavedFile {
@@ -107,9 +107,9 @@ impl Bundle {
                 upload: upload.cloned(),
             });
             return Ok(());
-        } else if depth == MOST_NESTED_ZIPS {
+        } else if depth == MAX_NESTED_ZIPS {
             return Err(refuse(format!(
-                "it lies within {MOST_NESTED_ZIPS} other zips"
+                "it lies within {MAX_NESTED_ZIPS} other zips"
             )));
         }
         let mut inner = Listing::of_students_zip(bytes).map_err(refuse)?;
@@ -119,7 +119,7 @@ impl Bundle {
         }
         for item in std::mem::take(&mut inner.items) {
             let within = |outer: &str| format!("{outer}/{}", item.name);
-            let names = Names {
+            let names = FileNames {
                 listed: within(&names.listed),
                 shown: within(&names.shown),
                 path: within(&names.path),
@@ -132,7 +132,7 @@ impl Bundle {
     fn read(
         &mut self,
         listing: &mut Listing,
-        item: &Item,
+        item: &ListedFile,
         is_output: bool,
     ) -> Result<Vec<u8>, String> {
         self.count(is_output, 1, 0)?;
@@ -144,9 +144,9 @@ impl Bundle {
     fn count(&mut self, is_output: bool, files: usize, bytes: u64) -> Result<(), String> {
         let used = &mut self.used[usize::from(is_output)];
         *used = (used.0 + files, used.1 + bytes);
-        match used.0 > MOST_FILES || used.1 > MOST_BYTES.0 {
+        match used.0 > MAX_FILES || used.1 > MAX_BYTES.0 {
             true => Err(format!(
-                "one student's limit is {MOST_FILES} files and {MOST_BYTES}"
+                "one student's limit is {MAX_FILES} files and {MAX_BYTES}"
             )),
             false => Ok(()),
         }

@@ -5,7 +5,7 @@
 
 use super::cells::is_formula;
 use crate::{
-    model::{GradedClass, GradedStudent, Standing, Verdict},
+    model::{GradeStatus, GradedClass, GradedStudent, Verdict},
     problem::counted,
 };
 use html_escape::encode_text;
@@ -42,7 +42,7 @@ fn sentences(class: &GradedClass, graded: &GradedStudent) -> Vec<String> {
         parts.push(OVERRIDDEN.to_owned());
     } else {
         for (problem, work) in class.problems.iter().zip(&graded.work) {
-            let (title, words) = (&problem.title, work.standing.in_words());
+            let (title, words) = (&problem.title, work.status.in_words());
             parts.extend(
                 work.score
                     .map(|score| format!("{title}: {score} of {}, {words}.", problem.max)),
@@ -127,9 +127,9 @@ fn after_problem<'a>(text: &'a str, titles: &[&str]) -> Option<&'a str> {
     by_title.or_else(|| {
         let (title, rest) = text.split_once(": ")?;
         let (words, rest) = result(rest)?;
-        let mut standings = SCORED.iter().map(|it| Standing::Judged(*it));
+        let mut statuses = SCORED.iter().map(|it| GradeStatus::Judged(*it));
         let is_verdict =
-            words == Standing::Missing.in_words() || standings.any(|it| it.in_words() == words);
+            words == GradeStatus::Missing.in_words() || statuses.any(|it| it.in_words() == words);
         (is_verdict && !title.contains(['.', '!', '?', '<'])).then_some(rest)
     })
 }

@@ -10,7 +10,7 @@ use crate::{
         download::{Owner, Teams},
         names, rounded,
     },
-    model::{GradedClass, GradedStudent, Standing},
+    model::{GradeStatus, GradedClass, GradedStudent},
     problem::quoted,
 };
 use anyhow::Result;
@@ -37,7 +37,7 @@ pub fn moodle_feedback(
 ) -> Result<Vec<u8>> {
     let claims = students_in(class, worksheet, &mut Vec::new());
     let student = |at: usize| match claims[at][..] {
-        [only] if only.final_score.is_some() && only.standing != Standing::Missing => Some(only),
+        [only] if only.final_score.is_some() && only.status != GradeStatus::Missing => Some(only),
         _ => None,
     };
     let is_exported = |graded: &&GradedStudent| export.students.contains(&graded.student.id);

@@ -20,7 +20,7 @@ const COLUMNS: [&str; 12] = [
     "email",
 ];
 /// Excel takes 32,767 UTF-16 units in a cell, and a character may need two.
-const LONGEST_CELL: usize = 16_000;
+const MAX_CELL_LENGTH: usize = 16_000;
 const WIDEST_COLUMN_PIXELS: u32 = 400;
 
 enum Cell {
@@ -50,7 +50,7 @@ pub fn grades_xlsx(class: &GradedClass) -> Result<Vec<u8>, XlsxError> {
         for (column, cell) in (0..=u16::MAX).zip(cells) {
             match cell {
                 Cell::Text(text) => {
-                    let text = String::from_iter(printable(&text).chars().take(LONGEST_CELL));
+                    let text = String::from_iter(printable(&text).chars().take(MAX_CELL_LENGTH));
                     sheet.write_string(row, column, text)?;
                 }
                 Cell::Number(Some(number)) => {
@@ -73,10 +73,10 @@ fn table(class: &GradedClass) -> Vec<Vec<Cell>> {
     for problem in class.problems.iter().filter(|_| has_several) {
         header.extend(["verdict", "score"].map(|what| line(&format!("{}_{what}", problem.name))));
     }
-    let mut doubts: HashMap<_, Vec<_>> = HashMap::new();
+    let mut flags: HashMap<_, Vec<_>> = HashMap::new();
     for item in &class.attention {
         let first_line = item.message.lines().next().unwrap_or_default();
-        doubts
+        flags
             .entry(item.student.as_ref())
             .or_default()
             .push(first_line);
@@ -85,7 +85,7 @@ fn table(class: &GradedClass) -> Vec<Vec<Cell>> {
         let student = &graded.student;
         let mut notes = Vec::from_iter(graded.note.as_deref());
         notes.extend(graded.is_overridden.then_some("final set by the teacher"));
-        notes.extend(doubts.get(&Some(&student.id)).into_iter().flatten());
+        notes.extend(flags.get(&Some(&student.id)).into_iter().flatten());
         let times = graded
             .work
             .iter()
@@ -96,7 +96,7 @@ fn table(class: &GradedClass) -> Vec<Vec<Cell>> {
         let mut row = vec![
             line(&student.id),
             line(&student.name),
-            line(graded.standing.code()),
+            line(graded.status.code()),
             Cell::Number(graded.score),
             number(class.max),
             number(graded.late_days.into()),
@@ -108,7 +108,7 @@ fn table(class: &GradedClass) -> Vec<Vec<Cell>> {
             line(student.email.as_deref().unwrap_or_default()),
         ];
         for work in graded.work.iter().filter(|_| has_several) {
-            row.extend([line(work.standing.code()), Cell::Number(work.score)]);
+            row.extend([line(work.status.code()), Cell::Number(work.score)]);
         }
         row
     };

@@ -4,19 +4,18 @@
 use super::{Export, History, comment};
 use crate::{
     grading::{
-        Roster,
-        directory::Directory,
-        names,
-        roster::{Member, Platform},
+        Roster, names,
+        roster::{Platform, RosterEntry},
         rounded,
+        student_index::StudentIndex,
     },
-    model::{Attention, GradedClass, GradedStudent, Standing},
+    model::{ClassFlag, GradeStatus, GradedClass, GradedStudent},
     problem::quoted,
 };
 
 /// A row that gets a grade.
 pub struct GradedRow<'a> {
-    pub member: &'a Member,
+    pub member: &'a RosterEntry,
     pub graded: &'a GradedStudent,
     pub points: f64,
 }
@@ -80,7 +79,7 @@ pub fn graded_rows<'a>(
 
 /// Empty for a student who has a grade.
 fn why_held(class: &GradedClass, graded: &GradedStudent) -> String {
-    let own = |it: &&Attention| it.student.as_ref() == Some(&graded.student.id);
+    let own = |it: &&ClassFlag| it.student.as_ref() == Some(&graded.student.id);
     let first = class.attention.iter().find(own);
     let first = first.filter(|_| graded.final_score.is_none());
     first.map_or(String::new(), |it| format!(" ({})", it.message))
@@ -93,7 +92,7 @@ fn left_out(cause: &str) -> String {
 /// `cell` is the grade in the LMS, and `is_ours` says whether gavel put it there. The error follows
 /// the student's name in a sentence.
 fn points_for(
-    member: &Member,
+    member: &RosterEntry,
     graded: &GradedStudent,
     cell: Option<&str>,
     is_ours: bool,
@@ -133,7 +132,7 @@ fn points_for(
 }
 
 fn is_zero_for_missing(graded: &GradedStudent) -> bool {
-    graded.standing == Standing::Missing && !graded.is_overridden && graded.adjust == 0.0
+    graded.status == GradeStatus::Missing && !graded.is_overridden && graded.adjust == 0.0
 }
 
 /// For each of the gradebook's members, the students of the class who could be that member.
@@ -142,7 +141,7 @@ pub fn students_in<'a>(
     gradebook: &Roster,
     warnings: &mut Vec<String>,
 ) -> Vec<Vec<&'a GradedStudent>> {
-    let directory = Directory::of(gradebook.members.iter().map(|member| &member.student));
+    let directory = StudentIndex::of(gradebook.members.iter().map(|member| &member.student));
     let mut claims = vec![Vec::new(); gradebook.members.len()];
     for graded in &class.students {
         let own = &graded.student;

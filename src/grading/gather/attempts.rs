@@ -1,13 +1,13 @@
 //! One student's attempts: at most one at each problem from each download.
 
-use super::{Course, Dossier, HandIn, Work};
+use super::{GradingInputs, HandIn, ProblemAttempt, StudentWork};
 use crate::{
     cache::Key,
     grading::{
-        Doubt,
+        ReviewFlag,
         assignment::ChosenFile,
-        download::{Bundle, Download, HandedFile},
-        matching::{Choice, Matcher},
+        download::{Download, ExtractedFiles, SubmittedFile},
+        matching::{Matcher, ProblemFiles},
     },
     problem::quoted,
     submission,
@@ -16,8 +16,8 @@ use std::{collections::BTreeMap, path::Path};
 
 /// What one download, or one file beside the assignment, has of the student.
 #[derive(Default)]
-struct Round {
-    bundle: Bundle,
+struct UploadVersion {
+    bundle: ExtractedFiles,
     marked_late: Option<bool>,
     latest_upload: Option<u64>,
     /// As it was given. `None` for a file beside the assignment.
@@ -26,7 +26,7 @@ struct Round {
     chosen: Vec<(ChosenFile, Vec<usize>)>,
 }
 
-impl Round {
+impl UploadVersion {
     fn contents(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
         let files = self.bundle.files.iter();
         files.map(|file| (&file.shown, &file.saved.bytes))
@@ -63,7 +63,7 @@ impl Round {
 }
 
 /// Whether `path` is the end of its name in the download or of the student's own, or a folder in those.
-fn is_named(file: &HandedFile, path: &str) -> bool {
+fn is_named(file: &SubmittedFile, path: &str) -> bool {
     let path = format!("/{}/", path.trim_start_matches("./").trim_matches('/'));
     [&file.listed, &file.shown]
         .iter()
@@ -71,19 +71,19 @@ fn is_named(file: &HandedFile, path: &str) -> bool {
 }
 
 /// Without reading anything, so what lies in a zip is not seen.
-pub fn has_file(deliveries: &[(usize, usize)], downloads: &[Download], path: &str) -> bool {
-    let has = |(at, within): &(usize, usize)| downloads[*at].deliveries[*within].has_path(path);
-    deliveries.iter().any(has)
+pub fn has_file(uploads: &[(usize, usize)], downloads: &[Download], path: &str) -> bool {
+    let has = |(at, within): &(usize, usize)| downloads[*at].uploads[*within].has_path(path);
+    uploads.iter().any(has)
 }
 
-impl Course<'_> {
+impl GradingInputs<'_> {
     pub(super) fn find_works(
         &self,
-        dossier: &mut Dossier,
+        student_work: &mut StudentWork,
         downloads: &mut [Download],
         chosen: &[ChosenFile],
     ) -> Result<(), String> {
-        let mut rounds = unpack(&dossier.deliveries, downloads);
+        let mut rounds = unpack(&student_work.uploads, downloads);
         for file in chosen {
             self.place(file, &mut rounds)?;
         }
@@ -91,31 +91,32 @@ impl Course<'_> {
         for (position, round) in rounds.iter().enumerate() {
             // Otherwise the student handed in again, and what stayed the same was there earlier.
             let is_repeat = position > 0 && round.contents().eq(rounds[position - 1].contents());
-            match dossier.hand_ins.last_mut() {
+            match student_work.hand_ins.last_mut() {
                 Some(last) if is_repeat => last.names.extend(round.hand_in().names),
                 // The teacher's file stands in for the newest work, and has its time.
                 Some(_) if round.download.is_none() => {}
-                _ => dossier.hand_ins.push(round.hand_in()),
+                _ => student_work.hand_ins.push(round.hand_in()),
             }
-            for (mut work, is_chosen) in self.works_of(round, dossier)? {
-                let is_same =
-                    |old: &Work| old.problem == work.problem && old.content == work.content;
+            for (mut work, is_chosen) in self.works_of(round, student_work)? {
+                let is_same = |old: &ProblemAttempt| {
+                    old.problem == work.problem && old.content == work.content
+                };
                 if is_chosen {
                     decided.push(work.problem);
-                    dossier.works.retain(|old| old.problem != work.problem);
+                    student_work.works.retain(|old| old.problem != work.problem);
                 } else if decided.contains(&work.problem) {
                     continue;
-                } else if is_repeat && let Some(at) = dossier.works.iter().rposition(is_same) {
-                    work.paths.extend(dossier.works.remove(at).paths);
+                } else if is_repeat && let Some(at) = student_work.works.iter().rposition(is_same) {
+                    work.paths.extend(student_work.works.remove(at).paths);
                 }
-                dossier.works.push(work);
+                student_work.works.push(work);
             }
         }
         Ok(())
     }
 
     /// In the newest round that has it, or else as a round of its own.
-    fn place(&self, file: &ChosenFile, rounds: &mut Vec<Round>) -> Result<(), String> {
+    fn place(&self, file: &ChosenFile, rounds: &mut Vec<UploadVersion>) -> Result<(), String> {
         let path = &file.path.text;
         for round in rounds.iter_mut().rev() {
             let files = &round.bundle.files;
@@ -137,22 +138,26 @@ impl Course<'_> {
                 quoted(path)
             )));
         }
-        let bundle = Bundle::at(&on_disk).map_err(|cause| file.path.fault(cause))?;
+        let bundle = ExtractedFiles::at(&on_disk).map_err(|cause| file.path.fault(cause))?;
         if bundle.files.is_empty() || bundle.fault.is_some() {
             let cause = bundle.fault.unwrap_or(format!("{} is empty", quoted(path)));
             return Err(file.path.fault(cause));
         }
-        rounds.push(Round {
+        rounds.push(UploadVersion {
             chosen: vec![(file.clone(), (0..bundle.files.len()).collect())],
             bundle,
-            ..Round::default()
+            ..UploadVersion::default()
         });
         Ok(())
     }
 
-    /// Each says whether the teacher chose it. The round's files are listed in `dossier`.
-    fn works_of(&self, round: &Round, dossier: &mut Dossier) -> Result<Vec<(Work, bool)>, String> {
-        let Bundle {
+    /// Each says whether the teacher chose it. The round's files are listed in `student_work`.
+    fn works_of(
+        &self,
+        round: &UploadVersion,
+        student_work: &mut StudentWork,
+    ) -> Result<Vec<(ProblemAttempt, bool)>, String> {
+        let ExtractedFiles {
             files,
             others,
             fault,
@@ -162,11 +167,13 @@ impl Course<'_> {
         let chosen = self.chosen_by_problem(round, &matcher)?;
         let mut choices = matcher.choose(&chosen);
         let is_empty = files.is_empty() && others.is_empty();
-        let has_earlier = dossier.works.iter().any(|work| work.content.is_ok());
+        let has_earlier = student_work.works.iter().any(|work| work.content.is_ok());
         let adds_nothing = has_earlier && !is_empty && matcher.is_all_harmless();
         if adds_nothing && fault.is_none() {
             let message = "a later download has no code of theirs, so the earlier work counts";
-            dossier.doubts.push(Doubt::passing(message.to_owned()));
+            student_work
+                .flags
+                .push(ReviewFlag::passing(message.to_owned()));
         }
         for (choice, _) in choices
             .iter_mut()
@@ -174,56 +181,58 @@ impl Course<'_> {
             .filter(|(_, it)| it.is_empty())
         {
             match fault {
-                Some(fault) => *choice = Choice::Unclear(fault.clone()),
-                None if is_empty || adds_nothing => *choice = Choice::Nothing,
+                Some(fault) => *choice = ProblemFiles::Unclear(fault.clone()),
+                None if is_empty || adds_nothing => *choice = ProblemFiles::Nothing,
                 None => {}
             }
         }
         let reasons =
             (0..files.len()).map(|at| (files[at].listed.clone(), matcher.why_not_graded(at)));
-        dossier.files.extend(reasons.chain(others.iter().cloned()));
+        student_work
+            .files
+            .extend(reasons.chain(others.iter().cloned()));
 
         let left = matcher.left_over(&choices);
         let mut unplaced = left.clone();
         for choice in &choices {
-            if let Choice::Files(used) = choice {
+            if let ProblemFiles::Files(used) = choice {
                 unplaced.extend(
                     used.iter()
                         .filter(|at| matcher.problems_of(**at).is_empty()),
                 );
             }
         }
-        let is_missing = |it: &Choice| matches!(it, Choice::Nothing) && !adds_nothing;
+        let is_missing = |it: &ProblemFiles| matches!(it, ProblemFiles::Nothing) && !adds_nothing;
         let missing = choices.iter().position(is_missing);
         if let Some(missing) = missing.filter(|_| !unplaced.is_empty()) {
             let (problem, names) = (&self.problems[missing].name, matcher.named(&unplaced));
             let message = format!("no file is for {problem}; check that it is not in {names}");
-            dossier.doubts.push(Doubt::passing(message));
+            student_work.flags.push(ReviewFlag::passing(message));
         }
         let code: Vec<_> = left
             .into_iter()
             .filter(|at| matcher.may_hold_code(*at))
             .collect();
-        let encoding = self.assignment.encoding_for(&dossier.student);
+        let encoding = self.assignment.encoding_for(&student_work.student);
         let decoded = |saved| match encoding {
             Some(encoding) => submission::decode(saved, encoding, self.languages),
             None => saved,
         };
-        let work = |(problem, choice): (usize, Choice)| {
+        let work = |(problem, choice): (usize, ProblemFiles)| {
             let is_chosen = !chosen[problem].is_empty();
             let (content, used) = match choice {
-                Choice::Nothing => return None,
-                Choice::Files(used) => (Ok(decoded(matcher.saved(&used))), used),
-                Choice::Unclear(why) => (Err(why), Vec::new()),
+                ProblemFiles::Nothing => return None,
+                ProblemFiles::Files(used) => (Ok(decoded(matcher.saved(&used))), used),
+                ProblemFiles::Unclear(why) => (Err(why), Vec::new()),
             };
-            let work = Work {
+            let work = ProblemAttempt {
                 problem,
                 source: used
                     .first()
                     .map(|at| files[*at].shown.clone())
                     .unwrap_or_default(),
                 content,
-                hand_in: dossier.hand_ins.len() - 1,
+                hand_in: student_work.hand_ins.len() - 1,
                 paths: used.iter().map(|at| files[*at].listed.clone()).collect(),
                 passed_over: (!code.is_empty() && !is_chosen).then(|| matcher.named(&code)),
             };
@@ -234,7 +243,7 @@ impl Course<'_> {
 
     fn chosen_by_problem(
         &self,
-        round: &Round,
+        round: &UploadVersion,
         matcher: &Matcher,
     ) -> Result<Vec<Vec<usize>>, String> {
         let mut chosen = vec![Vec::new(); self.problems.len()];
@@ -270,13 +279,13 @@ impl Course<'_> {
 }
 
 /// In the order of the downloads, unless Canvas's file ids tell better.
-fn unpack(deliveries: &[(usize, usize)], downloads: &mut [Download]) -> Vec<Round> {
-    let mut rounds: BTreeMap<_, Round> = BTreeMap::new();
-    for &(at, within) in deliveries {
+fn unpack(uploads: &[(usize, usize)], downloads: &mut [Download]) -> Vec<UploadVersion> {
+    let mut rounds: BTreeMap<_, UploadVersion> = BTreeMap::new();
+    for &(at, within) in uploads {
         let round = rounds.entry(at).or_default();
         round.download = Some(downloads[at].name.clone());
         downloads[at].unpack(within, &mut round.bundle);
-        let delivery = &downloads[at].deliveries[within];
+        let delivery = &downloads[at].uploads[within];
         round.marked_late = round.marked_late.max(delivery.marked_late());
         round.latest_upload = round.latest_upload.max(delivery.latest_upload());
     }

@@ -1,7 +1,7 @@
 //! Holds a grade where Moodle's worksheet points to a deadline that we do not know.
 
 use crate::{
-    grading::{Assignment, Doubt, assignment::Override, roster::Member},
+    grading::{Assignment, ReviewFlag, assignment::StudentOverride, roster::RosterEntry},
     problem::quoted,
 };
 use jiff::{SignedDuration, Timestamp};
@@ -13,9 +13,9 @@ const SECOND: SignedDuration = SignedDuration::from_secs(1);
 /// `None` where the teacher has settled the matter, or where it cannot change the grade.
 pub fn check_deadline(
     assignment: &Assignment,
-    member: &Member,
-    decided: Option<&Override>,
-) -> Option<Doubt> {
+    member: &RosterEntry,
+    decided: Option<&StudentOverride>,
+) -> Option<ReviewFlag> {
     if decided.is_some_and(|it| it.due.is_some()) {
         return None;
     }
@@ -48,7 +48,7 @@ pub fn check_deadline(
             )
         }
     };
-    Some(Doubt::holding(format!(
+    Some(ReviewFlag::holding(format!(
         "{cause}. Set this student's `due` to their deadline"
     )))
 }

@@ -2,33 +2,33 @@
 
 use crate::{
     grading::{
-        Doubt, Roster,
-        directory::Directory,
-        download::{Delivery, Known, Owner, Teams},
+        ReviewFlag, Roster,
+        download::{Known, Owner, Teams, Upload},
         names,
-        roster::{Member, Platform},
+        roster::{Platform, RosterEntry},
+        student_index::StudentIndex,
     },
     problem::quoted,
 };
 use std::collections::HashMap;
 
 /// A shorter id within a longer name is more likely the number of the homework.
-const SHORTEST_ID_IN_A_NAME: usize = 3;
+const MIN_ID_IN_A_NAME_LENGTH: usize = 3;
 
 pub enum Identity {
-    Member(usize, Option<Doubt>),
+    Member(usize, Option<ReviewFlag>),
     /// With those who may belong to it too.
     Team(Vec<usize>, Vec<usize>),
     /// Canvas has filed it under this member, and does not say who the others are.
-    Group(usize, Doubt),
+    Group(usize, ReviewFlag),
     /// With those whom it might be.
     Unknown(Vec<usize>),
 }
 
-pub struct Register<'a> {
-    pub members: &'a [Member],
+pub struct RosterMatcher<'a> {
+    pub members: &'a [RosterEntry],
     platform: Option<Platform>,
-    directory: Directory,
+    directory: StudentIndex,
     by_name: HashMap<String, Vec<usize>>,
     by_mailbox: HashMap<String, Vec<usize>>,
     teams: Teams<'a>,
@@ -45,10 +45,10 @@ struct Bearers {
     as_a_team: HashMap<String, usize>,
 }
 
-impl<'a> Register<'a> {
-    pub fn of(roster: &'a Roster) -> Register<'a> {
+impl<'a> RosterMatcher<'a> {
+    pub fn of(roster: &'a Roster) -> RosterMatcher<'a> {
         let members = &roster.members[..];
-        let index = |keys: &dyn Fn(&Member) -> Vec<String>| {
+        let index = |keys: &dyn Fn(&RosterEntry) -> Vec<String>| {
             let mut table: HashMap<_, Vec<_>> = HashMap::new();
             for (at, member) in members.iter().enumerate() {
                 for key in keys(member).into_iter().filter(|key| !key.is_empty()) {
@@ -58,7 +58,7 @@ impl<'a> Register<'a> {
             }
             table
         };
-        let mailbox = |member: &Member| {
+        let mailbox = |member: &RosterEntry| {
             Some(
                 member
                     .student
@@ -69,10 +69,10 @@ impl<'a> Register<'a> {
                     .to_lowercase(),
             )
         };
-        Register {
+        RosterMatcher {
             members,
             platform: roster.platform(),
-            directory: Directory::of(members.iter().map(|member| &member.student)),
+            directory: StudentIndex::of(members.iter().map(|member| &member.student)),
             by_name: index(&|member| names::spellings(&member.student.name)),
             by_mailbox: index(&|member| Vec::from_iter(mailbox(member))),
             teams: Teams::of(roster),
@@ -112,19 +112,19 @@ impl<'a> Register<'a> {
     }
 
     /// For each of one download's deliveries.
-    pub fn identify_all(&self, deliveries: &[Delivery]) -> Vec<Identity> {
+    pub fn identify_all(&self, uploads: &[Upload]) -> Vec<Identity> {
         let mut bearers = Bearers::default();
-        for Owner { name, platform, .. } in deliveries.iter().map(|it| &it.owner) {
+        for Owner { name, platform, .. } in uploads.iter().map(|it| &it.owner) {
             *bearers.squashed.entry(names::squashed(name)).or_default() +=
                 usize::from(platform.is_some());
             *bearers.exact.entry(name.clone()).or_default() += 1;
             *bearers.as_a_team.entry(Teams::loosely(name)).or_default() += 1;
         }
-        let identify = |Delivery { owner, .. }: &Delivery| match owner.platform {
+        let identify = |Upload { owner, .. }: &Upload| match owner.platform {
             Some(_) => self.of_lms(owner, &bearers),
             None => self.of_label(owner, &bearers),
         };
-        deliveries.iter().map(identify).collect()
+        uploads.iter().map(identify).collect()
     }
 
     fn by_id(&self, owner: &Owner) -> Option<usize> {
@@ -154,10 +154,10 @@ impl<'a> Register<'a> {
             } else if student.name == student.id {
                 return Identity::Member(at, None);
             } else if is_anonymous {
-                let doubt = "the work is anonymous, and taken as theirs by its number alone. \
+                let flag = "the work is anonymous, and taken as theirs by its number alone. \
                     Use the LMS's own list as the roster";
-                let doubt = (!is_own_export).then(|| Doubt::passing(doubt.to_owned()));
-                return Identity::Member(at, doubt);
+                let flag = (!is_own_export).then(|| ReviewFlag::passing(flag.to_owned()));
+                return Identity::Member(at, flag);
             }
         }
         let namesakes = self.by_name.get(&name).map_or(&[][..], Vec::as_slice);
@@ -167,7 +167,7 @@ impl<'a> Register<'a> {
                 Identity::Member(*only, None)
             }
             ([], Some(at)) => {
-                let doubt = Doubt {
+                let flag = ReviewFlag {
                     holds_grade: is_moodle,
                     message: format!(
                         "the download has this id under another name, {}. If the work is theirs, name it with `file`; if it is a group's, give the roster a `team` column",
@@ -175,10 +175,10 @@ impl<'a> Register<'a> {
                     ),
                 };
                 match team {
-                    _ if is_moodle || !is_own_export => Identity::Member(at, Some(doubt)),
+                    _ if is_moodle || !is_own_export => Identity::Member(at, Some(flag)),
                     // The roster calls the group by another name than Canvas does.
                     Some(team) => Identity::Team(vec![at], self.teams.members(team).to_vec()),
-                    None => Identity::Group(at, doubt),
+                    None => Identity::Group(at, flag),
                 }
             }
             ([], None) if is_own_export => Identity::Unknown(Vec::new()),
@@ -238,7 +238,7 @@ impl<'a> Register<'a> {
         let words = names::words(&owner.name);
         let ids = words
             .iter()
-            .filter(|word| word.len() >= SHORTEST_ID_IN_A_NAME);
+            .filter(|word| word.len() >= MIN_ID_IN_A_NAME_LENGTH);
         let mut named: Vec<_> = ids
             .flat_map(|word| self.directory.find(word))
             .copied()
@@ -253,12 +253,12 @@ impl<'a> Register<'a> {
             named.sort_unstable();
             named.dedup();
         }
-        let doubt = format!(
+        let flag = format!(
             "{} is taken as theirs by a part of its name",
             quoted(&owner.name)
         );
         match named[..] {
-            [only] => Identity::Member(only, (!is_confirmed).then(|| Doubt::passing(doubt))),
+            [only] => Identity::Member(only, (!is_confirmed).then(|| ReviewFlag::passing(flag))),
             [] => Identity::Unknown(self.alike(&owner.name)),
             _ => Identity::Unknown(named),
         }

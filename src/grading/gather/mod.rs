@@ -8,17 +8,17 @@ mod times;
 pub use times::KnownTimes;
 
 use super::{
-    Assignment, Doubt, Roster,
+    Assignment, ReviewFlag, Roster,
     download::{Download, Known, Owner},
-    matching::Rules,
-    roster::{Member, Platform},
+    matching::MatchingRules,
+    roster::{Platform, RosterEntry},
 };
 use crate::{
     language::Languages,
-    model::{ClassProblem, FileFate, Problem, Saved, Student},
+    model::{ClassProblem, FileSet, FileStatus, Problem, Student},
     problem::quoted,
 };
-use identity::{Identity, Register};
+use identity::{Identity, RosterMatcher};
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
@@ -26,7 +26,7 @@ use std::{
 use times::HandIn;
 
 /// All that decides whose work is which.
-pub struct Course<'a> {
+pub struct GradingInputs<'a> {
     pub assignment: &'a Assignment,
     /// Where the assignment's paths start.
     pub folder: &'a Path,
@@ -36,35 +36,35 @@ pub struct Course<'a> {
     pub languages: &'a Languages,
 }
 
-pub struct Gathered {
-    pub dossiers: Vec<Dossier>,
-    pub strays: Vec<FileFate>,
+pub struct ClassWork {
+    pub students_work: Vec<StudentWork>,
+    pub strays: Vec<FileStatus>,
     /// What Moodle's download calls each participant's folder.
     pub moodle_folders: Vec<(Owner, String)>,
 }
 
 /// All that is one student's.
 #[derive(Default)]
-pub struct Dossier {
+pub struct StudentWork {
     pub student: Student,
     /// The oldest first.
-    pub works: Vec<Work>,
+    pub works: Vec<ProblemAttempt>,
     /// The oldest first.
     pub hand_ins: Vec<HandIn>,
-    pub doubts: Vec<Doubt>,
+    pub flags: Vec<ReviewFlag>,
     /// Every file, and why it is not graded if no work has it.
     pub files: Vec<(String, String)>,
     /// Each download's position, and the delivery's within it.
-    deliveries: Vec<(usize, usize)>,
-    member: Option<Member>,
+    uploads: Vec<(usize, usize)>,
+    member: Option<RosterEntry>,
 }
 
 /// An attempt at one problem.
-pub struct Work {
+pub struct ProblemAttempt {
     pub problem: usize,
     pub source: String,
     /// Or why there is nothing to judge.
-    pub content: Result<Saved, String>,
+    pub content: Result<FileSet, String>,
     /// Its place among the student's hand-ins.
     pub hand_in: usize,
     /// Its files, as the downloads list them.
@@ -73,9 +73,9 @@ pub struct Work {
     pub passed_over: Option<String>,
 }
 
-impl Work {
-    fn unclear(problem: usize, hand_in: usize, cause: String) -> Work {
-        Work {
+impl ProblemAttempt {
+    fn unclear(problem: usize, hand_in: usize, cause: String) -> ProblemAttempt {
+        ProblemAttempt {
             problem,
             source: String::new(),
             content: Err(cause),
@@ -86,10 +86,10 @@ impl Work {
     }
 }
 
-impl Course<'_> {
+impl GradingInputs<'_> {
     /// `paths` are the downloads, the oldest first. Nothing in `left_out` is a student's.
-    pub fn gather(&self, paths: &[PathBuf], left_out: &[PathBuf]) -> Result<Gathered, String> {
-        let register = self.roster.map(Register::of);
+    pub fn gather(&self, paths: &[PathBuf], left_out: &[PathBuf]) -> Result<ClassWork, String> {
+        let register = self.roster.map(RosterMatcher::of);
         let knows = |owner: &Owner| register.as_ref().map_or(Known::No, |it| it.knows(owner));
         let knows = register
             .is_some()
@@ -98,52 +98,52 @@ impl Course<'_> {
             .iter()
             .map(|path| Download::open(path, left_out, knows));
         let mut downloads = downloads.collect::<Result<Vec<_>, _>>()?;
-        if downloads
-            .iter()
-            .all(|download| download.deliveries.is_empty())
-        {
+        if downloads.iter().all(|download| download.uploads.is_empty()) {
             let names = Vec::from_iter(downloads.iter().map(|it| it.name.as_str())).join(" or ");
             return Err(format!("there is no student's work in {names}"));
         }
 
-        let (mut dossiers, suspects) = sort_by_student(&downloads, register.as_ref());
-        let moved = self.hand_over(&mut dossiers, &downloads)?;
+        let (mut students_work, suspects) = sort_by_student(&downloads, register.as_ref());
+        let moved = self.hand_over(&mut students_work, &downloads)?;
         for (delivery, at) in suspects.into_iter().filter(|(it, _)| !moved.contains(it)) {
-            if dossiers[at].deliveries.is_empty() {
-                let name = quoted(downloads[delivery.0].deliveries[delivery.1].name());
+            if students_work[at].uploads.is_empty() {
+                let name = quoted(downloads[delivery.0].uploads[delivery.1].name());
                 let message = format!(
                     "{name} may be theirs. If so, name it with `file`; if not, set `score`"
                 );
-                dossiers[at].doubts.push(Doubt::holding(message));
+                students_work[at].flags.push(ReviewFlag::holding(message));
             }
         }
-        let mut listed: Vec<_> = dossiers
+        let mut listed: Vec<_> = students_work
             .iter_mut()
             .filter(|it| it.member.is_some())
             .collect();
-        if listed.iter().all(|it| it.deliveries.is_empty()) {
+        if listed.iter().all(|it| it.uploads.is_empty()) {
             let message = "nobody on the roster is in the downloads; is it the right one?";
             listed
                 .iter_mut()
-                .for_each(|it| it.doubts.push(Doubt::holding(message.to_owned())));
+                .for_each(|it| it.flags.push(ReviewFlag::holding(message.to_owned())));
         }
-        let students: Vec<_> = dossiers.iter().map(|dossier| &dossier.student).collect();
+        let students: Vec<_> = students_work
+            .iter()
+            .map(|student_work| &student_work.student)
+            .collect();
         let overrides = self.assignment.overrides_for(&students)?;
-        for (dossier, decided) in dossiers.iter_mut().zip(overrides) {
+        for (student_work, decided) in students_work.iter_mut().zip(overrides) {
             let chosen = decided.map_or(&[][..], |decided| &decided.files);
             if !chosen.is_empty() {
-                dossier.doubts.clear();
+                student_work.flags.clear();
             }
-            self.find_works(dossier, &mut downloads, chosen)?;
-            dossier.check_against_roster(self.roster.is_some());
+            self.find_works(student_work, &mut downloads, chosen)?;
+            student_work.check_against_roster(self.roster.is_some());
             let check = |member| deadlines::check_deadline(self.assignment, member, decided);
-            let doubt = dossier.member.as_ref().and_then(check);
-            dossier.doubts.extend(doubt);
+            let flag = student_work.member.as_ref().and_then(check);
+            student_work.flags.extend(flag);
         }
-        let deliveries = downloads.iter().flat_map(|download| &download.deliveries);
-        let of_moodle = deliveries.filter(|it| it.owner.platform == Some(Platform::Moodle));
-        Ok(Gathered {
-            dossiers,
+        let uploads = downloads.iter().flat_map(|download| &download.uploads);
+        let of_moodle = uploads.filter(|it| it.owner.platform == Some(Platform::Moodle));
+        Ok(ClassWork {
+            students_work,
             moodle_folders: of_moodle
                 .map(|it| (it.owner.clone(), it.name().to_owned()))
                 .collect(),
@@ -155,41 +155,44 @@ impl Course<'_> {
     /// nobody's on the roster no longer has a row of its own.
     fn hand_over(
         &self,
-        dossiers: &mut Vec<Dossier>,
+        students_work: &mut Vec<StudentWork>,
         downloads: &[Download],
     ) -> Result<BTreeSet<(usize, usize)>, String> {
-        let students: Vec<_> = dossiers.iter().map(|dossier| &dossier.student).collect();
+        let students: Vec<_> = students_work
+            .iter()
+            .map(|student_work| &student_work.student)
+            .collect();
         let overrides = self.assignment.overrides_for(&students)?;
         let mut moved = BTreeSet::new();
-        for (dossier, decided) in dossiers.iter_mut().zip(&overrides) {
+        for (student_work, decided) in students_work.iter_mut().zip(&overrides) {
             for chosen in decided.iter().flat_map(|decided| &decided.files) {
-                let (path, own) = (&chosen.path.text, dossier.deliveries.clone());
+                let (path, own) = (&chosen.path.text, student_work.uploads.clone());
                 let mut all = downloads
                     .iter()
                     .enumerate()
-                    .flat_map(|(at, it)| (0..it.deliveries.len()).map(move |within| (at, within)));
+                    .flat_map(|(at, it)| (0..it.uploads.len()).map(move |within| (at, within)));
                 let is_named = |(at, within): &(usize, usize)| {
-                    downloads[*at].deliveries[*within].is_named_by(path)
+                    downloads[*at].uploads[*within].is_named_by(path)
                 };
                 let is_own = own.iter().any(is_named) || attempts::has_file(&own, downloads, path);
                 if let Some(named) = all.rfind(is_named).filter(|_| !is_own) {
-                    dossier.deliveries.push(named);
+                    student_work.uploads.push(named);
                     moved.insert(named);
                 }
             }
         }
         let mut overrides = overrides.into_iter();
-        dossiers.retain(|dossier| {
+        students_work.retain(|student_work| {
             let is_decided = overrides.next().flatten().is_some();
             is_decided
-                || dossier.member.is_some()
-                || !dossier.deliveries.iter().all(|it| moved.contains(it))
+                || student_work.member.is_some()
+                || !student_work.uploads.iter().all(|it| moved.contains(it))
         });
         Ok(moved)
     }
 
-    fn rules(&self) -> Rules<'_> {
-        Rules {
+    fn rules(&self) -> MatchingRules<'_> {
+        MatchingRules {
             problems: self.problems,
             languages: self.languages,
             allows_binaries: self.assignment.allows_binaries,
@@ -197,42 +200,42 @@ impl Course<'_> {
     }
 }
 
-type Suspects = Vec<((usize, usize), usize)>;
+type PossibleOwners = Vec<((usize, usize), usize)>;
 
 /// The roster's students come first. With them, for each unknown delivery, whose it might be.
 fn sort_by_student(
     downloads: &[Download],
-    register: Option<&Register>,
-) -> (Vec<Dossier>, Suspects) {
+    register: Option<&RosterMatcher>,
+) -> (Vec<StudentWork>, PossibleOwners) {
     let members = register.map_or(&[][..], |register| register.members);
-    let of_member = |member: &Member| Dossier {
+    let of_member = |member: &RosterEntry| StudentWork {
         student: member.student.clone(),
         member: Some(member.clone()),
-        ..Dossier::default()
+        ..StudentWork::default()
     };
-    let mut dossiers: Vec<_> = members.iter().map(of_member).collect();
+    let mut students_work: Vec<_> = members.iter().map(of_member).collect();
     let (mut strangers, mut suspects) = (HashMap::new(), Vec::new());
     let mut has_group = false;
     for (at, download) in downloads.iter().enumerate() {
-        let deliveries = &download.deliveries;
+        let uploads = &download.uploads;
         let identities = match register {
-            Some(register) => register.identify_all(deliveries),
-            None => deliveries
+            Some(register) => register.identify_all(uploads),
+            None => uploads
                 .iter()
                 .map(|_| Identity::Unknown(Vec::new()))
                 .collect(),
         };
         for (within, identity) in identities.into_iter().enumerate() {
-            let Owner { id, name, .. } = &deliveries[within].owner;
-            let (holders, doubt) = match identity {
-                Identity::Member(member, doubt) => (vec![member], doubt),
+            let Owner { id, name, .. } = &uploads[within].owner;
+            let (holders, flag) = match identity {
+                Identity::Member(member, flag) => (vec![member], flag),
                 Identity::Team(members, alike) => {
                     suspects.extend(alike.into_iter().map(|member| ((at, within), member)));
                     (members, None)
                 }
-                Identity::Group(member, doubt) => {
+                Identity::Group(member, flag) => {
                     has_group = true;
-                    (vec![member], Some(doubt))
+                    (vec![member], Some(flag))
                 }
                 Identity::Unknown(alike) => {
                     suspects.extend(alike.into_iter().map(|member| ((at, within), member)));
@@ -242,10 +245,10 @@ fn sort_by_student(
                     } else {
                         id.clone()
                     };
-                    let position = *strangers.entry(id.clone()).or_insert(dossiers.len());
-                    if position == dossiers.len() {
-                        dossiers.push(Dossier::default());
-                        dossiers[position].student = Student {
+                    let position = *strangers.entry(id.clone()).or_insert(students_work.len());
+                    if position == students_work.len() {
+                        students_work.push(StudentWork::default());
+                        students_work[position].student = Student {
                             id,
                             name: name.clone(),
                             ..Student::default()
@@ -255,21 +258,23 @@ fn sort_by_student(
                 }
             };
             for holder in holders {
-                dossiers[holder].deliveries.push((at, within));
-                dossiers[holder].doubts.extend(doubt.clone());
+                students_work[holder].uploads.push((at, within));
+                students_work[holder].flags.extend(flag.clone());
             }
         }
     }
-    for dossier in &mut dossiers {
-        if has_group && dossier.deliveries.is_empty() {
+    for student_work in &mut students_work {
+        if has_group && student_work.uploads.is_empty() {
             let message = "Canvas files a group's work under one member, and they may be another. \
                 Give the roster a `team` column, or set `score`";
-            dossier.doubts.push(Doubt::holding(message.to_owned()));
+            student_work
+                .flags
+                .push(ReviewFlag::holding(message.to_owned()));
         }
-        let owners = dossier
-            .deliveries
+        let owners = student_work
+            .uploads
             .iter()
-            .map(|(at, within)| &downloads[*at].deliveries[*within].owner);
+            .map(|(at, within)| &downloads[*at].uploads[*within].owner);
         let ids: BTreeSet<_> = owners
             .filter(|it| it.platform.is_some())
             .map(|it| it.id.as_str())
@@ -279,31 +284,31 @@ fn sort_by_student(
             let message = format!(
                 "the downloads have this name under the ids {ids}, which are taken as one student"
             );
-            dossier.doubts.push(Doubt::passing(message));
+            student_work.flags.push(ReviewFlag::passing(message));
         }
     }
-    (dossiers, suspects)
+    (students_work, suspects)
 }
 
-impl Dossier {
+impl StudentWork {
     /// The deadline that the LMS has granted.
     pub fn extension(&self) -> Option<jiff::Timestamp> {
         self.member.as_ref()?.extension
     }
 
     fn check_against_roster(&mut self, has_roster: bool) {
-        let doubt = match &self.member {
-            None if has_roster => Doubt::passing(
+        let flag = match &self.member {
+            None if has_roster => ReviewFlag::passing(
                 "not on the roster. If the work is a listed student's, name it as their `file`".to_owned(),
             ),
-            Some(member) if member.submitted.is_some() && self.works.is_empty() => Doubt::holding(
+            Some(member) if member.submitted.is_some() && self.works.is_empty() => ReviewFlag::holding(
                 "the roster has a time handed in, and no download has the work. Download it again, or set `score`".to_owned(),
             ),
             Some(member) if member.is_draft && !self.works.is_empty() => {
-                Doubt::passing("Moodle has the work as a draft, never submitted; it is graded".to_owned())
+                ReviewFlag::passing("Moodle has the work as a draft, never submitted; it is graded".to_owned())
             }
             _ => return,
         };
-        self.doubts.push(doubt);
+        self.flags.push(flag);
     }
 }

@@ -3,11 +3,11 @@
 //! A roster has one time for a student, which is that of the newest attempt. So each run stores the
 //! times that it knew, and the next run still has them for what are by then the earlier attempts.
 
-use super::{Course, Dossier, Gathered, Work};
+use super::{ClassWork, GradingInputs, ProblemAttempt, StudentWork};
 use crate::{
     grading::{
-        Doubt,
-        assignment::{AttemptTime, Override},
+        ReviewFlag,
+        assignment::{AttemptTime, StudentOverride},
     },
     problem::quoted,
 };
@@ -41,46 +41,55 @@ pub struct KnownTimes {
     students: BTreeMap<String, Vec<HandIn>>,
 }
 
-impl Course<'_> {
+impl GradingInputs<'_> {
     /// Gives each hand-in its time, and returns all that the next run should know.
-    pub fn date(&self, gathered: &mut Gathered, earlier: KnownTimes) -> Result<KnownTimes, String> {
+    pub fn date(
+        &self,
+        gathered: &mut ClassWork,
+        earlier: KnownTimes,
+    ) -> Result<KnownTimes, String> {
         let zone = self.assignment.zone.as_ref();
         let timezone = zone.and_then(|zone| zone.iana_name()).map(String::from);
         let mut students = earlier.students;
         if earlier.timezone != timezone {
             students.clear();
         }
-        let everyone = Vec::from_iter(gathered.dossiers.iter().map(|it| &it.student));
+        let everyone = Vec::from_iter(gathered.students_work.iter().map(|it| &it.student));
         let overrides = self.assignment.overrides_for(&everyone)?;
-        for (dossier, decided) in gathered.dossiers.iter_mut().zip(overrides) {
+        for (student_work, decided) in gathered.students_work.iter_mut().zip(overrides) {
             let decided = decided.cloned().unwrap_or_default();
-            let known = students.entry(dossier.student.id.clone()).or_default();
-            for work in &dossier.works {
+            let known = students.entry(student_work.student.id.clone()).or_default();
+            for work in &student_work.works {
                 let name = self.listed[work.problem].name.clone();
-                dossier.hand_ins[work.hand_in].problems.push(name);
+                student_work.hand_ins[work.hand_in].problems.push(name);
             }
-            if dossier.hand_ins.is_empty() {
+            if student_work.hand_ins.is_empty() {
                 continue;
             }
-            self.date_newest(dossier, &decided, known);
-            let mut absent = recall(&mut dossier.hand_ins, known);
-            date_by_name(dossier, &decided, &mut absent)?;
+            self.date_newest(student_work, &decided, known);
+            let mut absent = recall(&mut student_work.hand_ins, known);
+            date_by_name(student_work, &decided, &mut absent)?;
             // Other files under the same time are the teacher's correction, not a new attempt.
-            let newest = dossier.hand_ins.last().and_then(|it| it.submitted);
+            let newest = student_work.hand_ins.last().and_then(|it| it.submitted);
             absent.retain(|it| newest.is_none() || it.submitted != newest);
-            *known = [&absent[..], &dossier.hand_ins].concat();
+            *known = [&absent[..], &student_work.hand_ins].concat();
             if self.assignment.due.is_some() {
-                self.add_absent(dossier, absent);
+                self.add_absent(student_work, absent);
             }
         }
-        share_within_teams(&mut gathered.dossiers);
+        share_within_teams(&mut gathered.students_work);
         students.retain(|_, known| !known.is_empty());
         Ok(KnownTimes { timezone, students })
     }
 
     /// By a single `submitted`, or else by the roster.
-    fn date_newest(&self, dossier: &mut Dossier, decided: &Override, known: &[HandIn]) {
-        let Some((newest, older)) = dossier.hand_ins.split_last_mut() else {
+    fn date_newest(
+        &self,
+        student_work: &mut StudentWork,
+        decided: &StudentOverride,
+        known: &[HandIn],
+    ) {
+        let Some((newest, older)) = student_work.hand_ins.split_last_mut() else {
             return;
         };
         let as_known = known.iter().find(|it| it.id == newest.id);
@@ -92,7 +101,7 @@ impl Course<'_> {
             dated_it || is_too_early && !older.is_empty()
         };
         let single = decided.submitted.iter().find(|it| it.attempt.is_none());
-        let member = dossier.member.as_ref();
+        let member = student_work.member.as_ref();
         let (single, listed) = (single.map(|it| it.time), member.and_then(|it| it.submitted));
         let is_current = |time: &Timestamp| !is_of_older_work(*time);
         let is_named = |it: &AttemptTime| {
@@ -104,7 +113,7 @@ impl Course<'_> {
         let is_dated_by_name = decided.submitted.iter().any(is_named);
         let (own, of_roster) = (single.filter(is_current), listed.filter(is_current));
         if single.is_some() && own.is_none() && of_roster.is_none() {
-            dossier.doubts.push(Doubt::passing(format!(
+            student_work.flags.push(ReviewFlag::passing(format!(
                 "`submitted` is the time of earlier work, so it does not date {}",
                 quoted(&newest.names[0])
             )));
@@ -120,7 +129,7 @@ impl Course<'_> {
             (newest.submitted, newest.marked_late) = (first.submitted, first.marked_late);
             if let (None, Some(old), Some(new)) = (newest.repeated, first.submitted, of_roster) {
                 let [old, new] = [old, new].map(|time| self.assignment.written(time));
-                dossier.doubts.push(Doubt::holding(format!(
+                student_work.flags.push(ReviewFlag::holding(format!(
                     "the roster's time has moved from {old} to {new}, but the work is the same. If \
                      they handed in again, name that download too; otherwise set `submitted`"
                 )));
@@ -137,16 +146,19 @@ impl Course<'_> {
     }
 
     /// Work that was graded before, and that later work may not replace, stays an attempt.
-    fn add_absent(&self, dossier: &mut Dossier, absent: Vec<HandIn>) {
+    fn add_absent(&self, student_work: &mut StudentWork, absent: Vec<HandIn>) {
         let count = absent.len();
-        dossier
+        student_work
             .works
             .iter_mut()
             .for_each(|work| work.hand_in += count);
         let mut works = Vec::new();
         for (position, hand_in) in absent.iter().enumerate() {
             let name = &hand_in.names[0];
-            let is_replaced = dossier.hand_ins.iter().any(|it| it.names.contains(name));
+            let is_replaced = student_work
+                .hand_ins
+                .iter()
+                .any(|it| it.names.contains(name));
             let cause = match hand_in.submitted.filter(|_| is_replaced) {
                 Some(time) => format!(
                     "their files in {} have changed since they were graded. If they handed in again, \
@@ -162,10 +174,12 @@ impl Course<'_> {
             };
             let problems = 0..self.listed.len();
             let problems = problems.filter(|at| hand_in.problems.contains(&self.listed[*at].name));
-            works.extend(problems.map(|problem| Work::unclear(problem, position, cause.clone())));
+            works.extend(
+                problems.map(|problem| ProblemAttempt::unclear(problem, position, cause.clone())),
+            );
         }
-        dossier.works.splice(..0, works);
-        dossier.hand_ins.splice(..0, absent);
+        student_work.works.splice(..0, works);
+        student_work.hand_ins.splice(..0, absent);
     }
 }
 
@@ -189,23 +203,23 @@ fn recall(hand_ins: &mut [HandIn], known: &[HandIn]) -> Vec<HandIn> {
 }
 
 /// A team hands in together, so the time of one member is that of those who have none.
-fn share_within_teams(dossiers: &mut [Dossier]) {
+fn share_within_teams(students_work: &mut [StudentWork]) {
     let mut times = HashMap::new();
-    for dossier in dossiers.iter() {
-        let dated = dossier
+    for student_work in students_work.iter() {
+        let dated = student_work
             .hand_ins
             .iter()
             .filter_map(|it| Some((it.id.clone(), it.submitted?)));
-        times.extend(dated.map(|(id, time)| ((dossier.deliveries.clone(), id), time)));
+        times.extend(dated.map(|(id, time)| ((student_work.uploads.clone(), id), time)));
     }
-    for dossier in dossiers.iter_mut().filter(|it| !it.deliveries.is_empty()) {
-        for hand_in in dossier
+    for student_work in students_work.iter_mut().filter(|it| !it.uploads.is_empty()) {
+        for hand_in in student_work
             .hand_ins
             .iter_mut()
             .filter(|it| it.submitted.is_none())
         {
             hand_in.submitted = times
-                .get(&(dossier.deliveries.clone(), hand_in.id.clone()))
+                .get(&(student_work.uploads.clone(), hand_in.id.clone()))
                 .copied();
         }
     }
@@ -213,8 +227,8 @@ fn share_within_teams(dossiers: &mut [Dossier]) {
 
 /// By a table `submitted`.
 fn date_by_name(
-    dossier: &mut Dossier,
-    decided: &Override,
+    student_work: &mut StudentWork,
+    decided: &StudentOverride,
     absent: &mut [HandIn],
 ) -> Result<(), String> {
     for dated in &decided.submitted {
@@ -222,9 +236,9 @@ fn date_by_name(
             continue;
         };
         let name = name.trim_end_matches('/').to_owned();
-        let mut all = absent.iter_mut().chain(&mut dossier.hand_ins);
+        let mut all = absent.iter_mut().chain(&mut student_work.hand_ins);
         let Some(hand_in) = all.rfind(|it| it.names.contains(&name)) else {
-            let names = Vec::from_iter(dossier.hand_ins.iter().map(|it| quoted(&it.names[0])));
+            let names = Vec::from_iter(student_work.hand_ins.iter().map(|it| quoted(&it.names[0])));
             return Err(format!(
                 "{}: {} is none of this student's attempts, which are {}",
                 dated.origin,
@@ -237,7 +251,7 @@ fn date_by_name(
     Ok(())
 }
 
-impl Dossier {
+impl StudentWork {
     /// What is known of the time of a hand-in: the LMS's mark, and the time of the next one that has any.
     pub fn bounds_of(&self, hand_in: usize) -> (Option<bool>, Option<Timestamp>) {
         let (own, later) = (&self.hand_ins[hand_in], &self.hand_ins[hand_in + 1..]);

@@ -2,12 +2,12 @@
 
 mod naming;
 
-use super::download::HandedFile;
+use super::download::SubmittedFile;
 use crate::{
     judge::{given_files, only_taken_language},
     language::Languages,
-    model::{Problem, Saved},
-    submission::{self, Chooser, Context, Role},
+    model::{FileSet, Problem},
+    submission::{self, Chooser, FileRole, ReadContext},
 };
 use std::path::Path;
 
@@ -20,17 +20,17 @@ const HARMLESS: [&str; 22] = [
 const CONTAINERS: [&str; 12] = [
     "rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "doc", "docx", "odt", "rtf", "html",
 ];
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 #[derive(Clone, Copy)]
-pub struct Rules<'a> {
+pub struct MatchingRules<'a> {
     pub problems: &'a [&'a Problem],
     pub languages: &'a Languages,
     pub allows_binaries: bool,
 }
 
 /// Files are known by their place in the student's list.
-pub enum Choice {
+pub enum ProblemFiles {
     Nothing,
     /// The leading one first.
     Files(Vec<usize>),
@@ -38,7 +38,7 @@ pub enum Choice {
 }
 
 pub struct Matcher<'a> {
-    files: &'a [HandedFile],
+    files: &'a [SubmittedFile],
     /// For each problem.
     choosers: Vec<Chooser<'a>>,
     /// For each file, the problems that it is for, by its function or else by its name.
@@ -48,11 +48,11 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(rules: Rules<'a>, files: &'a [HandedFile]) -> Matcher<'a> {
+    pub fn new(rules: MatchingRules<'a>, files: &'a [SubmittedFile]) -> Matcher<'a> {
         let chooser = |problem: &&'a Problem| {
             let saved: Vec<_> = files.iter().map(|file| &file.saved).collect();
             let language = only_taken_language(rules.languages, problem, saved.iter().copied());
-            let context = Context {
+            let context = ReadContext {
                 languages: rules.languages,
                 signature: problem.signature.as_ref(),
                 language: language.as_ref().filter(|_| !problem.languages.is_empty()),
@@ -62,7 +62,7 @@ impl<'a> Matcher<'a> {
             Chooser::new(saved, &given, context, rules.allows_binaries)
         };
         let choosers: Vec<_> = rules.problems.iter().map(chooser).collect();
-        let problems_of = |(at, file): (usize, &HandedFile)| {
+        let problems_of = |(at, file): (usize, &SubmittedFile)| {
             let roles: Vec<_> = choosers.iter().map(|it| it.role(at)).collect();
             problems_solved_by(file, &roles, rules)
         };
@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// One choice for each problem. `chosen` has, for each, the files that the teacher named.
-    pub fn choose(&self, chosen: &[Vec<usize>]) -> Vec<Choice> {
+    pub fn choose(&self, chosen: &[Vec<usize>]) -> Vec<ProblemFiles> {
         let current: Vec<_> = self.current().collect();
         let choice = |(problem, chosen): (usize, &Vec<usize>)| {
             let own = self
@@ -93,10 +93,10 @@ impl<'a> Matcher<'a> {
                 chosen.clone()
             };
             match self.choosers[problem].choose(&pool, &current) {
-                submission::Choice::Nothing if chosen.is_empty() => Choice::Nothing,
-                submission::Choice::Nothing => Choice::Unclear(self.nothing_to_grade(&pool)),
-                submission::Choice::Files(files) => Choice::Files(files),
-                submission::Choice::Several(several) => Choice::Unclear(format!(
+                submission::Choice::Nothing if chosen.is_empty() => ProblemFiles::Nothing,
+                submission::Choice::Nothing => ProblemFiles::Unclear(self.nothing_to_grade(&pool)),
+                submission::Choice::Files(files) => ProblemFiles::Files(files),
+                submission::Choice::Several(several) => ProblemFiles::Unclear(format!(
                     "{} could each be the solution; name one with `file`",
                     self.named(&several)
                 )),
@@ -108,8 +108,8 @@ impl<'a> Matcher<'a> {
         let is_suspect = |at: &usize| !self.is_harmless(*at) && !is_anothers(*at);
         let suspects = left.iter().copied().filter(is_suspect);
         let suspects: Vec<_> = suspects.collect();
-        let is_all_nothing = choices.iter().all(|it| matches!(it, Choice::Nothing));
-        let doubt = match suspects.iter().any(|at| self.is_code(*at)) {
+        let is_all_nothing = choices.iter().all(|it| matches!(it, ProblemFiles::Nothing));
+        let flag = match suspects.iter().any(|at| self.is_code(*at)) {
             _ if suspects.is_empty() && !is_all_nothing => return choices,
             false if is_all_nothing => self.nothing_to_grade(&left),
             _ => format!(
@@ -119,24 +119,24 @@ impl<'a> Matcher<'a> {
         };
         for choice in choices
             .iter_mut()
-            .filter(|it| matches!(it, Choice::Nothing))
+            .filter(|it| matches!(it, ProblemFiles::Nothing))
         {
-            *choice = Choice::Unclear(doubt.clone());
+            *choice = ProblemFiles::Unclear(flag.clone());
         }
         choices
     }
 
     /// The files that are neither replaced nor chosen, nor part of an unclear choice.
-    pub fn left_over(&self, choices: &[Choice]) -> Vec<usize> {
+    pub fn left_over(&self, choices: &[ProblemFiles]) -> Vec<usize> {
         let is_taken = |file: &usize| {
             choices
                 .iter()
                 .enumerate()
                 .any(|(problem, choice)| match choice {
-                    Choice::Nothing => false,
+                    ProblemFiles::Nothing => false,
                     // What came along as data may yet be meant for another problem.
-                    Choice::Files(files) => files.contains(file) && self.is_code(*file),
-                    Choice::Unclear(_) => self.problems_of(*file).contains(&problem),
+                    ProblemFiles::Files(files) => files.contains(file) && self.is_code(*file),
+                    ProblemFiles::Unclear(_) => self.problems_of(*file).contains(&problem),
                 })
         };
         self.current().filter(|file| !is_taken(file)).collect()
@@ -164,14 +164,14 @@ impl<'a> Matcher<'a> {
         match (self.successors[file], self.choosers[0].role(file)) {
             (Some(later), _) => format!("{} replaces it", self.files[later].shown),
             _ if self.is_code(file) => "it is not part of a solution that is graded".to_owned(),
-            (_, Role::Executable) => {
+            (_, FileRole::Executable) => {
                 "it is an executable, and `allow_binaries` is not set".to_owned()
             }
             _ if self.extension(file) == "html" => {
                 "it is a page or typed text, not a source file".to_owned()
             }
             // What follows is advice for `gavel judge`.
-            (_, Role::Other(why)) => why.split(". ").next().unwrap_or(why).to_owned(),
+            (_, FileRole::Other(why)) => why.split(". ").next().unwrap_or(why).to_owned(),
             _ => "it holds no solution".to_owned(),
         }
     }
@@ -179,9 +179,9 @@ impl<'a> Matcher<'a> {
     pub fn named(&self, files: &[usize]) -> String {
         let names = files
             .iter()
-            .take(MOST_NAMED)
+            .take(MAX_NAMED)
             .map(|at| self.files[*at].shown.clone());
-        let more = (files.len() > MOST_NAMED).then(|| format!("{} more", files.len() - MOST_NAMED));
+        let more = (files.len() > MAX_NAMED).then(|| format!("{} more", files.len() - MAX_NAMED));
         let mut names: Vec<_> = names.chain(more).collect();
         match (names.pop().unwrap_or_default(), names.join(", ")) {
             (only, others) if others.is_empty() => only,
@@ -190,7 +190,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// As one submission, without the folders that hold all of it.
-    pub fn saved(&self, chosen: &[usize]) -> Saved {
+    pub fn saved(&self, chosen: &[usize]) -> FileSet {
         self.choosers[0].saved(chosen).0
     }
 
@@ -227,7 +227,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn nothing_to_grade(&self, files: &[usize]) -> String {
-        let reasons = files.iter().take(MOST_NAMED);
+        let reasons = files.iter().take(MAX_NAMED);
         let reasons =
             reasons.map(|at| format!(". {}: {}", self.files[*at].shown, self.why_not_graded(*at)));
         format!(
@@ -237,10 +237,14 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn problems_solved_by(file: &HandedFile, roles: &[&Role], rules: Rules) -> Vec<usize> {
+fn problems_solved_by(
+    file: &SubmittedFile,
+    roles: &[&FileRole],
+    rules: MatchingRules,
+) -> Vec<usize> {
     let function = |at: usize| rules.problems[at].signature.as_ref().map(|it| &it.name);
     let defined: Vec<_> = (0..roles.len())
-        .filter(|at| matches!(roles[*at], Role::Function | Role::Starter))
+        .filter(|at| matches!(roles[*at], FileRole::Function | FileRole::Starter))
         .collect();
     // The number that Canvas may have added to `problem-2.py` is more likely that of the problem.
     let is_numbered = file.upload.as_ref().is_some_and(|it| it.may_be_numbered);

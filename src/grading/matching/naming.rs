@@ -10,7 +10,7 @@ const BEFORE_A_NUMBER: [&str; 9] = [
     "", "p", "q", "ex", "lc", "problem", "task", "exercise", "leetcode",
 ];
 /// A shorter name counts only as a whole word, and a shorter word not at all.
-const SHORTEST_TELLING: usize = 4;
+const MIN_TELLING_LENGTH: usize = 4;
 
 /// By the file's own name, or else by the nearest folder that names exactly one.
 pub fn problem_named_by(path: &Path, problems: &[&Problem]) -> Option<usize> {
@@ -48,7 +48,7 @@ fn claim(part: &[String], problem: &Problem) -> Option<Claim> {
         let is_first_or_announced =
             |at: usize| at == 0 || BEFORE_A_NUMBER.contains(&&*part[at - 1]);
         let as_word = part.iter().position(|word| word == name);
-        name.len() >= SHORTEST_TELLING && whole.contains(name)
+        name.len() >= MIN_TELLING_LENGTH && whole.contains(name)
             || as_word.is_some_and(|at| name.len() > 1 || is_first_or_announced(at))
     };
     let has_number = (0..part.len()).any(|at| {
@@ -62,7 +62,7 @@ fn claim(part: &[String], problem: &Problem) -> Option<Claim> {
             digits.parse() == Ok(number) && (number > 99 || BEFORE_A_NUMBER.contains(&before))
         })
     });
-    let telling = own.iter().filter(|word| word.len() >= SHORTEST_TELLING);
+    let telling = own.iter().filter(|word| word.len() >= MIN_TELLING_LENGTH);
     let shared = telling.filter(|word| part.contains(word)).count();
     let by_name = names
         .filter(is_there)

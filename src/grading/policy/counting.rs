@@ -3,7 +3,7 @@
 //! An attempt may lack a score or a time. So each comes with the least and the most that it can
 //! earn, and the grade is settled only if it is the same whatever the missing facts are.
 
-use crate::grading::Counts;
+use crate::grading::AttemptPolicy;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
@@ -23,7 +23,7 @@ pub struct Candidate {
 }
 
 /// Attempts are given by their positions.
-pub struct Choice {
+pub struct CountingAttempt {
     /// It has no score if one that has none could change the grade.
     pub counts: usize,
     /// An attempt whose missing time could change the grade.
@@ -31,11 +31,11 @@ pub struct Choice {
 }
 
 /// `all` has the oldest first. `None` if it is empty.
-pub fn choose(policy: Counts, all: &[Candidate]) -> Option<Choice> {
+pub fn choose(policy: AttemptPolicy, all: &[Candidate]) -> Option<CountingAttempt> {
     // Under `latest`, an attempt that is on time replaces the earlier ones that were.
     let contenders = |last_on_time: Option<usize>| {
         (0..all.len()).filter(move |at| {
-            policy == Counts::Best
+            policy == AttemptPolicy::Best
                 || Some(*at) >= last_on_time
                 || all[*at].timing == Timing::AfterDeadline
         })
@@ -59,8 +59,8 @@ pub fn choose(policy: Counts, all: &[Candidate]) -> Option<Choice> {
         let by_earnings = all[*a].most.total_cmp(&all[*b].most);
         let by_certainty = all[*a].least.total_cmp(&all[*b].least);
         let by_order = match policy {
-            Counts::Best => a.cmp(b),
-            Counts::Latest => b.cmp(a),
+            AttemptPolicy::Best => a.cmp(b),
+            AttemptPolicy::Latest => b.cmp(a),
         };
         let by_lateness = all[*b].late_days.cmp(&all[*a].late_days);
         by_earnings
@@ -73,7 +73,7 @@ pub fn choose(policy: Counts, all: &[Candidate]) -> Option<Choice> {
     let mut raising = scored.filter(could_raise).peekable();
     let is_unsure = raising.peek().is_some() && awaited.is_none();
     let lacks_time = raising.rfind(|at| all[*at].least < all[*at].most);
-    Some(Choice {
+    Some(CountingAttempt {
         counts: awaited.or(best)?,
         lacks_time: lacks_time
             .or(maybe_on_time.clone().next_back())

@@ -6,16 +6,16 @@ mod student;
 mod tests;
 
 use super::{Assignment, rounded};
-use crate::model::{Attention, ClassProblem, GradedClass, Record, Student, Verdict};
+use crate::model::{ClassFlag, ClassProblem, GradedClass, Record, Student, Verdict};
 use jiff::Timestamp;
 use std::collections::HashSet;
-use student::Terms;
+use student::StudentPolicy;
 
-const LONGEST_FILE_STEM: usize = 100;
+const MAX_FILE_STEM_LENGTH: usize = 100;
 
 /// All that one student handed in.
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct StudentAttempts {
     pub student: Student,
     /// The oldest first.
     pub attempts: Vec<Attempt>,
@@ -23,7 +23,7 @@ pub struct Entry {
     pub extension: Option<Timestamp>,
     /// Whether a grade is wanted for the problems so far, though the deadline for the others is ahead.
     pub is_running_total: bool,
-    pub doubts: Vec<Doubt>,
+    pub flags: Vec<ReviewFlag>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,11 +39,11 @@ pub struct Attempt {
     pub key: String,
     /// What the LMS says of it.
     pub marked_late: Option<bool>,
-    pub outcome: Outcome,
+    pub outcome: AttemptOutcome,
 }
 
 #[derive(Clone, Debug)]
-pub enum Outcome {
+pub enum AttemptOutcome {
     /// In the problem's own points, with those of the voided cases.
     Scored {
         verdict: Verdict,
@@ -58,31 +58,31 @@ pub enum Outcome {
 
 /// Something about one student for the teacher to see. A `score` override settles it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Doubt {
+pub struct ReviewFlag {
     pub holds_grade: bool,
     pub message: String,
 }
 
-impl Doubt {
-    pub fn holding(message: String) -> Doubt {
-        Doubt {
+impl ReviewFlag {
+    pub fn holding(message: String) -> ReviewFlag {
+        ReviewFlag {
             holds_grade: true,
             message,
         }
     }
 
-    pub fn passing(message: String) -> Doubt {
-        Doubt {
+    pub fn passing(message: String) -> ReviewFlag {
+        ReviewFlag {
             holds_grade: false,
             message,
         }
     }
 }
 
-impl Outcome {
+impl AttemptOutcome {
     /// A stand-in for a result, with this share of the full score.
-    pub fn of_share(share: f64) -> Outcome {
-        Outcome::Scored {
+    pub fn of_share(share: f64) -> AttemptOutcome {
+        AttemptOutcome::Scored {
             verdict: Verdict::Accepted,
             score: share,
             max: 1.0,
@@ -91,18 +91,18 @@ impl Outcome {
 
     /// Its score, where a full one counts `full`.
     pub fn points(&self, full: f64) -> Option<f64> {
-        let Outcome::Scored { score, max, .. } = *self else {
+        let AttemptOutcome::Scored { score, max, .. } = *self else {
             return None;
         };
         Some(rounded(if max > 0.0 { score / max * full } else { 0.0 }))
     }
 
-    pub fn of(record: &Record) -> Outcome {
+    pub fn of(record: &Record) -> AttemptOutcome {
         let cause = || record.message.clone().unwrap_or_default();
         match (record.verdict, record.score) {
-            (Verdict::JudgeError, _) => Outcome::JudgeFailed(cause()),
-            (_, None) => Outcome::Unsettled(cause()),
-            (verdict, Some(score)) => Outcome::Scored {
+            (Verdict::JudgeError, _) => AttemptOutcome::JudgeFailed(cause()),
+            (_, None) => AttemptOutcome::Unsettled(cause()),
+            (verdict, Some(score)) => AttemptOutcome::Scored {
                 verdict,
                 score,
                 max: record.max_score,
@@ -115,7 +115,7 @@ impl Outcome {
 pub fn grade(
     assignment: &Assignment,
     problems: Vec<ClassProblem>,
-    entries: &[Entry],
+    entries: &[StudentAttempts],
     now: Timestamp,
 ) -> Result<GradedClass, String> {
     let everyone: Vec<_> = entries.iter().map(|entry| &entry.student).collect();
@@ -123,17 +123,17 @@ pub fn grade(
     let (mut students, mut attention) = (Vec::new(), Vec::new());
     let mut file_names = HashSet::new();
     for (entry, decided) in entries.iter().zip(overrides) {
-        let terms = Terms::new(assignment, &problems, decided, entry, now);
-        let (mut graded, doubts) = terms.grade();
+        let terms = StudentPolicy::new(assignment, &problems, decided, entry, now);
+        let (mut graded, flags) = terms.grade();
         graded.feedback_file = file_name(&entry.student.id, &mut file_names);
-        attention.extend(doubts.into_iter().map(|doubt| Attention {
+        attention.extend(flags.into_iter().map(|flag| ClassFlag {
             student: Some(entry.student.id.clone()),
-            holds_grade: doubt.holds_grade,
-            message: doubt.message,
+            holds_grade: flag.holds_grade,
+            message: flag.message,
         }));
         students.push(graded);
     }
-    attention.sort_by_key(Attention::rank);
+    attention.sort_by_key(ClassFlag::rank);
     let titles = || Vec::from_iter(problems.iter().map(|it| it.title.as_str())).join(", ");
     Ok(GradedClass {
         title: assignment.title.clone().unwrap_or_else(titles),
@@ -152,7 +152,7 @@ fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
     let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "-_.@".contains(letter);
     let stem = id.replace(|letter| !is_safe(letter), "_");
     let stem = stem.trim_start_matches(['.', '-']);
-    let stem = &stem[..stem.len().min(LONGEST_FILE_STEM)];
+    let stem = &stem[..stem.len().min(MAX_FILE_STEM_LENGTH)];
     // By its id alone, so that a page's name does not pass to a student who joins later.
     let mark = &blake3::hash(id.as_bytes()).to_hex()[..8];
     match stem == id && taken.insert(stem.to_lowercase()) {

@@ -1,37 +1,37 @@
 //! One student's grade.
 
 use super::{
-    Attempt, Doubt, Entry, Outcome,
-    counting::{Candidate, Choice, Timing, choose},
+    Attempt, AttemptOutcome, ReviewFlag, StudentAttempts,
+    counting::{Candidate, CountingAttempt, Timing, choose},
 };
 use crate::{
     grading::{
-        assignment::{Assignment, LatePolicy, Override},
+        assignment::{Assignment, LatePolicy, StudentOverride},
         rounded,
     },
-    model::{ClassProblem, GradedStudent, GradedWork, Standing, Verdict},
+    model::{ClassProblem, GradeStatus, GradedStudent, GradedWork, Verdict},
     problem::counted,
 };
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use std::collections::BTreeMap;
 
 /// The assignment as it holds for one student.
-pub struct Terms<'a> {
+pub struct StudentPolicy<'a> {
     assignment: &'a Assignment,
     problems: &'a [ClassProblem],
-    decided: Override,
-    entry: &'a Entry,
+    decided: StudentOverride,
+    entry: &'a StudentAttempts,
     due: Option<ZonedDateTime>,
     late: LatePolicy,
     now: Timestamp,
 }
 
-impl<'a> Terms<'a> {
+impl<'a> StudentPolicy<'a> {
     pub fn new(
         assignment: &'a Assignment,
         problems: &'a [ClassProblem],
-        decided: Option<&Override>,
-        entry: &'a Entry,
+        decided: Option<&StudentOverride>,
+        entry: &'a StudentAttempts,
         now: Timestamp,
     ) -> Self {
         let decided = decided.cloned().unwrap_or_default();
@@ -39,7 +39,7 @@ impl<'a> Terms<'a> {
             let later = entry.extension.filter(|time| *time > due.timestamp());
             later.map_or(due.clone(), |time| assignment.on_the_clock(time))
         });
-        Terms {
+        StudentPolicy {
             assignment,
             problems,
             due: decided.due.clone().or(in_the_lms),
@@ -50,12 +50,12 @@ impl<'a> Terms<'a> {
         }
     }
 
-    pub fn grade(&self) -> (GradedStudent, Vec<Doubt>) {
+    pub fn grade(&self) -> (GradedStudent, Vec<ReviewFlag>) {
         let entry = self.entry;
-        let mut doubts = entry.doubts.clone();
-        let may_have_work = doubts.iter().any(|doubt| doubt.holds_grade);
+        let mut flags = entry.flags.clone();
+        let may_have_work = flags.iter().any(|flag| flag.holds_grade);
         let mut work: Vec<_> = (0..self.problems.len())
-            .map(|problem| self.work(problem, &mut doubts))
+            .map(|problem| self.work(problem, &mut flags))
             .collect();
         let missing = work.iter().position(|work| work.attempt.is_none());
         let missing = match missing.filter(|_| !entry.is_running_total) {
@@ -65,18 +65,18 @@ impl<'a> Terms<'a> {
         if let Some((due, missing)) = self.due.as_ref().zip(missing)
             && self.now <= self.late.forgives_until(due)
         {
-            doubts.push(Doubt::holding(format!(
+            flags.push(ReviewFlag::holding(format!(
                 "nothing is handed in{missing} yet, and their deadline is {}. There is no grade before then",
                 due.strftime("%F %R %Z")
             )));
         }
-        let is_held = doubts.iter().any(|doubt| doubt.holds_grade);
+        let is_held = flags.iter().any(|flag| flag.holds_grade);
         if is_held && entry.attempts.is_empty() && self.decided.score.is_none() {
             // The work may be under another name, or still to come, so it has not scored 0.
             for work in &mut work {
                 work.score = None;
                 if may_have_work {
-                    work.standing = Standing::Unsettled;
+                    work.status = GradeStatus::Unsettled;
                 }
             }
         }
@@ -91,21 +91,21 @@ impl<'a> Terms<'a> {
         let final_score = self.decided.score.or(earned.filter(|_| !is_held));
         let final_score = final_score.map(rounded);
 
-        let mut said: Vec<Doubt> = Vec::new();
-        for doubt in doubts.into_iter().filter(|_| self.decided.score.is_none()) {
-            if !said.contains(&doubt) {
-                said.push(doubt);
+        let mut said: Vec<ReviewFlag> = Vec::new();
+        for flag in flags.into_iter().filter(|_| self.decided.score.is_none()) {
+            if !said.contains(&flag) {
+                said.push(flag);
             }
         }
         let max = rounded(self.problems.iter().map(|problem| problem.max).sum());
         if let Some(points) = final_score.filter(|points| *points > max) {
-            said.push(Doubt::passing(format!(
+            said.push(ReviewFlag::passing(format!(
                 "{points} is above the maximum of {max}"
             )));
         }
         let graded = GradedStudent {
             student: entry.student.clone(),
-            standing: overall(&work),
+            status: overall(&work),
             due: self.due.clone(),
             score,
             late_days: work.iter().map(|work| work.late_days).max().unwrap_or(0),
@@ -120,7 +120,7 @@ impl<'a> Terms<'a> {
         (graded, said)
     }
 
-    fn work(&self, problem: usize, doubts: &mut Vec<Doubt>) -> GradedWork {
+    fn work(&self, problem: usize, flags: &mut Vec<ReviewFlag>) -> GradedWork {
         let attempts = &self.entry.attempts;
         let positions =
             Vec::from_iter((0..attempts.len()).filter(|at| attempts[*at].problem == problem));
@@ -130,11 +130,11 @@ impl<'a> Terms<'a> {
             .iter()
             .zip(&times)
             .map(|(it, times)| self.candidate(it, *times));
-        let Some(Choice { counts, lacks_time }) =
+        let Some(CountingAttempt { counts, lacks_time }) =
             choose(self.assignment.counts, &Vec::from_iter(candidates))
         else {
             return GradedWork {
-                standing: Standing::Missing,
+                status: GradeStatus::Missing,
                 attempt: None,
                 other_attempts: 0,
                 source: String::new(),
@@ -149,29 +149,31 @@ impl<'a> Terms<'a> {
             several => format!("{}: ", several[problem].name),
         };
         let attempt = own[counts];
-        let standing = match &attempt.outcome {
-            Outcome::Scored { verdict, .. } => Standing::Judged(*verdict),
-            Outcome::JudgeFailed(cause) => {
-                doubts.push(Doubt::holding(format!("{about}the judge failed: {cause}")));
-                Standing::Judged(Verdict::JudgeError)
+        let status = match &attempt.outcome {
+            AttemptOutcome::Scored { verdict, .. } => GradeStatus::Judged(*verdict),
+            AttemptOutcome::JudgeFailed(cause) => {
+                flags.push(ReviewFlag::holding(format!(
+                    "{about}the judge failed: {cause}"
+                )));
+                GradeStatus::Judged(Verdict::JudgeError)
             }
-            Outcome::Unsettled(cause) => {
+            AttemptOutcome::Unsettled(cause) => {
                 let about = if self.unsettles_all(cause, attempts) {
                     ""
                 } else {
                     &about
                 };
-                doubts.push(Doubt::holding(format!("{about}{cause}")));
-                Standing::Unsettled
+                flags.push(ReviewFlag::holding(format!("{about}{cause}")));
+                GradeStatus::Unsettled
             }
         };
-        doubts.extend(lacks_time.map(|at| Doubt::holding(self.ask_for_time(own[at]))));
+        flags.extend(lacks_time.map(|at| ReviewFlag::holding(self.ask_for_time(own[at]))));
         let days = self.days(times[counts].0);
         // Without a time, the days are only a lower bound, which is stated where it settles a penalty.
         let is_known =
             attempt.submitted.is_some() || lacks_time.is_none() && self.late.share_lost(days) > 0.0;
         let work = GradedWork {
-            standing,
+            status,
             attempt: Some(positions[counts]),
             other_attempts: own.len() - 1,
             source: attempt.source.clone(),
@@ -182,13 +184,14 @@ impl<'a> Terms<'a> {
             score: self.points(attempt),
             record: None,
         };
-        doubts.extend(self.disagreement(attempt, &work));
+        flags.extend(self.disagreement(attempt, &work));
         work
     }
 
     /// As a refused archive does.
     fn unsettles_all(&self, cause: &str, attempts: &[Attempt]) -> bool {
-        let has_it = |it: &&Attempt| matches!(&it.outcome, Outcome::Unsettled(own) if own == cause);
+        let has_it =
+            |it: &&Attempt| matches!(&it.outcome, AttemptOutcome::Unsettled(own) if own == cause);
         let unsettled = attempts.iter().filter(has_it);
         (0..self.problems.len()).all(|problem| unsettled.clone().any(|it| it.problem == problem))
     }
@@ -276,16 +279,16 @@ impl<'a> Terms<'a> {
     }
 
     /// Where we and the LMS differ, a time zone or an extension is likely to be wrong.
-    fn disagreement(&self, attempt: &Attempt, work: &GradedWork) -> Option<Doubt> {
+    fn disagreement(&self, attempt: &Attempt, work: &GradedWork) -> Option<ReviewFlag> {
         if self.assignment.late.is_none() || self.decided.due.is_some() {
             return None;
         }
         match (attempt.marked_late?, attempt.submitted?) {
-            (true, time) if time < self.due.as_ref()?.timestamp() => Some(Doubt::passing(
+            (true, time) if time < self.due.as_ref()?.timestamp() => Some(ReviewFlag::passing(
                 "the LMS marks the work late, and by its time it is not. Check `due` and `timezone`"
                     .to_owned(),
             )),
-            (false, _) if self.penalty(work) > 0.0 => Some(Doubt::holding(format!(
+            (false, _) if self.penalty(work) > 0.0 => Some(ReviewFlag::holding(format!(
                 "the work is {} late by its time, and the LMS does not mark it late. Set this \
                  student's `due` to their deadline",
                 counted(work.late_days as usize, "day")
@@ -295,18 +298,20 @@ impl<'a> Terms<'a> {
     }
 }
 
-fn overall(work: &[GradedWork]) -> Standing {
-    let accepted = Standing::Judged(Verdict::Accepted);
-    let rank = |standing: &Standing| match standing {
-        Standing::Judged(Verdict::JudgeError) => 0,
-        Standing::Unsettled => 1,
-        Standing::Judged(verdict) if verdict.is_failure() => 2,
-        Standing::Judged(_) => 3,
-        Standing::Missing | Standing::Partial => 4,
+fn overall(work: &[GradedWork]) -> GradeStatus {
+    let accepted = GradeStatus::Judged(Verdict::Accepted);
+    let rank = |status: &GradeStatus| match status {
+        GradeStatus::Judged(Verdict::JudgeError) => 0,
+        GradeStatus::Unsettled => 1,
+        GradeStatus::Judged(verdict) if verdict.is_failure() => 2,
+        GradeStatus::Judged(_) => 3,
+        GradeStatus::Missing | GradeStatus::Partial => 4,
     };
-    let mut standings = work.iter().map(|work| work.standing);
-    match standings.clone().min_by_key(rank) {
-        Some(worst) if worst == accepted && standings.any(|it| it != accepted) => Standing::Partial,
-        worst => worst.unwrap_or(Standing::Missing),
+    let mut statuses = work.iter().map(|work| work.status);
+    match statuses.clone().min_by_key(rank) {
+        Some(worst) if worst == accepted && statuses.any(|it| it != accepted) => {
+            GradeStatus::Partial
+        }
+        worst => worst.unwrap_or(GradeStatus::Missing),
     }
 }

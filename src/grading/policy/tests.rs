@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{GradedStudent, Standing};
+use crate::model::{GradeStatus, GradedStudent};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 const LATE: &str = "timezone = 'Europe/Berlin'\ndue = 2027-03-27T23:59:00\n\
@@ -15,7 +15,7 @@ fn attempt(score: f64, time: &str) -> Attempt {
         not_after: None,
         key: "d1".to_owned(),
         marked_late: None,
-        outcome: Outcome::Scored {
+        outcome: AttemptOutcome::Scored {
             verdict: Verdict::WrongAnswer,
             score,
             max: 10.0,
@@ -35,10 +35,10 @@ fn class(policy: &str, attempts: Vec<Attempt>) -> Result<GradedClass, String> {
         email: Some("ada@example.edu".to_owned()),
         ..Student::default()
     };
-    let entry = Entry {
+    let entry = StudentAttempts {
         student,
         attempts,
-        ..Entry::default()
+        ..StudentAttempts::default()
     };
     grade(&assignment, vec![problem], &[entry], NOW.parse().unwrap())
 }
@@ -260,12 +260,12 @@ fn a_score_set_by_the_teacher_has_no_penalty() {
 #[test]
 fn a_fault_of_ours_empties_the_grade_unless_it_cannot_matter() {
     let failed = Attempt {
-        outcome: Outcome::JudgeFailed("no sandbox".to_owned()),
+        outcome: AttemptOutcome::JudgeFailed("no sandbox".to_owned()),
         ..attempt(0.0, "")
     };
     let with = |policy, score| graded(policy, vec![failed.clone(), attempt(score, "")]);
     let held = with("attempt = 'best'\nstudents.007.adjust = 5", 9.0);
-    assert_eq!(held.standing, Standing::Judged(Verdict::JudgeError));
+    assert_eq!(held.status, GradeStatus::Judged(Verdict::JudgeError));
     assert_eq!((held.score, held.final_score), (None, None));
     assert_eq!(with("attempt = 'best'", 10.0).final_score, Some(100.0));
     assert_eq!(with("", 9.0).final_score, Some(90.0));

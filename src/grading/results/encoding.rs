@@ -5,8 +5,8 @@
 //! while it has its default value, or every stored problem would look changed.
 
 use crate::model::{
-    Bytes, CaseOptions, Combine, Compare, Crediting, Depth, KattisFlags, Limits, Member, Mode,
-    Passing, Protocol, Returns, Rubric, Scoring, Type, Worth,
+    Bytes, CaseOptions, CasePoints, Combine, Compare, Depth, GroupMember, GroupTree, KattisFlags,
+    Limits, Mode, PartialCredit, Passing, Protocol, Returns, Scoring, Type,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -207,15 +207,15 @@ encode_as_word! {
     Protocol { Kattis => "Kattis", Testlib => "Testlib" }
     Scoring { Each => "Each", All => "All" }
     Passing { All => "All", Any => "Any", None => "None" }
-    Crediting {
+    PartialCredit {
         Ignored => "Ignored", Forbidden => "Forbidden", Bounded => "Bounded",
         Optional => "Optional", Required => "Required"
     }
 }
 
-impl Encode for Rubric {
+impl Encode for GroupTree {
     fn encode(&self) -> String {
-        let Rubric {
+        let GroupTree {
             name,
             members,
             combine,
@@ -243,11 +243,11 @@ impl Encode for Rubric {
     }
 }
 
-impl Encode for Member {
+impl Encode for GroupMember {
     fn encode(&self) -> String {
         match self {
-            Member::Case => "Case".to_owned(),
-            Member::Group(group) => tagged("Group", group),
+            GroupMember::Case => "Case".to_owned(),
+            GroupMember::Group(group) => tagged("Group", group),
         }
     }
 }
@@ -265,9 +265,9 @@ impl Encode for Combine {
     }
 }
 
-impl Encode for Worth {
+impl Encode for CasePoints {
     fn encode(&self) -> String {
-        let Worth {
+        let CasePoints {
             accepted,
             rejected,
             credit,

@@ -6,7 +6,7 @@ use crate::{
     cache::{Key, KeyBuilder},
     judge::{Judge, with_headers},
     model::{
-        Answer, Case, CaseInput, Checker, Environment, Group, Input, Location, Problem, Saved,
+        Answer, Case, CaseInput, Checker, Environment, FileSet, Group, Input, Location, Problem,
         SavedFile, TimeSource,
     },
 };
@@ -29,7 +29,7 @@ const FIRST_BUNDLED: [&str; 13] = [
 ];
 
 /// With the files' names, which a compiler's message would pass on to another student.
-pub fn of_work(saved: &Saved) -> Key {
+pub fn of_work(saved: &FileSet) -> Key {
     saved.files.iter().fold(Key::of("work"), with_file).finish()
 }
 
@@ -41,7 +41,7 @@ pub fn of_toolchain(judge: &Judge, language: Option<&str>) -> Option<Key> {
 }
 
 /// Of what else goes into a result: the shared headers that `saved` includes, and the explanations.
-pub fn of_extras(problem: &Problem, saved: &Saved) -> Key {
+pub fn of_extras(problem: &Problem, saved: &FileSet) -> Key {
     let own = (!problem.include.is_empty()).then(|| Location::Memory(saved.clone()));
     let programs = own.iter().chain(&problem.explain);
     let add = |key, program| with_program(key, problem, program);
@@ -65,8 +65,9 @@ pub fn of_problem(problem: &Problem) -> Key {
     let mut key = problem.reference.iter().fold(Key::of("problem"), add);
     if let TimeSource::Pending(derivation) = &problem.time_source {
         key = key.bytes(tuple(&[&derivation.factor, &derivation.resolution]));
-        for pacer in &derivation.pacers {
-            key = add(key, &pacer.solution.location).bytes(tuple(&[&pacer.cases, &pacer.may_fail]));
+        for timing_solution in &derivation.timing_solutions {
+            key = add(key, &timing_solution.solution.location)
+                .bytes(tuple(&[&timing_solution.cases, &timing_solution.may_fail]));
         }
     }
     let pins = problem.pins.iter().flat_map(|pins| pins.values());
@@ -84,7 +85,7 @@ pub fn of_scoring(problem: &Problem) -> Key {
     let points = |group: &Group| Encoded(tuple(&[&group.points, &group.scoring]));
     let points = Vec::from_iter(problem.groups.iter().map(points));
     let key = Key::of("scores").key(of_problem(problem));
-    let key = key.bytes(tuple(&[&points, &problem.rubric]));
+    let key = key.bytes(tuple(&[&points, &problem.group_tree]));
     match problem.environment {
         Environment::LeetCode if !FIRST_BUNDLED.contains(&&*problem.name) => {
             key.bytes("leetcode").finish()
@@ -118,13 +119,13 @@ fn of_rules(problem: &Problem) -> Key {
         language_limits,
         compare,
         checking,
-        provisions,
+        kattis_extras,
         languages,
         environment: _,
         reference: _,
         pins: _,
         groups: _,
-        rubric: _,
+        group_tree: _,
         name: _,
         title: _,
         folder: _,
@@ -144,7 +145,7 @@ fn of_rules(problem: &Problem) -> Key {
         ]))
     });
     let mut key = Key::of("rules").bytes(tuple(&[&function, limits, language_limits, compare]));
-    if let Some(package) = provisions {
+    if let Some(package) = kattis_extras {
         let languages = Some(languages.clone()).filter(|it| !it.is_empty());
         key = key.bytes(tuple(&[&languages, &package.code_limit]));
         for (language, files) in &package.included {

@@ -3,7 +3,7 @@
 
 use super::fingerprint::{of_problem, of_scoring, of_work};
 use crate::{
-    model::{Environment, Problem, Saved},
+    model::{Environment, FileSet, Problem},
     problem,
 };
 use std::path::Path;
@@ -74,7 +74,7 @@ fn a_new_environment_changes_a_fingerprint_unless_the_problem_is_bundled() {
 
 #[test]
 fn a_students_file_keeps_its_fingerprint() {
-    let saved = Saved::of_file("a.py".to_owned(), b"print(1)\n".into());
+    let saved = FileSet::of_file("a.py".to_owned(), b"print(1)\n".into());
     assert_eq!(
         of_work(&saved).to_string(),
         "148a44b598c704a48de1e8dc38685182f54a186dff1674d003dd3cbe7e38be9c"

@@ -7,7 +7,7 @@ mod golden;
 mod update;
 
 pub use fingerprint::{of_scoring as scoring_key, of_work as work_key};
-pub use update::{Piece, Update};
+pub use update::{JudgeItem, ResultsUpdate};
 
 use crate::{cache::Key, model::Record};
 use serde::{Deserialize, Serialize};
@@ -34,19 +34,19 @@ pub struct ProblemResults {
     /// Of each case's input, answer and rules, by its id.
     case_keys: BTreeMap<String, Key>,
     /// With every repair that they need.
-    pub submissions: Vec<Kept>,
+    pub submissions: Vec<StoredResult>,
     /// Those of `submissions` that were decoded from a named encoding, judged as their bytes stand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub undecoded: Vec<Kept>,
+    pub undecoded: Vec<StoredResult>,
     /// Those of both that relied on a repair which is not accepted, judged without it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub as_written: Vec<Kept>,
+    pub as_written: Vec<StoredResult>,
     /// The problem's own wrong solutions.
-    pub known: Vec<Kept>,
+    pub known: Vec<StoredResult>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Kept {
+pub struct StoredResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<String>,
     /// Of its files.
@@ -70,7 +70,7 @@ impl ProblemResults {
     }
 }
 
-impl Kept {
+impl StoredResult {
     fn compiler_was_stopped(&self) -> bool {
         let message = self.record.message.as_deref().unwrap_or_default();
         self.record.compiler_stopped
@@ -79,7 +79,7 @@ impl Kept {
 }
 
 /// Why a file cannot be used.
-pub enum Unfit {
+pub enum ResultsError {
     NotOurs,
     Newer(u32),
     Damaged(String),
@@ -94,7 +94,7 @@ impl Results {
         }
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Results, Unfit> {
+    pub fn parse(bytes: &[u8]) -> Result<Results, ResultsError> {
         #[derive(Deserialize)]
         struct Head {
             format: u32,
@@ -103,11 +103,13 @@ impl Results {
         let head = serde_json::from_slice::<Head>(bytes).ok();
         match head
             .filter(|head| head.written_by == WRITER)
-            .ok_or(Unfit::NotOurs)?
+            .ok_or(ResultsError::NotOurs)?
             .format
         {
-            ..=FORMAT => serde_json::from_slice(bytes).map_err(|it| Unfit::Damaged(it.to_string())),
-            newer => Err(Unfit::Newer(newer)),
+            ..=FORMAT => {
+                serde_json::from_slice(bytes).map_err(|it| ResultsError::Damaged(it.to_string()))
+            }
+            newer => Err(ResultsError::Newer(newer)),
         }
     }
 

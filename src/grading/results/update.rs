@@ -1,11 +1,11 @@
 //! Brings one problem's results up to date, and runs only the cases and the work that changed.
 
-use super::{Kept, ProblemResults, fingerprint};
+use super::{ProblemResults, StoredResult, fingerprint};
 use crate::{
     cache::Key,
     grading::assignment::Repairs,
-    judge::{Entrant, Judge, Listener, Setback},
-    model::{CaseRecord, Location, Problem, Record, Saved, TimeSource, Verdict},
+    judge::{EventListener, Judge, JudgeError, SubmissionSpec},
+    model::{CaseRecord, FileSet, Location, Problem, Record, TimeSource, Verdict},
     submission,
 };
 use std::{
@@ -15,30 +15,30 @@ use std::{
 
 /// Something to have a result for.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
+pub struct JudgeItem<'a> {
     /// `None` for one of the problem's own solutions.
     pub student: Option<&'a str>,
     pub source: &'a str,
-    pub saved: &'a Saved,
+    pub saved: &'a FileSet,
     pub repairs: Repairs,
 }
 
-pub struct Update<'a> {
+pub struct ResultsUpdate<'a> {
     pub judge: &'a Judge,
     pub earlier: Option<&'a ProblemResults>,
     pub void: &'a [String],
     /// The languages that the assignment narrows the problem's to, if it does.
     pub languages: Option<Vec<String>>,
-    pub listener: Listener<'a>,
+    pub listener: EventListener<'a>,
 }
 
-impl Update<'_> {
+impl ResultsUpdate<'_> {
     /// The results are in the order of `pieces`. With them, how many of the students' were run.
     pub fn run(
         &self,
         problem: &mut Problem,
-        pieces: &[Piece],
-    ) -> Result<(ProblemResults, usize), Setback> {
+        pieces: &[JudgeItem],
+    ) -> Result<(ProblemResults, usize), JudgeError> {
         let mut results = self.prepare(problem)?;
         let mut problem = problem.clone();
         if let Some(languages) = &self.languages {
@@ -58,7 +58,7 @@ impl Update<'_> {
         let originals = Vec::from_iter(
             originals
                 .iter()
-                .map(|(piece, saved)| Piece { saved, ..**piece }),
+                .map(|(piece, saved)| JudgeItem { saved, ..**piece }),
         );
         let kept = earlier
             .clone()
@@ -74,7 +74,7 @@ impl Update<'_> {
             piece.repairs != Repairs::Accept && !kept.record.repairs.is_empty()
         });
         let relied = Vec::from_iter(relied.map(|(piece, _)| *piece));
-        let without_repairs = Update {
+        let without_repairs = ResultsUpdate {
             judge: &self.judge.adjusted(|settings| settings.repairs = false),
             languages: self.languages.clone(),
             ..*self
@@ -95,10 +95,10 @@ impl Update<'_> {
     fn renew<'k>(
         &self,
         problem: &Problem,
-        pieces: &[Piece],
-        kept: impl Iterator<Item = &'k Kept>,
+        pieces: &[JudgeItem],
+        kept: impl Iterator<Item = &'k StoredResult>,
         old_ids: &HashMap<&str, &str>,
-    ) -> Result<(Vec<Kept>, HashSet<Key>), Setback> {
+    ) -> Result<(Vec<StoredResult>, HashSet<Key>), JudgeError> {
         let keys: Vec<_> = pieces
             .iter()
             .map(|piece| fingerprint::of_work(piece.saved))
@@ -116,7 +116,7 @@ impl Update<'_> {
         let minding_repairs = minding_repairs.filter(|(it, _)| it.repairs != Repairs::Accept);
         let minding_repairs: HashSet<_> = minding_repairs.map(|(_, key)| key).collect();
         // A toolchain that is gone leaves its results standing, so that any machine can apply policy.
-        let stands = |old: &Kept, piece: &Piece| {
+        let stands = |old: &StoredResult, piece: &JudgeItem| {
             let has_same_rules = match old.rules_key {
                 Some(key) => key == rules_key,
                 // It may rely on repairs that it does not name.
@@ -159,7 +159,7 @@ impl Update<'_> {
                 .zip(self.judge_all(problem, &anew)?),
         );
 
-        let to_keep = |(piece, key): (&Piece, &Key)| Kept {
+        let to_keep = |(piece, key): (&JudgeItem, &Key)| StoredResult {
             student: piece.student.map(String::from),
             key: *key,
             toolchain_key: toolchain(&records[key]).or_else(|| kept.get(key)?.toolchain_key),
@@ -179,7 +179,7 @@ impl Update<'_> {
     }
 
     /// Settles the time limit and the cases' keys; for an unchanged problem without running anything.
-    fn prepare(&self, problem: &mut Problem) -> Result<ProblemResults, Setback> {
+    fn prepare(&self, problem: &mut Problem) -> Result<ProblemResults, JudgeError> {
         let key = fingerprint::of_problem(problem);
         let same = self.earlier.filter(|earlier| earlier.key == key);
         let is_derived = matches!(problem.time_source, TimeSource::Pending(_));
@@ -254,22 +254,22 @@ impl Update<'_> {
     fn judge_all(
         &self,
         problem: &Problem,
-        pieces: &[(Key, &Piece)],
-    ) -> Result<Vec<Record>, Setback> {
+        pieces: &[(Key, &JudgeItem)],
+    ) -> Result<Vec<Record>, JudgeError> {
         if pieces.is_empty() {
             return Ok(Vec::new());
         }
-        let entrant = |(_, piece): &(Key, &Piece)| {
+        let spec = |(_, piece): &(Key, &JudgeItem)| {
             let id = format!("{} {}", piece.student.unwrap_or_default(), piece.source);
             let saved = submission::without_originals(piece.saved).into_owned();
-            Entrant::new(id, Location::Memory(saved))
+            SubmissionSpec::new(id, Location::Memory(saved))
         };
-        let entrants: Vec<_> = pieces.iter().map(entrant).collect();
-        let mut report = self.judge.judge(problem, &entrants, self.listener)?;
+        let specs: Vec<_> = pieces.iter().map(spec).collect();
+        let mut report = self.judge.judge(problem, &specs, self.listener)?;
         self.judge
             .explain_failures(problem, &mut report, self.listener);
         if report.submissions.len() != pieces.len() {
-            return Err(Setback::Judge(
+            return Err(JudgeError::Judge(
                 "not every submission got a result".to_owned(),
             ));
         }

@@ -1,18 +1,18 @@
 //! Who is in the class: from a plain list, Canvas's gradebook or Moodle's grading worksheet.
 
 mod columns;
-mod sheet;
 mod status;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use super::{moment::Moment, names};
+use super::{names, parsed_time::ParsedTime};
 use crate::{model::Student, problem::quoted};
 use columns::Columns;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
-use sheet::{Row, Sheet};
-use status::{LateBy, Status};
+use status::{LateBy, MoodleStatus};
 use std::collections::HashMap;
+use table::{CsvRow, CsvTable};
 
 const NO_HEADER: &str = "it has no header with the columns `id` and `name`. Canvas's gradebook \
     export also serves, and so does Moodle's grading worksheet in English or German";
@@ -29,17 +29,17 @@ pub enum Platform {
 #[derive(Clone, Debug)]
 pub struct Roster {
     /// There is at least one, and no two have the same id.
-    pub members: Vec<Member>,
+    pub members: Vec<RosterEntry>,
     /// The ids of Canvas's test student, who is no member.
     pub(super) test_students: Vec<String>,
     pub(super) columns: Columns,
     pub(super) header: Vec<String>,
     /// Canvas's row of the points possible.
-    pub(super) maxima: Option<Row>,
+    pub(super) maxima: Option<CsvRow>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Member {
+pub struct RosterEntry {
     pub student: Student,
     pub submitted: Option<Timestamp>,
     /// The deadline that the LMS has granted them.
@@ -55,21 +55,21 @@ pub struct Member {
     /// Moodle has files that the student has not submitted for grading.
     pub is_draft: bool,
     pub team: Option<String>,
-    pub(super) row: Row,
+    pub(super) row: CsvRow,
 }
 
 impl Roster {
     /// `zone` is that of times without an offset. The error names the cause, not the file.
     pub fn parse(bytes: &[u8], zone: Option<&TimeZone>) -> Result<Roster, String> {
-        let sheet = Sheet::find(bytes, |row| Columns::of(row).is_some())?;
-        let Sheet { header, rows } = sheet.ok_or(NO_HEADER)?;
+        let sheet = CsvTable::find(bytes, |row| Columns::of(row).is_some())?;
+        let CsvTable { header, rows } = sheet.ok_or(NO_HEADER)?;
         let columns = Columns::of(&header).ok_or(NO_HEADER)?;
         if let Some(name) = columns.repeated(&header) {
             return Err(format!("two columns are called {}", quoted(name)));
         }
         let is_canvas = columns.platform == Some(Platform::Canvas);
-        let has_id = |row: &Row| row.text(Some(columns.id)).is_some();
-        let is_maxima = |row: &Row| {
+        let has_id = |row: &CsvRow| row.text(Some(columns.id)).is_some();
+        let is_maxima = |row: &CsvRow| {
             let is_label = |cell: &String| cell.trim().eq_ignore_ascii_case(CANVAS_MAXIMA);
             !has_id(row) && row.cells.iter().any(is_label)
         };
@@ -125,8 +125,8 @@ impl Roster {
 
 /// Canvas lists the account behind its Student View last, with no SIS id and a hash for a login.
 /// Its name is in the language of whoever first used it.
-fn remove_test_students(members: &mut Vec<Member>, columns: &Columns) -> Vec<String> {
-    let has_hashed_login = |member: &&Member| {
+fn remove_test_students(members: &mut Vec<RosterEntry>, columns: &Columns) -> Vec<String> {
+    let has_hashed_login = |member: &&RosterEntry| {
         let login = member.row.text(columns.sis_login).unwrap_or_default();
         login.len() == 40 && login.bytes().all(|it| it.is_ascii_hexdigit())
     };
@@ -136,7 +136,7 @@ fn remove_test_students(members: &mut Vec<Member>, columns: &Columns) -> Vec<Str
         .last()
         .filter(|it| is_telling && has_hashed_login(it));
     let last = last.map(|member| member.student.id.clone());
-    let is_test_student = |member: &mut Member| {
+    let is_test_student = |member: &mut RosterEntry| {
         let name = names::squashed(&member.student.name);
         member.row.text(columns.sis_id).is_none()
             && (["studenttest", "teststudent"].contains(&&*name)
@@ -146,7 +146,7 @@ fn remove_test_students(members: &mut Vec<Member>, columns: &Columns) -> Vec<Str
     removed.map(|member| member.student.id).collect()
 }
 
-fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member, String> {
+fn member(row: CsvRow, columns: &Columns, zone: Option<&TimeZone>) -> Result<RosterEntry, String> {
     let mut short = columns
         .name
         .iter()
@@ -191,11 +191,11 @@ fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member
     let aliases: Vec<_> = aliases.map(String::from).collect();
     let login = || aliases.iter().find(|alias| alias.contains('@')).cloned();
     let time = |text: &str| {
-        let moment = Moment::parse(text).and_then(|moment| moment.in_zone(zone));
+        let moment = ParsedTime::parse(text).and_then(|moment| moment.in_zone(zone));
         moment.map_err(|cause| format!("{} {cause}", quoted(text)))
     };
     let submitted = row.text(columns.submitted).map(time).transpose()?;
-    let status = row.text(columns.status).map(Status::parse);
+    let status = row.text(columns.status).map(MoodleStatus::parse);
     let late_by = status.as_ref().and_then(|it| it.late_by.clone());
     // Moodle's times have no seconds and its deadlines are whole minutes, so its figure supplies them.
     let seconds = late_by.as_ref().map_or(0, |it| it.at_least.as_secs() % 60);
@@ -208,7 +208,7 @@ fn member(row: Row, columns: &Columns, zone: Option<&TimeZone>) -> Result<Member
     let deadline = deadline.or(row.text(columns.due));
     let extension = deadline.and_then(|text| time(text).ok());
     let changeable = row.text(columns.changeable).map(str::to_lowercase);
-    Ok(Member {
+    Ok(RosterEntry {
         submitted: submitted.map(|time| to_the_second(time.timestamp())),
         marked_late: status.as_ref().map(|it| it.is_late),
         unread_extension: deadline.filter(|_| extension.is_none()).map(String::from),

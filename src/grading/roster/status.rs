@@ -17,7 +17,7 @@ const UNITS: [(&[&str], i64); 5] = [
     (&["sec", "sek"], 1),
 ];
 
-pub struct Status<'a> {
+pub struct MoodleStatus<'a> {
     pub is_late: bool,
     pub is_draft: bool,
     pub late_by: Option<LateBy>,
@@ -34,8 +34,8 @@ pub struct LateBy {
     pub text: String,
 }
 
-impl Status<'_> {
-    pub fn parse(text: &str) -> Status<'_> {
+impl MoodleStatus<'_> {
+    pub fn parse(text: &str) -> MoodleStatus<'_> {
         let parts = || text.split(" - ").map(str::trim);
         let late = parts().find(|part| has_word(part, &LATE));
         let is_extension = |part: &&str| {
@@ -43,7 +43,7 @@ impl Status<'_> {
             EXTENSION.iter().any(|word| part.contains(word))
         };
         let extension = parts().find(is_extension);
-        Status {
+        MoodleStatus {
             is_late: late.is_some(),
             is_draft: has_word(text, &DRAFT),
             late_by: late.and_then(late_by),
@@ -113,7 +113,7 @@ mod tests {
                 None,
             ),
         ] {
-            let status = Status::parse(text);
+            let status = MoodleStatus::parse(text);
             let in_seconds = |it: LateBy| (it.at_least.as_secs(), it.precision.as_secs());
             assert_eq!(status.is_late, late.is_some(), "{text}");
             assert_eq!(status.late_by.map(in_seconds), late, "{text}");

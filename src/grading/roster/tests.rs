@@ -5,7 +5,8 @@ fn parse(text: impl AsRef<[u8]>) -> Result<Roster, String> {
 }
 
 fn listed(roster: &Roster) -> Vec<String> {
-    let line = |Member { student, .. }: &Member| format!("{} {}", student.id, student.name);
+    let line =
+        |RosterEntry { student, .. }: &RosterEntry| format!("{} {}", student.id, student.name);
     roster.members.iter().map(line).collect()
 }
 

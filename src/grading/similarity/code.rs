@@ -2,8 +2,8 @@
 
 use crate::{
     language::syntax::{Syntax, Token, TokenKind},
-    model::{MarkedFile, Saved},
-    submission::{Context, Submission},
+    model::{FileSet, MarkedFile},
+    submission::{ReadContext, Submission},
 };
 use std::{
     collections::HashSet,
@@ -14,32 +14,32 @@ use std::{
 /// Tokens in a fingerprint. None crosses the end of a statement, so order does not matter.
 const WINDOW: usize = 9;
 /// In bytes, of all files together.
-const LARGEST: usize = 256 << 10;
+const MAX_SIZE: usize = 256 << 10;
 
-pub type Print = u64;
+pub type Fingerprint = u64;
 
-pub struct Code {
+pub struct FingerprintedCode {
     /// Code is compared within its dialect: C with C++, JavaScript with TypeScript.
     pub dialect: Syntax,
     /// Sorted, each once.
-    pub prints: Vec<Print>,
-    files: Vec<File>,
+    pub prints: Vec<Fingerprint>,
+    files: Vec<FingerprintedFile>,
 }
 
-struct File {
+struct FingerprintedFile {
     name: String,
     text: String,
     /// Each print with the bytes that it covers, in order.
-    places: Vec<(Print, Range<usize>)>,
+    places: Vec<(Fingerprint, Range<usize>)>,
 }
 
-impl Code {
+impl FingerprintedCode {
     /// What the judge would build. Where it would build nothing, the files of the first language.
-    pub fn of(saved: &Saved, context: Context) -> Option<Code> {
+    pub fn of(saved: &FileSet, context: ReadContext) -> Option<FingerprintedCode> {
         if let Ok(Submission::Source(source)) = Submission::new(saved, context) {
             let files = source.files();
             let texts = files.map(|file| (file.shown_as.clone(), &file.bytes[..]));
-            return Code::parse(source.language.syntax?, texts);
+            return FingerprintedCode::parse(source.language.syntax?, texts);
         }
         let sources = saved.files.iter().filter_map(|file| {
             let extension = file.path.extension()?.to_str()?;
@@ -48,14 +48,17 @@ impl Code {
         let (syntax, _) = sources.clone().next()?;
         let alike = sources.filter(|(own, _)| *own == syntax);
         let texts = alike.map(|(_, file)| (file.path.display().to_string(), &file.bytes[..]));
-        Code::parse(syntax, texts)
+        FingerprintedCode::parse(syntax, texts)
     }
 
-    fn parse<'a>(syntax: Syntax, files: impl Iterator<Item = (String, &'a [u8])>) -> Option<Code> {
+    fn parse<'a>(
+        syntax: Syntax,
+        files: impl Iterator<Item = (String, &'a [u8])>,
+    ) -> Option<FingerprintedCode> {
         let (mut parsed, mut size) = (Vec::new(), 0);
         for (name, bytes) in files {
             size += bytes.len();
-            if size > LARGEST {
+            if size > MAX_SIZE {
                 return None;
             }
             let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
@@ -75,7 +78,7 @@ impl Code {
                 let range = window[0].range.start..window[window.len() - 1].range.end;
                 (print(window, text.as_bytes(), &own_names), range)
             };
-            File {
+            FingerprintedFile {
                 name: name.clone(),
                 text: text.clone(),
                 places: windows.map(place).collect(),
@@ -91,19 +94,19 @@ impl Code {
             Syntax::JavaScript => Syntax::TypeScript,
             other => other,
         };
-        Some(Code {
+        Some(FingerprintedCode {
             dialect,
             prints,
             files,
         })
     }
 
-    pub fn has(&self, print: Print) -> bool {
+    pub fn has(&self, print: Fingerprint) -> bool {
         self.prints.binary_search(&print).is_ok()
     }
 
-    pub fn marked(&self, is_marked: impl Fn(Print) -> bool) -> Vec<MarkedFile> {
-        let mark = |file: &File| {
+    pub fn marked(&self, is_marked: impl Fn(Fingerprint) -> bool) -> Vec<MarkedFile> {
+        let mark = |file: &FingerprintedFile| {
             let mut marks: Vec<Range<usize>> = Vec::new();
             for (_, range) in file.places.iter().filter(|(print, _)| is_marked(*print)) {
                 match marks.last_mut() {
@@ -124,7 +127,7 @@ impl Code {
 /// A name counts only by where it first stands in the window, which tells `a[i] = a[j]` from
 /// `a[i] = b[i]`. One that is only ever called is a library's and cannot be renamed, so it counts
 /// as written.
-fn print(window: &[Token], text: &[u8], own_names: &HashSet<&[u8]>) -> Print {
+fn print(window: &[Token], text: &[u8], own_names: &HashSet<&[u8]>) -> Fingerprint {
     let spelling = |token: &Token| &text[token.range.clone()];
     let mut hasher = DefaultHasher::new();
     for token in window {

@@ -7,37 +7,39 @@ mod tests;
 
 use crate::{
     language::Languages,
-    model::{Lead, MarkedWork, Problem, Saved, Similarity},
-    submission::Context,
+    model::{FileSet, MarkedWork, Problem, Similarity, SimilarityMatch},
+    submission::ReadContext,
 };
-use code::Code;
-use pool::{Match, Pool};
+use code::FingerprintedCode;
+use pool::{PoolMatch, SolutionPool};
 use std::{cmp::Reverse, panic::resume_unwind, thread};
 
 /// Later leads come without their code, which keeps a report small.
-const MOST_WITH_CODE: usize = 100;
+const MAX_WITH_CODE: usize = 100;
 /// Where more than this of a typical solution is ignored as common, the teacher is shown it.
-const MOST_IGNORED_SILENTLY: f64 = 0.5;
+const MAX_IGNORED_SILENTLY: f64 = 0.5;
 
 /// `works` are each with a student's id. Code that is in any of `starters` is ignored.
 pub fn leads(
     problem: &Problem,
     languages: &Languages,
-    starters: &[Saved],
-    works: &[(String, Saved)],
+    starters: &[FileSet],
+    works: &[(String, FileSet)],
 ) -> Similarity {
-    let context = Context {
+    let context = ReadContext {
         languages,
         signature: problem.signature.as_ref(),
         language: None,
         style: None,
     };
-    let starters = starters.iter().filter_map(|saved| Code::of(saved, context));
+    let starters = starters
+        .iter()
+        .filter_map(|saved| FingerprintedCode::of(saved, context));
     let starters: Vec<_> = starters.collect();
     let codes = read_all(works, context);
 
     let mut similarity = Similarity::default();
-    let mut by_dialect: Vec<(Vec<&str>, Vec<&Code>)> = Vec::new();
+    let mut by_dialect: Vec<(Vec<&str>, Vec<&FingerprintedCode>)> = Vec::new();
     for ((student, _), code) in works.iter().zip(&codes) {
         let Some(code) = code else {
             similarity.not_compared.push(student.clone());
@@ -56,7 +58,7 @@ pub fn leads(
     let cohorts = by_dialect.into_iter().map(|(students, codes)| {
         let given = starters.iter().filter(|it| it.dialect == codes[0].dialect);
         let given = given.flat_map(|it| it.prints.iter().copied()).collect();
-        let pool = Pool::new(codes, &given);
+        let pool = SolutionPool::new(codes, &given);
         Cohort { students, pool }
     });
     let cohorts: Vec<_> = cohorts.collect();
@@ -68,15 +70,19 @@ pub fn leads(
     }
     matches.sort_by_key(|(_, found)| Reverse(found.strength()));
     let ranked = matches.iter().enumerate();
-    let leads = ranked.map(|(rank, (cohort, found))| cohort.lead(found, rank < MOST_WITH_CODE));
+    let leads = ranked.map(|(rank, (cohort, found))| cohort.lead(found, rank < MAX_WITH_CODE));
     similarity.leads = leads.collect();
     similarity
 }
 
-fn read_all(works: &[(String, Saved)], context: Context) -> Vec<Option<Code>> {
+fn read_all(works: &[(String, FileSet)], context: ReadContext) -> Vec<Option<FingerprintedCode>> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let read = |works: &[(String, Saved)]| {
-        Vec::from_iter(works.iter().map(|(_, saved)| Code::of(saved, context)))
+    let read = |works: &[(String, FileSet)]| {
+        Vec::from_iter(
+            works
+                .iter()
+                .map(|(_, saved)| FingerprintedCode::of(saved, context)),
+        )
     };
     thread::scope(|scope| {
         let shares = works.chunks(works.len().div_ceil(cores).max(1));
@@ -90,11 +96,11 @@ fn read_all(works: &[(String, Saved)], context: Context) -> Vec<Option<Code>> {
 /// The students who wrote in one dialect, in the pool's order.
 struct Cohort<'a> {
     students: Vec<&'a str>,
-    pool: Pool<'a>,
+    pool: SolutionPool<'a>,
 }
 
 impl Cohort<'_> {
-    fn lead(&self, found: &Match, with_code: bool) -> Lead {
+    fn lead(&self, found: &PoolMatch, with_code: bool) -> SimilarityMatch {
         let student = |place: &usize| self.students[*place].to_owned();
         let side = |side: usize| {
             let [own, other] = [side, 1 - side].map(|side| self.pool.code(found.pair[side]));
@@ -108,7 +114,7 @@ impl Cohort<'_> {
                 },
             }
         };
-        Lead {
+        SimilarityMatch {
             pair: [0, 1].map(side),
             others: found.others.iter().map(student).collect(),
         }
@@ -117,7 +123,7 @@ impl Cohort<'_> {
     fn widely_shared(&self) -> Option<MarkedWork> {
         let (place, share) = self.pool.typical()?;
         let is_common = |print| self.pool.is_common(place, print);
-        (share > MOST_IGNORED_SILENTLY).then(|| MarkedWork {
+        (share > MAX_IGNORED_SILENTLY).then(|| MarkedWork {
             student: self.students[place].to_owned(),
             share,
             files: self.pool.code(place).marked(is_common),

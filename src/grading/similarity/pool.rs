@@ -1,33 +1,33 @@
 //! The solutions in one language: which of them are the same, and which code is rare among them.
 
-use super::code::{Code, Print};
+use super::code::{Fingerprint, FingerprintedCode};
 use std::collections::{HashMap, HashSet};
 
 /// With fewer families, what most of them share is as likely a copy as a commonplace.
-const FEWEST_FOR_COMMON: usize = 5;
+const MIN_FOR_COMMON: usize = 5;
 /// The members of a family differ in a tenth of their prints at most, and in no more than this.
 /// Otherwise a long skeleton would make one family of the class.
-const MOST_DIFFERENCES: usize = 40;
+const MAX_DIFFERENCES: usize = 40;
 /// A lead needs this many prints in common: about three lines.
-const FEWEST_SHARED: usize = 12;
-const LEAST_SHARE: f64 = 0.5;
+const MIN_SHARED: usize = 12;
+const MIN_SHARE: f64 = 0.5;
 /// How many of a family are searched for its closest pair.
-const MOST_SEARCHED: usize = 100;
+const MAX_SEARCHED: usize = 100;
 
-pub struct Pool<'a> {
-    codes: Vec<&'a Code>,
+pub struct SolutionPool<'a> {
+    codes: Vec<&'a FingerprintedCode>,
     /// Of each code, without the starter's.
-    prints: Vec<Vec<Print>>,
+    prints: Vec<Vec<Fingerprint>>,
     /// Solutions that are nearly the same. Each family has one vote on what is common, so that no
     /// number of copies makes their code look ordinary.
     families: Vec<Vec<usize>>,
     /// Higher for rarer prints. The starter's and the common ones have none.
-    weights: HashMap<Print, f64>,
+    weights: HashMap<Fingerprint, f64>,
     totals: Vec<f64>,
 }
 
 /// Numbers are places in the pool.
-pub struct Match {
+pub struct PoolMatch {
     pub pair: [usize; 2],
     pub shares: [f64; 2],
     /// The weight of what they share.
@@ -35,7 +35,7 @@ pub struct Match {
     pub others: Vec<usize>,
 }
 
-impl Match {
+impl PoolMatch {
     /// In whole percent first, so that among full copies the longer and rarer ones lead.
     pub fn strength(&self) -> (u32, u64) {
         let percent = (self.shares[0] + self.shares[1]) * 50.0;
@@ -56,17 +56,21 @@ impl Overlap {
     }
 }
 
-impl<'a> Pool<'a> {
-    pub fn new(codes: Vec<&'a Code>, starter: &HashSet<Print>) -> Pool<'a> {
-        let own = |code: &&Code| {
+impl<'a> SolutionPool<'a> {
+    pub fn new(
+        codes: Vec<&'a FingerprintedCode>,
+        starter: &HashSet<Fingerprint>,
+    ) -> SolutionPool<'a> {
+        let own = |code: &&FingerprintedCode| {
             let prints = code.prints.iter().copied();
             prints.filter(|print| !starter.contains(print)).collect()
         };
-        let prints: Vec<Vec<Print>> = codes.iter().map(own).collect();
+        let prints: Vec<Vec<Fingerprint>> = codes.iter().map(own).collect();
         let families = families(&prints);
         let weights = weights(&prints, &families);
-        let total = |own: &Vec<Print>| own.iter().filter_map(|print| weights.get(print)).sum();
-        Pool {
+        let total =
+            |own: &Vec<Fingerprint>| own.iter().filter_map(|print| weights.get(print)).sum();
+        SolutionPool {
             totals: prints.iter().map(total).collect(),
             codes,
             prints,
@@ -75,23 +79,23 @@ impl<'a> Pool<'a> {
         }
     }
 
-    pub fn counts(&self, print: Print) -> bool {
+    pub fn counts(&self, print: Fingerprint) -> bool {
         self.weights.contains_key(&print)
     }
 
-    pub fn is_common(&self, place: usize, print: Print) -> bool {
+    pub fn is_common(&self, place: usize, print: Fingerprint) -> bool {
         !self.counts(print) && self.prints[place].binary_search(&print).is_ok()
     }
 
-    pub fn code(&self, place: usize) -> &'a Code {
+    pub fn code(&self, place: usize) -> &'a FingerprintedCode {
         self.codes[place]
     }
 
     /// The solution with the median share of common code, and that share.
     pub fn typical(&self) -> Option<(usize, f64)> {
-        let share = |(place, own): (usize, &Vec<Print>)| {
+        let share = |(place, own): (usize, &Vec<Fingerprint>)| {
             let common = own.iter().filter(|print| !self.counts(**print)).count();
-            (common >= FEWEST_SHARED).then(|| (place, common as f64 / own.len() as f64))
+            (common >= MIN_SHARED).then(|| (place, common as f64 / own.len() as f64))
         };
         let mut shares: Vec<_> = self.prints.iter().enumerate().filter_map(share).collect();
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -100,7 +104,7 @@ impl<'a> Pool<'a> {
 
     /// One for each family, and then between families only those that join two which stronger
     /// matches have not joined. So there are fewer matches than students.
-    pub fn matches(&self) -> Vec<Match> {
+    pub fn matches(&self) -> Vec<PoolMatch> {
         let within = self.families.iter();
         let mut matches: Vec<_> = within.filter_map(|all| self.closest_of(all)).collect();
         let mut between = self.between_families();
@@ -117,8 +121,8 @@ impl<'a> Pool<'a> {
         matches
     }
 
-    fn closest_of(&self, family: &[usize]) -> Option<Match> {
-        let searched = &family[..family.len().min(MOST_SEARCHED)];
+    fn closest_of(&self, family: &[usize]) -> Option<PoolMatch> {
+        let searched = &family[..family.len().min(MAX_SEARCHED)];
         let pairs = (0..searched.len())
             .flat_map(|at| searched[..at].iter().map(move |one| [*one, searched[at]]));
         let matches = pairs.filter_map(|[one, other]| {
@@ -132,11 +136,11 @@ impl<'a> Pool<'a> {
         let closest = matches.min_by_key(|found| std::cmp::Reverse(found.strength()))?;
         let mut others = family.to_vec();
         others.retain(|member| !closest.pair.contains(member));
-        Some(Match { others, ..closest })
+        Some(PoolMatch { others, ..closest })
     }
 
-    fn between_families(&self) -> Vec<Match> {
-        let mut holders: HashMap<Print, Vec<usize>> = HashMap::new();
+    fn between_families(&self) -> Vec<PoolMatch> {
+        let mut holders: HashMap<Fingerprint, Vec<usize>> = HashMap::new();
         let mut matches = Vec::new();
         for first in self.families.iter().map(|family| family[0]) {
             let mut overlaps = vec![Overlap::default(); first];
@@ -154,10 +158,10 @@ impl<'a> Pool<'a> {
         matches
     }
 
-    fn matched(&self, pair: [usize; 2], overlap: Overlap) -> Option<Match> {
+    fn matched(&self, pair: [usize; 2], overlap: Overlap) -> Option<PoolMatch> {
         let shares = pair.map(|place| overlap.weight / self.totals[place]);
-        let is_lead = overlap.count >= FEWEST_SHARED && shares[0] + shares[1] >= 2.0 * LEAST_SHARE;
-        is_lead.then(|| Match {
+        let is_lead = overlap.count >= MIN_SHARED && shares[0] + shares[1] >= 2.0 * MIN_SHARE;
+        is_lead.then(|| PoolMatch {
             pair,
             shares,
             evidence: overlap.weight,
@@ -168,7 +172,7 @@ impl<'a> Pool<'a> {
 
 /// Each is compared with a family's first member only, so that no chain of small steps joins two
 /// that differ.
-fn families(prints: &[Vec<Print>]) -> Vec<Vec<usize>> {
+fn families(prints: &[Vec<Fingerprint>]) -> Vec<Vec<usize>> {
     let mut families: Vec<Vec<usize>> = Vec::new();
     for (place, own) in prints.iter().enumerate() {
         let mut all = families.iter_mut();
@@ -180,8 +184,8 @@ fn families(prints: &[Vec<Print>]) -> Vec<Vec<usize>> {
     families
 }
 
-fn are_nearly_equal(mut one: &[Print], mut other: &[Print]) -> bool {
-    let allowed = MOST_DIFFERENCES.min((one.len() + other.len()) / 10);
+fn are_nearly_equal(mut one: &[Fingerprint], mut other: &[Fingerprint]) -> bool {
+    let allowed = MAX_DIFFERENCES.min((one.len() + other.len()) / 10);
     let mut differences = 0;
     while let ([a, after_a @ ..], [b, after_b @ ..]) = (one, other)
         && differences + one.len().abs_diff(other.len()) <= allowed
@@ -193,8 +197,8 @@ fn are_nearly_equal(mut one: &[Print], mut other: &[Print]) -> bool {
     differences + one.len() + other.len() <= allowed
 }
 
-fn weights(prints: &[Vec<Print>], families: &[Vec<usize>]) -> HashMap<Print, f64> {
-    let mut votes: HashMap<Print, usize> = HashMap::new();
+fn weights(prints: &[Vec<Fingerprint>], families: &[Vec<usize>]) -> HashMap<Fingerprint, f64> {
+    let mut votes: HashMap<Fingerprint, usize> = HashMap::new();
     for family in families {
         let held = family.iter().flat_map(|member| &prints[*member]);
         for print in HashSet::<_>::from_iter(held) {
@@ -202,7 +206,7 @@ fn weights(prints: &[Vec<Print>], families: &[Vec<usize>]) -> HashMap<Print, f64
         }
     }
     let voters = families.len();
-    votes.retain(|_, count| *count < FEWEST_FOR_COMMON || *count * 2 <= voters);
+    votes.retain(|_, count| *count < MIN_FOR_COMMON || *count * 2 <= voters);
     // A pair's own two votes must not count against it.
     let weight = |count: usize| ((voters + 2) as f64 / count.max(2) as f64).ln();
     let votes = votes.into_iter();

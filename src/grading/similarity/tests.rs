@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     authoring,
-    model::{Lead, SavedFile},
+    model::{SavedFile, SimilarityMatch},
     problem,
 };
 
@@ -107,20 +107,20 @@ fn filler(seed: usize, lines: usize) -> String {
     (0..lines).map(line).collect()
 }
 
-fn saved(name: &str, code: &str) -> Saved {
+fn saved(name: &str, code: &str) -> FileSet {
     let file = SavedFile {
         path: name.into(),
         bytes: code.into(),
         executable: false,
     };
-    Saved {
+    FileSet {
         name: name.to_owned(),
         files: vec![file],
     }
 }
 
 /// Each student's id is their place in `works`.
-fn compare_saved(works: Vec<Saved>, own_starters: &[Saved]) -> Similarity {
+fn compare_saved(works: Vec<FileSet>, own_starters: &[FileSet]) -> Similarity {
     let package = problem::find("174".as_ref()).unwrap();
     let (problem, languages) = (package.load().unwrap(), Languages::load(None).unwrap());
     let mut starters = authoring::starters(&package, &problem, &languages).unwrap();
@@ -143,7 +143,7 @@ fn class_with(first: &[&str]) -> Vec<String> {
     first.chain(independent()).collect()
 }
 
-fn ids(lead: &Lead) -> [&str; 2] {
+fn ids(lead: &SimilarityMatch) -> [&str; 2] {
     lead.pair.each_ref().map(|work| &*work.student)
 }
 

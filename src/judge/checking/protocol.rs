@@ -1,13 +1,13 @@
 //! What a checker or an interactor means by how it ended and by what it wrote.
 
-use super::{Member, Ruling, desk::Desk};
+use super::{CheckerProgram, CheckerResult, sandbox::CheckerSandbox};
 use crate::{
-    judge::{assess::bad_ending, failure::both_ends, own_program::Ended},
-    model::{Credit, Protocol, Remarks, Verdict},
-    sandbox::{Ending, Run},
+    judge::{evaluate::bad_ending, failure::both_ends, jury_program::JuryRun},
+    model::{CheckerFeedback, PartialScore, Protocol, Verdict},
+    sandbox::{Run, Termination},
 };
 
-const LONGEST_FEEDBACK: u64 = 1 << 20;
+const MAX_FEEDBACK_LENGTH: u64 = 1 << 20;
 /// How the lines start with which `testlib.h` ends.
 const TESTLIB_WORDS: [&str; 7] = [
     "ok",
@@ -32,7 +32,7 @@ const CRASH_SIGNS: [&str; 7] = [
 
 #[derive(Debug, PartialEq)]
 enum Meaning {
-    Accepts(Option<Credit>),
+    Accepts(Option<PartialScore>),
     Rejects,
     /// It ended by the protocol, and yet gave no verdict. The words follow its title.
     Fails(String),
@@ -44,9 +44,14 @@ pub fn accepts(protocol: Protocol, run: &Run) -> bool {
 }
 
 /// `heard` is what the solution gave it.
-pub fn ruling(member: &Member, ended: &Ended, desk: &Desk, heard: &[u8]) -> Ruling {
+pub fn checker_result(
+    member: &CheckerProgram,
+    ended: &JuryRun,
+    checker_sandbox: &CheckerSandbox,
+    heard: &[u8],
+) -> CheckerResult {
     let (protocol, title) = (member.checker.protocol, member.title);
-    let file = |name| desk.feedback(name, LONGEST_FEEDBACK);
+    let file = |name| checker_sandbox.feedback(name, MAX_FEEDBACK_LENGTH);
     let message = |parts: &[&[u8]]| {
         let texts = parts.iter().map(|part| both_ends(part.trim_ascii()));
         let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
@@ -54,7 +59,7 @@ pub fn ruling(member: &Member, ended: &Ended, desk: &Desk, heard: &[u8]) -> Ruli
     };
     let [for_judges, error, for_team] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
         .map(|name| file(name).unwrap_or_default());
-    let mut remarks = Remarks {
+    let mut remarks = CheckerFeedback {
         credit: None,
         judge_message: message(&[&for_judges, &error, &ended.run.stdout, &ended.run.stderr]),
         team_message: message(&[&for_team]),
@@ -63,7 +68,7 @@ pub fn ruling(member: &Member, ended: &Ended, desk: &Desk, heard: &[u8]) -> Ruli
     // Students read the reason, so it must not quote what the program printed.
     let ending = match meaning {
         Meaning::Unknown => ended.run.ending,
-        _ => Ending::Exited(0),
+        _ => Termination::Exited(0),
     };
     let trouble = bad_ending(
         &ended.program,
@@ -79,7 +84,7 @@ pub fn ruling(member: &Member, ended: &Ended, desk: &Desk, heard: &[u8]) -> Ruli
     let has_hung = matches!(trouble, Some((Verdict::TimeLimit, _)));
     let failed = |why: String| (Verdict::JudgeError, Some(format!("{title} {why}")));
     let (verdict, reason) = match (trouble, meaning, ended.run.ending) {
-        (None | Some((Verdict::RuntimeError, _)), Meaning::Unknown, Ending::Exited(code)) => {
+        (None | Some((Verdict::RuntimeError, _)), Meaning::Unknown, Termination::Exited(code)) => {
             failed(match has_crashed(&ended.run, heard) {
                 true => format!("crashed, with exit code {code}"),
                 false => format!("exited with code {code}; {}", codes_of(protocol)),
@@ -97,7 +102,7 @@ pub fn ruling(member: &Member, ended: &Ended, desk: &Desk, heard: &[u8]) -> Ruli
         (None, Meaning::Fails(why), _) => failed(why),
         (None, Meaning::Unknown, _) => failed("crashed".to_owned()),
     };
-    Ruling {
+    CheckerResult {
         verdict,
         reason,
         remarks,
@@ -116,9 +121,9 @@ fn codes_of(protocol: Protocol) -> &'static str {
 
 fn meaning(protocol: Protocol, run: &Run, heard: &[u8]) -> Meaning {
     match (protocol, run.ending) {
-        (Protocol::Kattis, Ending::Exited(42)) => Meaning::Accepts(None),
-        (Protocol::Kattis, Ending::Exited(43)) => Meaning::Rejects,
-        (Protocol::Testlib, Ending::Exited(code)) => testlib_meaning(code, run, heard),
+        (Protocol::Kattis, Termination::Exited(42)) => Meaning::Accepts(None),
+        (Protocol::Kattis, Termination::Exited(43)) => Meaning::Rejects,
+        (Protocol::Testlib, Termination::Exited(code)) => testlib_meaning(code, run, heard),
         _ => Meaning::Unknown,
     }
 }
@@ -143,7 +148,10 @@ fn testlib_meaning(code: i32, run: &Run, heard: &[u8]) -> Meaning {
     // Its exit code is that number, or 50 more, and so may look like any other.
     if let Some(percent) = partial_result(line).filter(|it| [*it, it + 50].contains(&code)) {
         return match percent {
-            0..=100 => scored(percent.into(), Credit::Share(f64::from(percent) / 100.0)),
+            0..=100 => scored(
+                percent.into(),
+                PartialScore::Share(f64::from(percent) / 100.0),
+            ),
             _ => Meaning::Fails(format!("gave _pc({percent}), which is over 100 percent")),
         };
     }
@@ -157,7 +165,7 @@ fn testlib_meaning(code: i32, run: &Run, heard: &[u8]) -> Meaning {
         7 => {
             let words = line.strip_prefix("points ").unwrap_or_default();
             match words.split_whitespace().next().and_then(finite) {
-                Some(points) if points >= 0.0 => scored(points, Credit::Points(points)),
+                Some(points) if points >= 0.0 => scored(points, PartialScore::Points(points)),
                 _ => Meaning::Fails("exited with code 7, but printed no `points N`".to_owned()),
             }
         }
@@ -174,7 +182,9 @@ fn finite(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn kattis_credit(file: impl Fn(&'static str) -> Option<Vec<u8>>) -> Result<Option<Credit>, String> {
+fn kattis_credit(
+    file: impl Fn(&'static str) -> Option<Vec<u8>>,
+) -> Result<Option<PartialScore>, String> {
     let number = |name| {
         let read = |bytes: Vec<u8>| finite(String::from_utf8_lossy(&bytes).trim());
         let number = file(name).map(read);
@@ -186,9 +196,9 @@ fn kattis_credit(file: impl Fn(&'static str) -> Option<Vec<u8>>) -> Result<Optio
     }
     match (number("score.txt")?, number("score_multiplier.txt")?) {
         (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
-        (_, Some(share @ 0.0..=1.0)) => Ok(Some(Credit::Share(share))),
+        (_, Some(share @ 0.0..=1.0)) => Ok(Some(PartialScore::Share(share))),
         (_, Some(share)) => Err(format!("gave a multiplier of {share}, outside 0 to 1")),
-        (points, None) => Ok(points.map(Credit::Points)),
+        (points, None) => Ok(points.map(PartialScore::Points)),
     }
 }
 
@@ -200,7 +210,7 @@ mod tests {
     #[test]
     fn testlib_endings_mean_what_their_code_and_first_words_say() {
         let crash = "Traceback (most recent call last):\n  File \"c.py\"\nValueError: x";
-        let share = |share| Some(Accepts(Some(Credit::Share(share))));
+        let share = |share| Some(Accepts(Some(PartialScore::Share(share))));
         let quoted = format!("wrong answer found {crash}\npartially correct (1) ");
         let table = [
             (0, "ok 3 numbers", Some(Accepts(None))),
@@ -218,7 +228,7 @@ mod tests {
             (
                 7,
                 "points 2.5 near",
-                Some(Accepts(Some(Credit::Points(2.5)))),
+                Some(Accepts(Some(PartialScore::Points(2.5)))),
             ),
             (7, "points 0", Some(Rejects)),
             (0, "partially correct (0) ", Some(Rejects)),
@@ -230,7 +240,7 @@ mod tests {
             (150, "partially correct (150) ", None),
         ];
         for (code, said, wanted) in table {
-            let mut run = Run::quiet(Ending::Exited(code), Usage::default());
+            let mut run = Run::quiet(Termination::Exited(code), Usage::default());
             run.stderr = said.into();
             let found = Some(meaning(
                 Protocol::Testlib,

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 /// Under a tolerance, sorting can put items that match at different places. The search for
 /// their partners is quadratic at worst, so it gives up after this many comparisons.
-const MOST_COMPARISONS: usize = 50_000_000;
+const MAX_COMPARISONS: usize = 50_000_000;
 
 /// The search ran out of comparisons, which says nothing about the answer.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,7 +70,7 @@ impl<F: Fn(usize, usize) -> bool> Pairing<F> {
         let mut untried: Option<Vec<usize>> = None;
         let mut next = 0;
         while next < movers.len() {
-            if self.comparisons >= MOST_COMPARISONS {
+            if self.comparisons >= MAX_COMPARISONS {
                 return Err(Undecided);
             }
             let wanted = movers[next].wanted;

@@ -1,24 +1,25 @@
 //! Runs a compiler on one draft, under limits.
 
-use super::{BuildError, Builder, Built, Kit, messages};
+use super::{BuildError, BuildOutput, Builder, RuntimeSupport, messages};
 use crate::{
-    language::{Draft, Prelude, template::Placeholders},
+    language::{BuildCandidate, Prelude, template::Placeholders},
     model::Bytes,
     sandbox::{
-        Access, Budget, Command, Ending, Fault, Resident, Resource, Run, Sandbox, Workspace,
+        Access, Command, ResidentProcess, Resource, ResourceLimits, Run, Sandbox, SandboxError,
+        Termination, Workspace,
     },
 };
 use std::{fs, io, path::Path, sync::PoisonError, time::Duration};
 use tempfile::TempDir;
 
-const USUAL_TIME: Duration = Duration::from_secs(30);
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
 pub const PREPARE_TIME: Duration = Duration::from_secs(600);
 const MEMORY: Bytes = Bytes::mib(2048);
 const MESSAGES: Bytes = Bytes::mib(8);
 pub const FILES: Bytes = Bytes::mib(512);
 const STACK: Bytes = Bytes::mib(64);
 /// A build that fails with less room than this may have failed for want of it.
-const LEAST_FREE_DISK: Bytes = Bytes::mib(32);
+const MIN_FREE_DISK: Bytes = Bytes::mib(32);
 /// A build that says one of these is tried once more. A part that was killed is reported with the
 /// word "signal", and the others are what a busy machine answers when it is asked for more.
 const PASSING_TROUBLES: [&str; 4] = [
@@ -29,15 +30,15 @@ const PASSING_TROUBLES: [&str; 4] = [
 ];
 
 pub enum Compiled {
-    Built(Built),
+    Built(BuildOutput),
     Errors(String),
 }
 
 /// What the commands printed, as `Err` if one of them failed.
-type Said = Result<String, String>;
+type CompilerOutput = Result<String, String>;
 
-fn budget(time: Duration) -> Budget {
-    Budget {
+fn budget(time: Duration) -> ResourceLimits {
+    ResourceLimits {
         cpu: time,
         wall: time * 2,
         memory: MEMORY.0,
@@ -48,14 +49,14 @@ fn budget(time: Duration) -> Budget {
 /// A folder of files, and the means to run a toolchain on them.
 pub struct Compiler<'a> {
     workspace: &'a Workspace,
-    kit: &'a Kit,
+    kit: &'a RuntimeSupport,
     folder: TempDir,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new<'f>(
         workspace: &'a Workspace,
-        kit: &'a Kit,
+        kit: &'a RuntimeSupport,
         files: impl Iterator<Item = (&'f Path, &'f [u8])>,
     ) -> io::Result<Self> {
         let folder = workspace.folder()?;
@@ -71,7 +72,7 @@ impl<'a> Compiler<'a> {
         self.folder
     }
 
-    fn sandbox(&self) -> Result<Sandbox, Fault> {
+    fn sandbox(&self) -> Result<Sandbox, SandboxError> {
         let access = Access {
             readable: self.kit.readable(),
             workdir: Some(self.folder.path().to_owned()),
@@ -92,7 +93,7 @@ impl<'a> Compiler<'a> {
         templates: impl Iterator<Item = &'t Vec<String>>,
         placeholders: Placeholders,
         time: Duration,
-    ) -> Result<Said, BuildError> {
+    ) -> Result<CompilerOutput, BuildError> {
         let mut said = String::new();
         let mut sandbox = None;
         for template in templates {
@@ -116,10 +117,10 @@ pub fn run_once(
     command: &Command,
     time: Duration,
     folder: &Path,
-) -> Result<Said, BuildError> {
+) -> Result<CompilerOutput, BuildError> {
     // A driver outlives a part that was killed, and exits as for any error.
     let was_killed = |run: &Run| {
-        let has_failed = matches!(run.ending, Ending::Exited(1..));
+        let has_failed = matches!(run.ending, Termination::Exited(1..));
         let says_so = |said: String| PASSING_TROUBLES.iter().any(|words| said.contains(words));
         run.ending.suggests_a_kill() || has_failed && says_so(said_by(run))
     };
@@ -134,15 +135,15 @@ fn place_all<'f>(
     files.try_for_each(|(name, bytes)| Workspace::place(folder, name, bytes))
 }
 
-fn time_limit(kit: &Kit) -> Duration {
-    kit.language.compile_time.unwrap_or(USUAL_TIME)
+fn time_limit(kit: &RuntimeSupport) -> Duration {
+    kit.language.compile_time.unwrap_or(DEFAULT_TIME)
 }
 
 /// It asks the disk, since a source file can make a compiler print any words.
 fn is_disk_full(folder: &Path) -> bool {
     rustix::fs::statvfs(folder).is_ok_and(|disk| {
         let lacks_inodes = disk.f_files > 0 && disk.f_favail < 16;
-        lacks_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_DISK.0
+        lacks_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_DISK.0
     })
 }
 
@@ -170,7 +171,7 @@ fn said_by(run: &Run) -> String {
     String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).into_owned()
 }
 
-fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildError> {
+fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<CompilerOutput, BuildError> {
     let said = said_by(run);
     let over = |limit: String| format!("The compiler was stopped: it passed its limit of {limit}.");
     let rejected = |message| BuildError::Rejected {
@@ -178,29 +179,29 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildErro
         notes: Vec::new(),
     };
     Err(match run.ending {
-        Ending::Exited(0) => return Ok(Ok(said)),
-        Ending::Exited(_) if is_disk_full(folder) => BuildError::Judge(format!(
+        Termination::Exited(0) => return Ok(Ok(said)),
+        Termination::Exited(_) if is_disk_full(folder) => BuildError::Judge(format!(
             "the disk filled up while compiling; free some space, or set TMPDIR:\n{said}"
         )),
-        Ending::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
+        Termination::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
             BuildError::Judge(format!("the compiler was killed from outside:\n{said}"))
         }
-        Ending::Exited(_) => return Ok(Err(said)),
-        Ending::Signaled(signal) => BuildError::Judge(format!(
+        Termination::Exited(_) => return Ok(Err(said)),
+        Termination::Signaled(signal) => BuildError::Judge(format!(
             "the compiler was killed by signal {signal}\n{said}"
         )),
-        Ending::Exceeded(Resource::Wall { starved: true }) => {
+        Termination::Exceeded(Resource::Wall { starved: true }) => {
             BuildError::Judge("the machine was too busy to finish compiling".to_owned())
         }
-        Ending::Exceeded(Resource::Cpu | Resource::Wall { .. }) => {
+        Termination::Exceeded(Resource::Cpu | Resource::Wall { .. }) => {
             BuildError::TimedOut(over(format!("{} s of time", time.as_secs_f64())))
         }
-        Ending::Exceeded(Resource::Memory) => rejected(over(format!("{MEMORY} of memory"))),
-        Ending::Exceeded(Resource::Disk) => rejected(over(format!("{FILES} of output files"))),
-        Ending::Exceeded(Resource::Tasks) => {
+        Termination::Exceeded(Resource::Memory) => rejected(over(format!("{MEMORY} of memory"))),
+        Termination::Exceeded(Resource::Disk) => rejected(over(format!("{FILES} of output files"))),
+        Termination::Exceeded(Resource::Tasks) => {
             BuildError::TimedOut(over("threads and processes".to_owned()))
         }
-        Ending::Exceeded(Resource::Output) => {
+        Termination::Exceeded(Resource::Output) => {
             let start: Vec<_> = said.lines().take(20).collect();
             let limit = over(format!("{MESSAGES} of output"));
             rejected(format!(
@@ -213,12 +214,16 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<Said, BuildErro
 
 /// A compiler that stays started. Its folder holds one submission's files at a time.
 pub struct WarmCompiler {
-    resident: Resident,
+    resident: ResidentProcess,
     folder: TempDir,
 }
 
 impl Builder {
-    pub(super) fn compile(&self, kit: &Kit, draft: &Draft) -> Result<Compiled, BuildError> {
+    pub(super) fn compile(
+        &self,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
+    ) -> Result<Compiled, BuildError> {
         let (usual, full) = (&kit.language.prelude, &kit.language.full_prelude);
         match draft.prelude {
             Prelude::Without => self.compile_with(kit, draft, &[]),
@@ -232,8 +237,8 @@ impl Builder {
 
     fn compile_with(
         &self,
-        kit: &Kit,
-        draft: &Draft,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
         prelude: &[String],
     ) -> Result<Compiled, BuildError> {
         let mut placeholders = kit.placeholders();
@@ -255,21 +260,21 @@ impl Builder {
     /// compiler decides.
     fn compile_warm(
         &self,
-        kit: &Kit,
-        draft: &Draft,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
         placeholders: &Placeholders,
     ) -> Option<Compiled> {
         let (Some(start), [template]) = (&kit.language.warm_compiler, &kit.language.compile[..])
         else {
             return None;
         };
-        let slot = &self.shop(&kit.language).warm_compiler;
+        let slot = &self.language_state(&kit.language).warm_compiler;
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let mut warm = slot.take().or_else(|| {
             let compiler = Compiler::new(&self.workspace, kit, std::iter::empty()).ok()?;
             let command = compiler.command(start, kit.placeholders());
             let resident =
-                Resident::start(compiler.sandbox().ok()?, &command, budget(time_limit(kit)))
+                ResidentProcess::start(compiler.sandbox().ok()?, &command, budget(time_limit(kit)))
                     .ok()?;
             let folder = compiler.folder;
             Some(WarmCompiler { resident, folder })
@@ -283,7 +288,7 @@ impl Builder {
             .resident
             .run(arguments.join("\0").as_bytes(), budget(time_limit(kit)))
             .ok()?;
-        if !warm.resident.is_alive() || !matches!(run.ending, Ending::Exited(0 | 1)) {
+        if !warm.resident.is_alive() || !matches!(run.ending, Termination::Exited(0 | 1)) {
             return None;
         }
         let compiled = collect(
@@ -304,14 +309,19 @@ impl Builder {
     }
 }
 
-fn files_of(draft: &Draft) -> impl Iterator<Item = (&Path, &[u8])> {
+fn files_of(draft: &BuildCandidate) -> impl Iterator<Item = (&Path, &[u8])> {
     draft
         .files
         .iter()
         .map(|file| (Path::new(&file.path), &file.bytes[..]))
 }
 
-fn collect(kit: &Kit, draft: &Draft, folder: &Path, said: Said) -> io::Result<Compiled> {
+fn collect(
+    kit: &RuntimeSupport,
+    draft: &BuildCandidate,
+    folder: &Path,
+    said: CompilerOutput,
+) -> io::Result<Compiled> {
     let lacks_header = |said: &str| {
         let own = draft.may_be_undeclared.as_ref();
         let mut called = messages::undeclared_functions(said);
@@ -319,7 +329,7 @@ fn collect(kit: &Kit, draft: &Draft, folder: &Path, said: Said) -> io::Result<Co
     };
     Ok(match said {
         Ok(warnings) if lacks_header(&warnings) => Compiled::Errors(warnings),
-        Ok(said) => Compiled::Built(Built::collect(&kit.language, draft, folder, &said)?),
+        Ok(said) => Compiled::Built(BuildOutput::collect(&kit.language, draft, folder, &said)?),
         Err(errors) => Compiled::Errors(errors),
     })
 }

@@ -1,15 +1,15 @@
 //! Reads what compilers and runtimes print, and words it for the author of the solution.
 
-use crate::language::{Draft, driver::java::IMPORTS};
+use crate::language::{BuildCandidate, driver::java::IMPORTS};
 
 /// Every file and name of ours that can appear in a message starts with this.
 const OURS: &str = "gavel_";
-const LONGEST_MESSAGE: usize = 8 << 10;
+const MAX_MESSAGE_LENGTH: usize = 8 << 10;
 
 /// Build paths, each with what the author calls the file.
-pub type Names = Vec<(String, String)>;
+pub type DisplayNames = Vec<(String, String)>;
 
-pub fn names_of(draft: &Draft) -> Names {
+pub fn names_of(draft: &BuildCandidate) -> DisplayNames {
     draft
         .files
         .iter()
@@ -17,7 +17,7 @@ pub fn names_of(draft: &Draft) -> Names {
         .collect()
 }
 
-pub fn is_authors(file: &str, names: &Names) -> bool {
+pub fn is_authors(file: &str, names: &DisplayNames) -> bool {
     !file.contains(OURS) && names.iter().any(|(path, _)| path == file)
 }
 
@@ -66,7 +66,7 @@ pub fn blames_driver(errors: &str) -> bool {
 }
 
 /// With the author's file names, and without the lines about our files and the runtime's own.
-pub fn in_authors_terms(text: &str, names: &Names) -> String {
+pub fn in_authors_terms(text: &str, names: &DisplayNames) -> String {
     let mut kept: Vec<&str> = Vec::new();
     let mut in_our_excerpt = false;
     for line in text.lines() {
@@ -108,7 +108,7 @@ fn without_supplied_imports(lines: &[&str]) -> String {
 }
 
 pub fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_MESSAGE) {
+    match text.char_indices().nth(MAX_MESSAGE_LENGTH) {
         Some((end, _)) => format!("{}\n[cut]", &text[..end]),
         None => text.to_owned(),
     }

@@ -1,23 +1,26 @@
 //! Turns a submission's drafts into a program: in a sandbox, and once for each content.
 
 mod compile;
-mod kit;
 mod messages;
 mod program;
+mod runtime_support;
 mod script;
 
 pub use messages::missing_header;
 pub use program::Program;
-pub use script::Scripted;
+pub use script::ScriptedBuild;
 
-use super::{Draft, Drafts, Language, Languages, SourceFile, Toolchain, draft::notes_with_repairs};
+use super::{
+    BuildCandidate, BuildCandidates, Language, Languages, SourceFile, Toolchain,
+    candidate::notes_with_repairs,
+};
 use crate::{
     cache::{Cache, Key},
-    sandbox::{Fault, Workspace},
+    sandbox::{SandboxError, Workspace},
 };
 use compile::{Compiled, WarmCompiler};
-use kit::Kit;
-use program::Built;
+use program::BuildOutput;
+use runtime_support::RuntimeSupport;
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
@@ -25,7 +28,7 @@ use std::{
 };
 
 /// Each costs a round of compiling.
-const MOST_MISSING_HEADERS: usize = 24;
+const MAX_MISSING_HEADERS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub enum BuildError {
@@ -40,8 +43,8 @@ pub enum BuildError {
     Judge(String),
 }
 
-impl From<Fault> for BuildError {
-    fn from(fault: Fault) -> Self {
+impl From<SandboxError> for BuildError {
+    fn from(fault: SandboxError) -> Self {
         BuildError::Judge(fault.to_string())
     }
 }
@@ -58,14 +61,14 @@ pub struct Builder {
     workspace: Arc<Workspace>,
     cache: Arc<Cache>,
     /// For each language, its usual shop and the one for `--debug`.
-    shops: BTreeMap<String, [Shop; 2]>,
+    language_states: BTreeMap<String, [LanguageState; 2]>,
 }
 
 /// What is set up at most once for a language, when first needed.
 #[derive(Default)]
-struct Shop {
+struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
-    kit: OnceLock<Result<Arc<Kit>, BuildError>>,
+    kit: OnceLock<Result<Arc<RuntimeSupport>, BuildError>>,
     health: OnceLock<Result<(), BuildError>>,
     warm_compiler: Mutex<Option<WarmCompiler>>,
 }
@@ -76,31 +79,33 @@ impl Builder {
         Builder {
             workspace,
             cache,
-            shops: names.map(|name| (name, Default::default())).collect(),
+            language_states: names.map(|name| (name, Default::default())).collect(),
         }
     }
 
-    fn shop(&self, language: &Language) -> &Shop {
-        &self.shops[&language.name][usize::from(language.is_debug)]
+    fn language_state(&self, language: &Language) -> &LanguageState {
+        &self.language_states[&language.name][usize::from(language.is_debug)]
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, BuildError> {
         let find = || Toolchain::find(language, Some(&self.cache)).map(Arc::new);
-        let found = self.shop(language).toolchain.get_or_init(find);
+        let found = self.language_state(language).toolchain.get_or_init(find);
         found.clone().map_err(BuildError::NoToolchain)
     }
 
-    fn kit(&self, language: &Arc<Language>) -> Result<Arc<Kit>, BuildError> {
+    fn kit(&self, language: &Arc<Language>) -> Result<Arc<RuntimeSupport>, BuildError> {
         let make = || {
             let toolchain = self.toolchain(language)?;
-            Kit::get(language.clone(), toolchain, &self.workspace, &self.cache).map(Arc::new)
+            RuntimeSupport::get(language.clone(), toolchain, &self.workspace, &self.cache)
+                .map(Arc::new)
         };
-        self.shop(language).kit.get_or_init(make).clone()
+        self.language_state(language).kit.get_or_init(make).clone()
     }
 
     /// Whether a second build would only wait: for the support files, or for the warm compiler.
     pub fn builds_one_at_a_time(&self, language: &Language) -> bool {
-        let is_unprepared = !language.prepare.is_empty() && self.shop(language).kit.get().is_none();
+        let is_unprepared =
+            !language.prepare.is_empty() && self.language_state(language).kit.get().is_none();
         is_unprepared || language.warm_compiler.is_some()
     }
 
@@ -109,10 +114,10 @@ impl Builder {
         &self,
         language: &Arc<Language>,
         key: Key,
-        submission: &dyn Drafts,
+        submission: &dyn BuildCandidates,
     ) -> Result<Program, BuildError> {
         let kit = self.kit(language)?;
-        let built = match Built::load(&self.cache, key) {
+        let built = match BuildOutput::load(&self.cache, key) {
             Some(built) => built,
             None => {
                 let built = self.first_that_builds(&kit, submission)?;
@@ -124,7 +129,11 @@ impl Builder {
         Ok(Program::built(&self.workspace, kit, built)?)
     }
 
-    fn first_that_builds(&self, kit: &Kit, submission: &dyn Drafts) -> Result<Built, BuildError> {
+    fn first_that_builds(
+        &self,
+        kit: &RuntimeSupport,
+        submission: &dyn BuildCandidates,
+    ) -> Result<BuildOutput, BuildError> {
         let mut missing_headers = BTreeSet::new();
         let (errors, draft) = 'rounds: loop {
             let mut explanation = None;
@@ -138,7 +147,7 @@ impl Builder {
                 };
                 if let Some(header) = messages::missing_header(&errors)
                     && draft.finds_missing
-                    && missing_headers.len() < MOST_MISSING_HEADERS
+                    && missing_headers.len() < MAX_MISSING_HEADERS
                     && missing_headers.insert(header.to_owned())
                 {
                     continue 'rounds;
@@ -170,7 +179,7 @@ impl Builder {
     }
 
     /// A compiler that rejects even the simplest program is broken, and its errors are ours.
-    fn check_health(&self, kit: &Kit) -> Result<(), BuildError> {
+    fn check_health(&self, kit: &RuntimeSupport) -> Result<(), BuildError> {
         let title = &kit.language.title;
         let check = || {
             let (Some(example), [extension, ..]) =
@@ -180,7 +189,7 @@ impl Builder {
             };
             let main = format!("Main.{extension}");
             let files = vec![SourceFile::generated(&main, example.as_str())];
-            match self.compile(kit, &Draft::program(files, &main)) {
+            match self.compile(kit, &BuildCandidate::program(files, &main)) {
                 Ok(Compiled::Built(_)) => Ok(()),
                 Ok(Compiled::Errors(errors))
                 | Err(
@@ -195,6 +204,9 @@ impl Builder {
                 Err(other) => Err(other),
             }
         };
-        self.shop(&kit.language).health.get_or_init(check).clone()
+        self.language_state(&kit.language)
+            .health
+            .get_or_init(check)
+            .clone()
     }
 }

@@ -1,14 +1,17 @@
 //! What a build leaves, and how it is run.
 
 use super::{
-    Kit,
-    kit::bare_command,
-    messages::{self, Names},
+    RuntimeSupport,
+    messages::{self, DisplayNames},
+    runtime_support::bare_command,
     script,
 };
 use crate::{
     cache::{Cache, Key},
-    language::{Draft, Exception, Finding, Language, Toolchain, Warm, draft::notes_with_repairs},
+    language::{
+        BuildCandidate, Exception, Language, SanitizerReport, Toolchain, Warm,
+        candidate::notes_with_repairs,
+    },
     model::{Bytes, Style},
     sandbox::{Command, InitialFiles, Level, Workspace},
 };
@@ -26,13 +29,13 @@ use walkdir::WalkDir;
 const EXECUTABLE: &str = "gavel_main";
 const DATA: &str = "gavel_data";
 
-pub struct Built {
-    facts: Facts,
+pub struct BuildOutput {
+    facts: BuildManifest,
     contents: Vec<Vec<u8>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Facts {
+struct BuildManifest {
     style: Style,
     main: String,
     entry: Vec<String>,
@@ -40,17 +43,17 @@ struct Facts {
     repairs: Vec<String>,
     /// The libraries and modules whose absence would be no fault of its own.
     uses: BTreeSet<String>,
-    names: Names,
+    names: DisplayNames,
     files: Vec<(PathBuf, Key)>,
 }
 
-impl Built {
+impl BuildOutput {
     pub fn collect(
         language: &Language,
-        draft: &Draft,
+        draft: &BuildCandidate,
         folder: &Path,
         said: &str,
-    ) -> io::Result<Built> {
+    ) -> io::Result<BuildOutput> {
         let globs = language.keep.iter().map(|pattern| Glob::new(pattern));
         let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
         let keep = globs.map_err(io::Error::other)?;
@@ -75,7 +78,7 @@ impl Built {
             Vec::from_iter(own.iter().cloned().chain(said.map(String::from)))
         };
         let repairs = with_said(&draft.repairs, "gavel-repair: ");
-        let facts = Facts {
+        let facts = BuildManifest {
             style: draft.style,
             main: draft.main.clone(),
             entry: draft.entry.clone(),
@@ -85,19 +88,19 @@ impl Built {
             names: messages::names_of(draft),
             files,
         };
-        Ok(Built { facts, contents })
+        Ok(BuildOutput { facts, contents })
     }
 
-    pub fn using(mut self, uses: BTreeSet<String>) -> Built {
+    pub fn using(mut self, uses: BTreeSet<String>) -> BuildOutput {
         self.facts.uses = uses;
         self
     }
 
-    pub fn load(cache: &Cache, key: Key) -> Option<Built> {
-        let facts: Facts = cache.load(key)?;
+    pub fn load(cache: &Cache, key: Key) -> Option<BuildOutput> {
+        let facts: BuildManifest = cache.load(key)?;
         let contents = facts.files.iter().map(|(_, key)| cache.read(*key));
         let contents = contents.collect::<Option<_>>()?;
-        Some(Built { facts, contents })
+        Some(BuildOutput { facts, contents })
     }
 
     pub fn store(&self, cache: &Cache, key: Key) {
@@ -111,14 +114,14 @@ impl Built {
 /// A submission that is ready to run, in a folder of its own.
 pub struct Program {
     folder: TempDir,
-    origin: Origin,
+    origin: ProgramSource,
     level: Level,
     /// Its data files, and the room that they take.
     data: Option<(InitialFiles, Bytes)>,
 }
 
-enum Origin {
-    Built(Arc<Kit>, Facts),
+enum ProgramSource {
+    Built(Arc<RuntimeSupport>, BuildManifest),
     /// Handed in as it is. A script's `interpreter` may belong to a toolchain.
     Executable {
         interpreter: Vec<String>,
@@ -129,12 +132,16 @@ enum Origin {
 }
 
 impl Program {
-    pub(super) fn built(workspace: &Workspace, kit: Arc<Kit>, built: Built) -> io::Result<Program> {
+    pub(super) fn built(
+        workspace: &Workspace,
+        kit: Arc<RuntimeSupport>,
+        built: BuildOutput,
+    ) -> io::Result<Program> {
         let folder = workspace.folder()?;
         for ((name, _), bytes) in built.facts.files.iter().zip(&built.contents) {
             Workspace::place(folder.path(), name, bytes)?;
         }
-        let origin = Origin::Built(kit, built.facts);
+        let origin = ProgramSource::Built(kit, built.facts);
         Ok(Program {
             folder,
             origin,
@@ -151,7 +158,7 @@ impl Program {
     ) -> io::Result<Program> {
         let folder = workspace.folder()?;
         Workspace::place(folder.path(), Path::new(EXECUTABLE), bytes)?;
-        let origin = Origin::Executable {
+        let origin = ProgramSource::Executable {
             interpreter,
             toolchain,
         };
@@ -168,7 +175,7 @@ impl Program {
         folder: TempDir,
         toolchains: Vec<Arc<Toolchain>>,
     ) -> Program {
-        let origin = Origin::Scripted(toolchains);
+        let origin = ProgramSource::Scripted(toolchains);
         Program {
             folder,
             origin,
@@ -201,10 +208,10 @@ impl Program {
         self.data.as_ref().map_or(Bytes(0), |(_, size)| *size)
     }
 
-    fn source(&self) -> Option<(&Kit, &Facts)> {
+    fn source(&self) -> Option<(&RuntimeSupport, &BuildManifest)> {
         match &self.origin {
-            Origin::Built(kit, facts) => Some((kit, facts)),
-            Origin::Executable { .. } | Origin::Scripted(_) => None,
+            ProgramSource::Built(kit, facts) => Some((kit, facts)),
+            ProgramSource::Executable { .. } | ProgramSource::Scripted(_) => None,
         }
     }
 
@@ -243,9 +250,9 @@ impl Program {
 
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut readable = match &self.origin {
-            Origin::Built(kit, _) => kit.readable(),
-            Origin::Scripted(toolchains) => script::readable(toolchains),
-            Origin::Executable { toolchain, .. } => toolchain
+            ProgramSource::Built(kit, _) => kit.readable(),
+            ProgramSource::Scripted(toolchains) => script::readable(toolchains),
+            ProgramSource::Executable { toolchain, .. } => toolchain
                 .iter()
                 .flat_map(|toolchain| toolchain.readable.clone())
                 .collect(),
@@ -260,11 +267,11 @@ impl Program {
         // Past the limit, so that endless recursion always ends the same way: as too much memory.
         let stack = memory.0 + self.memory_allowance().0 + Bytes::mib(8).0;
         let (kit, facts) = match &self.origin {
-            Origin::Built(kit, facts) => (kit, facts),
-            Origin::Scripted(toolchains) => {
+            ProgramSource::Built(kit, facts) => (kit, facts),
+            ProgramSource::Scripted(toolchains) => {
                 return script::command(&folder.join(script::RUN), None, toolchains, stack);
             }
-            Origin::Executable {
+            ProgramSource::Executable {
                 interpreter,
                 toolchain,
             } => {
@@ -318,17 +325,17 @@ impl Program {
     }
 
     /// What a sanitizer found, in a `--debug` build.
-    pub fn finding<'a>(&self, stderr: &'a str) -> Option<Finding<'a>> {
+    pub fn finding<'a>(&self, stderr: &'a str) -> Option<SanitizerReport<'a>> {
         let (kit, facts) = self.source()?;
         let is_authors = |file: &str| messages::is_authors(file, &facts.names);
         kit.language
             .is_debug
-            .then(|| Finding::find(stderr, is_authors))?
+            .then(|| SanitizerReport::find(stderr, is_authors))?
     }
 
     /// What this machine lacks, if the program uses it and failed with `stderr` for want of it.
     pub fn missing_library(&self, stderr: &str) -> Option<String> {
-        let (kit, Facts { uses, .. }) = self.source()?;
+        let (kit, BuildManifest { uses, .. }) = self.source()?;
         if self.level == Level::Landlock && kit.language.needs_shared_memory(uses, stderr) {
             let advice = "It needs /dev/shm, which only the sandbox level `namespaces` gives";
             return Some(advice.to_owned());

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     cache::Key,
     language::{Languages, Toolchain},
-    model::{Saved, SavedFile},
+    model::{FileSet, SavedFile},
     sandbox::{Access, Command, Level, Sandbox, Workspace},
 };
 use std::{
@@ -24,7 +24,7 @@ pub(super) const RUN: &str = "run";
 const BUILD_TIME: Duration = Duration::from_secs(60);
 const STACK: u64 = 64 << 20;
 
-pub struct Scripted {
+pub struct ScriptedBuild {
     files: Vec<SavedFile>,
     /// Of the languages that it has a file in, or whose tool a script names.
     toolchains: Vec<Arc<Toolchain>>,
@@ -34,9 +34,13 @@ pub struct Scripted {
     pub key: Key,
 }
 
-impl Scripted {
+impl ScriptedBuild {
     /// `None` unless there is a `build` or a `run` among the files.
-    pub fn recognise(saved: &Saved, languages: &Languages, builder: &Builder) -> Option<Scripted> {
+    pub fn recognise(
+        saved: &FileSet,
+        languages: &Languages,
+        builder: &Builder,
+    ) -> Option<ScriptedBuild> {
         let is_script = |file: &SavedFile| file.path == *BUILD || file.path == *RUN;
         saved.files.iter().find(|file| is_script(file))?;
         let (mut files, mut scripts) = (saved.files.clone(), String::new());
@@ -68,7 +72,7 @@ impl Scripted {
         let key = files
             .iter()
             .fold(key, |key, file| key.setting(&file.path).bytes(&file.bytes));
-        Some(Scripted {
+        Some(ScriptedBuild {
             files,
             toolchains,
             missing_toolchain,

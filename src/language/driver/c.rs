@@ -1,4 +1,4 @@
-use super::{Call, NODE_TYPES, type_name};
+use super::{FunctionCall, NODE_TYPES, type_name};
 use crate::{
     language::syntax::Syntax,
     model::{Returns, Signature, Type},
@@ -35,7 +35,12 @@ fn sizes_type(level: usize) -> String {
 }
 
 /// Includes the solution, then calls it.
-pub fn driver(signature: &Signature, call: &Call, solution: &str, tagged_nodes: &[&str]) -> String {
+pub fn driver(
+    signature: &Signature,
+    call: &FunctionCall,
+    solution: &str,
+    tagged_nodes: &[&str],
+) -> String {
     let mut code = String::new();
     let node = |name: &str| match call.own_nodes.contains_key(name) && !tagged_nodes.contains(&name)
     {

@@ -1,4 +1,4 @@
-use super::{Call, NODE_TYPES, type_name};
+use super::{FunctionCall, NODE_TYPES, type_name};
 use crate::{
     language::syntax::Syntax,
     model::{Returns, Signature},
@@ -14,7 +14,7 @@ const SUPPORT: &str = "#include \"gavel_cpp.hpp\"\n";
 
 /// What a solution finds declared before its first line, besides the node types.
 #[derive(Clone, Copy)]
-pub enum Surroundings<'a> {
+pub enum Predeclared<'a> {
     /// The headers that the driver needs, and `using namespace std`.
     OpenStd,
     Headers,
@@ -24,11 +24,16 @@ pub enum Surroundings<'a> {
 
 /// Includes the solution, then calls it. Types are spelled after the solution's macros, so that
 /// `#define int long long` changes both sides alike.
-pub fn driver(signature: &Signature, call: &Call, solution: &str, around: Surroundings) -> String {
+pub fn driver(
+    signature: &Signature,
+    call: &FunctionCall,
+    solution: &str,
+    around: Predeclared,
+) -> String {
     let mut code = match around {
-        Surroundings::OpenStd => format!("{SUPPORT}using namespace std;\n"),
-        Surroundings::Headers => SUPPORT.to_owned(),
-        Surroundings::Nothing(_) => String::new(),
+        Predeclared::OpenStd => format!("{SUPPORT}using namespace std;\n"),
+        Predeclared::Headers => SUPPORT.to_owned(),
+        Predeclared::Nothing(_) => String::new(),
     };
     for (name, definition) in NODE_TYPES.into_iter().zip([LIST_NODE, TREE_NODE]) {
         if !call.own_nodes.contains_key(name) {
@@ -36,7 +41,7 @@ pub fn driver(signature: &Signature, call: &Call, solution: &str, around: Surrou
         }
     }
     code += &format!("#define main gavel_unused_main\n#include \"{solution}\"\n#undef main\n");
-    if let Surroundings::Nothing(macros) = around {
+    if let Predeclared::Nothing(macros) = around {
         for name in macros {
             code += &format!("#pragma push_macro(\"{name}\")\n#undef {name}\n");
         }

@@ -1,4 +1,4 @@
-use super::{Call, NODE_TYPES, changed_position};
+use super::{FunctionCall, NODE_TYPES, changed_position};
 use crate::model::Signature;
 
 const LIST_NODE: &str = "type ListNode struct { Val int; Next *ListNode }\n";
@@ -32,7 +32,7 @@ pub const PACKAGES: [(&str, &str); 24] = [
     ("unicode/utf8", "RuneLen"),
 ];
 
-pub fn driver(signature: &Signature, call: &Call) -> String {
+pub fn driver(signature: &Signature, call: &FunctionCall) -> String {
     let mut code = String::from("package main\nimport \"gavel_run\"\n");
     for (name, definition) in NODE_TYPES.into_iter().zip([LIST_NODE, TREE_NODE]) {
         if !call.own_nodes.contains_key(name) {

@@ -17,7 +17,7 @@ pub const NODE_TYPES: [&str; 2] = ["ListNode", "TreeNode"];
 
 /// Where a solution keeps the function.
 #[derive(Clone, Debug, Default)]
-pub struct Call {
+pub struct FunctionCall {
     /// The namespaces or modules around it, outermost first.
     pub scopes: Vec<String>,
     /// The classes around it, within those.
@@ -28,7 +28,7 @@ pub struct Call {
     pub own_nodes: BTreeMap<&'static str, Vec<String>>,
 }
 
-impl Call {
+impl FunctionCall {
     fn owner_path(&self) -> String {
         [&self.scopes[..], &self.owners].concat().join("::")
     }

@@ -1,4 +1,4 @@
-use super::{Call, function_name, type_name};
+use super::{FunctionCall, function_name, type_name};
 use crate::{
     language::syntax::Syntax,
     model::{Param, Returns, Signature, Type},
@@ -57,7 +57,7 @@ pub fn support(supplies_imports: bool) -> String {
 }
 
 /// To include beside the function, where even a private one can be called.
-pub fn driver(signature: &Signature, call: &Call) -> String {
+pub fn driver(signature: &Signature, call: &FunctionCall) -> String {
     let mut code = String::from("use crate::gavel_values as gavel_io;\n");
     for (node, kind) in [(Type::ListNode, "list"), (Type::TreeNode, "tree")] {
         if signature.uses(&node) {

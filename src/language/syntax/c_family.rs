@@ -1,38 +1,38 @@
-use super::{Function, Kind, Part, Shape};
+use super::{Function, ItemKind, NodeRole, SourceNode};
 
-pub fn classify(part: Part) -> Shape {
+pub fn classify(part: SourceNode) -> NodeRole {
     match part.kind() {
         "preproc_if" | "preproc_ifdef" | "preproc_elif" => conditional(part),
-        "preproc_else" | "linkage_specification" | "declaration_list" => Shape::Transparent,
+        "preproc_else" | "linkage_specification" | "declaration_list" => NodeRole::Transparent,
         "preproc_include" => {
             let path = part.field_text("path").unwrap_or_default();
-            Shape::leaf(
-                Kind::Import(path.trim_matches(['"', '<', '>']).to_owned()),
+            NodeRole::leaf(
+                ItemKind::Import(path.trim_matches(['"', '<', '>']).to_owned()),
                 None,
             )
         }
         "using_declaration" => {
             let namespace = part.identifiers().next().unwrap_or_default();
-            Shape::leaf(Kind::Import(format!("{namespace}::")), None)
+            NodeRole::leaf(ItemKind::Import(format!("{namespace}::")), None)
         }
-        "namespace_definition" => Shape::named(Kind::Scope, part),
-        "template_declaration" => part.children().last().map_or(Shape::Nothing, classify),
+        "namespace_definition" => NodeRole::named(ItemKind::Scope, part),
+        "template_declaration" => part.children().last().map_or(NodeRole::Nothing, classify),
         "class_specifier" | "struct_specifier" | "type_definition" | "declaration"
         | "field_declaration" => declaration(part),
         "function_definition" => function(part),
-        "expression_statement" if heads_block(part) => Shape::Prefix,
-        "expression_statement" | "compound_statement" => Shape::leaf(Kind::Statement, None),
-        _ => Shape::of_any_other(part),
+        "expression_statement" if heads_block(part) => NodeRole::Prefix,
+        "expression_statement" | "compound_statement" => NodeRole::leaf(ItemKind::Statement, None),
+        _ => NodeRole::of_any_other(part),
     }
 }
 
 /// As the macro does in `TEST_CASE("name") { … }`.
-fn heads_block(statement: Part) -> bool {
+fn heads_block(statement: SourceNode) -> bool {
     let next = statement.node.next_named_sibling();
     next.is_some_and(|next| next.kind() == "compound_statement")
 }
 
-fn conditional(part: Part) -> Shape {
+fn conditional(part: SourceNode) -> NodeRole {
     let whole = part.node.byte_range();
     let otherwise = part.field("alternative");
     let otherwise = otherwise.map_or(whole.end, |branch| branch.node.start_byte());
@@ -47,12 +47,12 @@ fn conditional(part: Part) -> Shape {
     let skipped = match holds {
         Some(true) => otherwise..whole.end,
         Some(false) => whole.start..otherwise,
-        None => return Shape::Transparent,
+        None => return NodeRole::Transparent,
     };
-    Shape::Conditional { skipped }
+    NodeRole::Conditional { skipped }
 }
 
-fn truth_of(condition: Part) -> Option<bool> {
+fn truth_of(condition: SourceNode) -> Option<bool> {
     match condition.kind() {
         "number_literal" => Some(condition.text() != "0"),
         "preproc_defined" => is_defined(condition.children().next()?),
@@ -61,7 +61,7 @@ fn truth_of(condition: Part) -> Option<bool> {
 }
 
 /// `None` for a name that the compiler or the file itself may define.
-fn is_defined(macro_name: Part) -> Option<bool> {
+fn is_defined(macro_name: SourceNode) -> Option<bool> {
     let name = macro_name.text();
     if name == "ONLINE_JUDGE" {
         return Some(true);
@@ -71,36 +71,36 @@ fn is_defined(macro_name: Part) -> Option<bool> {
     (!name.starts_with("__") && !source.lines().any(defines_it)).then_some(false)
 }
 
-fn declaration(part: Part) -> Shape {
+fn declaration(part: SourceNode) -> NodeRole {
     let declared = part.fields("declarator").into_iter();
     let declared = declared.filter_map(|declarator| innermost(declarator).identifiers().last());
     let specifier = part.field("type").unwrap_or(part);
     match (specifier.kind(), specifier.field("body")) {
         ("class_specifier" | "struct_specifier", Some(body)) => {
             let names = specifier.field_text("name").into_iter().chain(declared);
-            Shape::holding(Kind::Type, names, Some(body))
+            NodeRole::holding(ItemKind::Type, names, Some(body))
         }
-        (_, None) if specifier.node != part.node => Shape::leaf(Kind::Variable, declared),
-        _ => Shape::leaf(Kind::Fixture, None),
+        (_, None) if specifier.node != part.node => NodeRole::leaf(ItemKind::Variable, declared),
+        _ => NodeRole::leaf(ItemKind::Fixture, None),
     }
 }
 
 /// From the outermost, through pointers and parameter lists, to the name.
-fn declarators(outer: Part) -> impl Iterator<Item = Part> {
+fn declarators(outer: SourceNode) -> impl Iterator<Item = SourceNode> {
     std::iter::successors(Some(outer), |part| match part.kind() {
         "reference_declarator" | "parenthesized_declarator" => part.children().next(),
         _ => part.field("declarator"),
     })
 }
 
-fn innermost(declarator: Part) -> Part {
+fn innermost(declarator: SourceNode) -> SourceNode {
     declarators(declarator).last().unwrap_or(declarator)
 }
 
-fn function(part: Part) -> Shape {
+fn function(part: SourceNode) -> NodeRole {
     let Some(declarator) = declarators(part).find(|inner| inner.kind() == "function_declarator")
     else {
-        return Shape::leaf(Kind::Fixture, None);
+        return NodeRole::leaf(ItemKind::Fixture, None);
     };
     let qualified = innermost(declarator).text();
     let (owner, name) = match qualified.rsplit_once("::") {
@@ -114,13 +114,13 @@ fn function(part: Part) -> Shape {
             .parent()
             .is_some_and(|p| p.kind() == "field_declaration_list");
     if name.starts_with("operator") || (part.field("type").is_none() && is_member) {
-        return Shape::leaf(Kind::Fixture, None);
+        return NodeRole::leaf(ItemKind::Fixture, None);
     }
     let mut function = Function {
         owner,
-        is_empty: part.field("body").is_some_and(Part::does_nothing),
+        is_empty: part.field("body").is_some_and(SourceNode::does_nothing),
         ..declarator.as_function()
     };
     function.params.retain(|param| param != "void");
-    Shape::leaf(Kind::Function(function), [name.to_owned()])
+    NodeRole::leaf(ItemKind::Function(function), [name.to_owned()])
 }

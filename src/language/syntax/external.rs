@@ -1,10 +1,10 @@
 //! Finds what a source file takes from outside itself.
 
-use super::{Syntax, part::Part};
+use super::{Syntax, node::SourceNode};
 use std::{collections::BTreeSet, ops::Range};
 
 /// Each costs a walk through the tree, and no handwritten file has more.
-const MOST_MENTIONS: usize = 2000;
+const MAX_MENTIONS: usize = 2000;
 /// The fields in which a name is given a meaning, in any grammar.
 const DEFINING_FIELDS: [&str; 6] = [
     "name",
@@ -26,22 +26,22 @@ impl Syntax {
             return BTreeSet::new();
         };
         let node = tree.root_node();
-        let root = Part { node, source };
+        let root = SourceNode { node, source };
         let is_used = |word: &&str| self.imports(root, word) || self.uses_undefined(root, word);
         wanted.into_iter().filter(is_used).collect()
     }
 
-    fn imports(self, root: Part, module: &str) -> bool {
+    fn imports(self, root: SourceNode, module: &str) -> bool {
         let is_within = |target: &String| {
             let rest = target.strip_prefix(module);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/', ' ']))
         };
         let imports = root.descendants();
         let imports = imports.filter(|part| self.imported_by(*part).iter().any(is_within));
-        imports.take(MOST_MENTIONS).any(|it| !has_fallback(it))
+        imports.take(MAX_MENTIONS).any(|it| !has_fallback(it))
     }
 
-    fn imported_by(self, part: Part) -> Vec<String> {
+    fn imported_by(self, part: SourceNode) -> Vec<String> {
         let is_loader = |name: String| name == "require" || name == "import";
         let targets = match (self, part.kind()) {
             (Syntax::Python, "import_statement") => part.fields("name"),
@@ -54,20 +54,20 @@ impl Syntax {
                     .is_some_and(|it| it.node.child_count() <= 1 && is_loader(it.text())) =>
             {
                 let arguments = part.field("arguments").into_iter();
-                arguments.flat_map(Part::children).collect()
+                arguments.flat_map(SourceNode::children).collect()
             }
             _ => Vec::new(),
         };
-        let unquoted = |it: Part| it.text().replace(['"', '\'', '`', '<', '>'], "");
+        let unquoted = |it: SourceNode| it.text().replace(['"', '\'', '`', '<', '>'], "");
         targets.into_iter().map(unquoted).collect()
     }
 
-    fn uses_undefined(self, root: Part, name: &str) -> bool {
-        let is_it = |part: &Part| {
+    fn uses_undefined(self, root: SourceNode, name: &str) -> bool {
+        let is_it = |part: &SourceNode| {
             let kinds = ["identifier", "type_identifier", "package_identifier"];
             kinds.contains(&part.kind()) && part.source[part.node.byte_range()] == *name.as_bytes()
         };
-        let mentions = root.descendants().filter(is_it).take(MOST_MENTIONS);
+        let mentions = root.descendants().filter(is_it).take(MAX_MENTIONS);
         let (definitions, others): (Vec<_>, Vec<_>) = mentions.partition(|it| self.defines(*it));
         let scopes = Vec::from_iter(definitions.into_iter().map(scope_of));
         let is_defined = |at: usize| scopes.iter().any(|scope| scope.contains(&at));
@@ -75,7 +75,7 @@ impl Syntax {
         others.any(|it| self.can_be_external(it) && !is_defined(it.node.start_byte()))
     }
 
-    fn defines(self, name: Part) -> bool {
+    fn defines(self, name: SourceNode) -> bool {
         let Some(parent) = ancestors(name).next() else {
             return false;
         };
@@ -94,7 +94,7 @@ impl Syntax {
     }
 
     /// Rust and Go reach a library only through a path. A name after a dot belongs to something else.
-    fn can_be_external(self, name: Part) -> bool {
+    fn can_be_external(self, name: SourceNode) -> bool {
         let before = name.source[..name.node.start_byte()].trim_ascii_end();
         let after = name.source[name.node.end_byte()..].trim_ascii_start();
         match self {
@@ -112,14 +112,14 @@ impl Syntax {
     }
 }
 
-fn ancestors(part: Part) -> impl Iterator<Item = Part> {
+fn ancestors(part: SourceNode) -> impl Iterator<Item = SourceNode> {
     let parents = std::iter::successors(part.node.parent(), |node| node.parent());
-    parents.map(move |node| Part { node, ..part })
+    parents.map(move |node| SourceNode { node, ..part })
 }
 
 /// The function around a definition, or else the whole file.
-fn scope_of(name: Part) -> Range<usize> {
-    let is_around = |outer: &Part| {
+fn scope_of(name: SourceNode) -> Range<usize> {
+    let is_around = |outer: &SourceNode| {
         let mut kinds = ["func", "method", "lambda"].iter();
         let is_its_name = outer.field("name").is_some_and(|it| it.node == name.node);
         kinds.any(|kind| outer.kind().contains(kind)) && !is_its_name
@@ -129,18 +129,18 @@ fn scope_of(name: Part) -> Range<usize> {
 }
 
 /// Whether the code goes on if this import fails.
-fn has_fallback(import: Part) -> bool {
+fn has_fallback(import: SourceNode) -> bool {
     let Some(attempt) = ancestors(import)
         .take(5)
         .find(|it| it.kind() == "try_statement")
     else {
         return false;
     };
-    let gives_up = |part: Part| match part.kind() {
+    let gives_up = |part: SourceNode| match part.kind() {
         "raise_statement" | "throw_statement" => true,
         kind => kind.contains("identifier") && ["exit", "quit"].contains(&&*part.text()),
     };
-    let is_handler = |part: &Part| ["except_clause", "catch_clause"].contains(&part.kind());
+    let is_handler = |part: &SourceNode| ["except_clause", "catch_clause"].contains(&part.kind());
     let body = attempt.field("body").map(|it| it.node.byte_range());
     let handler = attempt.children().find(is_handler);
     body.is_some_and(|body| body.contains(&import.node.start_byte()))

@@ -1,16 +1,16 @@
-use super::{Function, Kind, Part, Shape};
+use super::{Function, ItemKind, NodeRole, SourceNode};
 
-pub fn classify(part: Part) -> Shape {
+pub fn classify(part: SourceNode) -> NodeRole {
     match part.kind() {
-        "package_clause" => Shape::leaf(Kind::Package, part.identifiers()),
+        "package_clause" => NodeRole::leaf(ItemKind::Package, part.identifiers()),
         "import_declaration" => {
-            let is_list = |inner: &Part| inner.kind() == "import_spec_list";
+            let is_list = |inner: &SourceNode| inner.kind() == "import_spec_list";
             match part.children().next().filter(|inner| !is_list(inner)) {
                 Some(only) => classify(only),
-                None => Shape::Transparent,
+                None => NodeRole::Transparent,
             }
         }
-        "import_spec_list" => Shape::Transparent,
+        "import_spec_list" => NodeRole::Transparent,
         "import_spec" => {
             let path = part.field_text("path").unwrap_or_default();
             let path = path.trim_matches(['"', '`']);
@@ -19,41 +19,44 @@ pub fn classify(part: Part) -> Shape {
                 .rsplit('/')
                 .next()
                 .map(String::from);
-            Shape::leaf(
-                Kind::Import(path.to_owned()),
+            NodeRole::leaf(
+                ItemKind::Import(path.to_owned()),
                 part.field_text("name").or(last),
             )
         }
         // It runs at the start without being called, as a variable's initialiser does.
         "function_declaration" if part.field_text("name").as_deref() == Some("init") => {
-            Shape::leaf(Kind::Variable, None)
+            NodeRole::leaf(ItemKind::Variable, None)
         }
         "function_declaration" | "method_declaration" => {
-            Shape::named(Kind::Function(function(part)), part)
+            NodeRole::named(ItemKind::Function(function(part)), part)
         }
-        "type_declaration" => Shape::leaf(Kind::Type, declared(part)),
-        "var_declaration" | "const_declaration" => Shape::leaf(Kind::Variable, declared(part)),
-        kind if kind.ends_with("_statement") => Shape::leaf(Kind::Statement, None),
-        _ => Shape::of_any_other(part),
+        "type_declaration" => NodeRole::leaf(ItemKind::Type, declared(part)),
+        "var_declaration" | "const_declaration" => {
+            NodeRole::leaf(ItemKind::Variable, declared(part))
+        }
+        kind if kind.ends_with("_statement") => NodeRole::leaf(ItemKind::Statement, None),
+        _ => NodeRole::of_any_other(part),
     }
 }
 
-fn declared(part: Part) -> Vec<String> {
-    let is_spec = |inner: &Part| inner.kind().ends_with("_spec") || inner.kind() == "type_alias";
+fn declared(part: SourceNode) -> Vec<String> {
+    let is_spec =
+        |inner: &SourceNode| inner.kind().ends_with("_spec") || inner.kind() == "type_alias";
     let specs = part.descendants().filter(is_spec);
     specs
         .flat_map(|spec| spec.fields("name"))
-        .map(Part::text)
+        .map(SourceNode::text)
         .collect()
 }
 
-fn function(part: Part) -> Function {
+fn function(part: SourceNode) -> Function {
     let groups = part
         .field("parameters")
         .into_iter()
-        .flat_map(Part::children);
+        .flat_map(SourceNode::children);
     // `a, b int` is two parameters.
-    let each = |group: Part| {
+    let each = |group: SourceNode| {
         let names = group
             .fields("name")
             .into_iter()

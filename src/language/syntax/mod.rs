@@ -6,16 +6,16 @@ mod go;
 mod java;
 mod javascript;
 mod mutation;
-mod part;
+mod node;
 mod python;
 mod rust;
 mod tokens;
 
-pub use mutation::Site;
+pub use mutation::MutationSite;
 pub use python::NameUse;
 pub use tokens::{Token, TokenKind};
 
-use part::Part;
+use node::SourceNode;
 use serde::Deserialize;
 use std::{
     collections::BTreeSet,
@@ -25,7 +25,7 @@ use std::{
 use tree_sitter::{ParseOptions, Parser, Tree};
 
 /// Classes and namespaces deeper than this are not looked into.
-const DEEPEST_NESTING: usize = 12;
+const MAX_NESTING_DEPTH: usize = 12;
 const PARSE_TIME: Duration = Duration::from_secs(20);
 /// In every grammar, the kinds of node that hold no code have one of these in their names.
 const PROSE: [&str; 3] = ["comment", "string", "char"];
@@ -57,7 +57,7 @@ pub struct Outline {
 
 #[derive(Clone, Debug)]
 pub struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub range: Range<usize>,
     /// What it defines; its own name comes first.
     pub names: Vec<String>,
@@ -70,7 +70,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum ItemKind {
     Package,
     /// With the header, module or package that it names.
     Import(String),
@@ -108,7 +108,7 @@ impl Item {
 
     pub fn function(&self) -> Option<&Function> {
         match &self.kind {
-            Kind::Function(function) => Some(function),
+            ItemKind::Function(function) => Some(function),
             _ => None,
         }
     }
@@ -150,7 +150,7 @@ impl Syntax {
         parser.parse_with_options(&mut from, None, Some(options))
     }
 
-    fn classify<'t>(self, part: Part<'t>) -> Shape<'t> {
+    fn classify<'t>(self, part: SourceNode<'t>) -> NodeRole<'t> {
         match self {
             Syntax::C | Syntax::Cpp => c_family::classify(part),
             Syntax::Java => java::classify(part),
@@ -168,7 +168,7 @@ impl Syntax {
                 ..Outline::default()
             };
         };
-        let root = Part {
+        let root = SourceNode {
             node: tree.root_node(),
             source,
         };
@@ -194,22 +194,22 @@ impl Syntax {
         outline
     }
 
-    fn items_in(self, body: Part, depth: usize) -> Vec<Item> {
+    fn items_in(self, body: SourceNode, depth: usize) -> Vec<Item> {
         let mut items = Vec::new();
         let mut prefix = None;
-        for part in body.children().filter(|_| depth < DEEPEST_NESTING) {
+        for part in body.children().filter(|_| depth < MAX_NESTING_DEPTH) {
             match self.classify(part) {
-                Shape::Nothing => {}
-                Shape::Prefix => prefix = prefix.or(Some(part.node.start_byte())),
-                Shape::Transparent => items.extend(self.items_in(part, depth + 1)),
-                Shape::Conditional { skipped } => {
+                NodeRole::Nothing => {}
+                NodeRole::Prefix => prefix = prefix.or(Some(part.node.start_byte())),
+                NodeRole::Transparent => items.extend(self.items_in(part, depth + 1)),
+                NodeRole::Conditional { skipped } => {
                     let inner = self.items_in(part, depth + 1).into_iter();
                     items.extend(inner.map(|item| Item {
                         is_disabled: item.is_disabled || skipped.contains(&item.range.start),
                         ..item
                     }));
                 }
-                Shape::Item { kind, names, body } => items.push(Item {
+                NodeRole::Item { kind, names, body } => items.push(Item {
                     kind,
                     range: prefix.take().unwrap_or(part.node.start_byte())..part.node.end_byte(),
                     names,
@@ -227,7 +227,7 @@ impl Syntax {
     }
 }
 
-fn lies_in_error(part: Part) -> bool {
+fn lies_in_error(part: SourceNode) -> bool {
     part.node.parent().is_some_and(|parent| parent.is_error())
 }
 
@@ -245,7 +245,9 @@ impl Outline {
     }
 
     pub fn package(&self) -> Option<&Item> {
-        self.items.iter().find(|item| item.kind == Kind::Package)
+        self.items
+            .iter()
+            .find(|item| item.kind == ItemKind::Package)
     }
 
     pub fn mentions(&self, name: &str) -> bool {
@@ -254,7 +256,7 @@ impl Outline {
 }
 
 /// What a node of a grammar is to an outline.
-enum Shape<'t> {
+enum NodeRole<'t> {
     Nothing,
     /// Belongs to the item after it, like an attribute.
     Prefix,
@@ -265,39 +267,39 @@ enum Shape<'t> {
         skipped: Range<usize>,
     },
     Item {
-        kind: Kind,
+        kind: ItemKind,
         names: Vec<String>,
-        body: Option<Part<'t>>,
+        body: Option<SourceNode<'t>>,
     },
 }
 
-impl<'t> Shape<'t> {
-    fn leaf(kind: Kind, names: impl IntoIterator<Item = String>) -> Self {
-        Shape::holding(kind, names, None)
+impl<'t> NodeRole<'t> {
+    fn leaf(kind: ItemKind, names: impl IntoIterator<Item = String>) -> Self {
+        NodeRole::holding(kind, names, None)
     }
 
     fn holding(
-        kind: Kind,
+        kind: ItemKind,
         names: impl IntoIterator<Item = String>,
-        body: Option<Part<'t>>,
+        body: Option<SourceNode<'t>>,
     ) -> Self {
         let names = names.into_iter().collect();
-        Shape::Item { kind, names, body }
+        NodeRole::Item { kind, names, body }
     }
 
     /// For the many nodes that have the fields `name` and `body`.
-    fn named(kind: Kind, part: Part<'t>) -> Self {
+    fn named(kind: ItemKind, part: SourceNode<'t>) -> Self {
         let body = part
             .field("body")
-            .filter(|_| !matches!(kind, Kind::Function(_)));
-        Shape::holding(kind, part.field_text("name"), body)
+            .filter(|_| !matches!(kind, ItemKind::Function(_)));
+        NodeRole::holding(kind, part.field_text("name"), body)
     }
 
-    fn of_any_other(part: Part) -> Self {
+    fn of_any_other(part: SourceNode) -> Self {
         match part.kind() {
-            "ERROR" => Shape::Transparent,
-            kind if kind.contains("comment") => Shape::Nothing,
-            _ => Shape::leaf(Kind::Fixture, None),
+            "ERROR" => NodeRole::Transparent,
+            kind if kind.contains("comment") => NodeRole::Nothing,
+            _ => NodeRole::leaf(ItemKind::Fixture, None),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Places where a small edit makes the kind of fault that people make.
 
-use super::{Syntax, part::Part};
+use super::{Syntax, node::SourceNode};
 use std::ops::Range;
 
 /// Nodes whose unnamed children are operators, in any of the grammars.
@@ -76,14 +76,14 @@ const OPPOSITE_FUNCTIONS: [[&str; 2]; 8] = [
 const TRUTHS: [[&str; 2]; 2] = [["true", "false"], ["True", "False"]];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
+pub struct MutationSite {
     pub range: Range<usize>,
     pub to: String,
 }
 
 impl Syntax {
     /// In the order of the source. A function's `main` is its author's own test, and never runs.
-    pub fn mutation_sites(self, source: &[u8], is_function: bool) -> Vec<Site> {
+    pub fn mutation_sites(self, source: &[u8], is_function: bool) -> Vec<MutationSite> {
         let Some(tree) = self.parse(source) else {
             return Vec::new();
         };
@@ -96,7 +96,7 @@ impl Syntax {
             item.function().is_some() && item.name() == "main" || item.mentions.contains("__name__")
         };
         let tests: Vec<_> = items.filter(|item| is_function && is_test(item)).collect();
-        let root = Part {
+        let root = SourceNode {
             node: tree.root_node(),
             source,
         };
@@ -111,8 +111,8 @@ impl Syntax {
     }
 }
 
-fn sites_at(part: Part) -> Vec<Site> {
-    let site = |part: Part, to| Site {
+fn sites_at(part: SourceNode) -> Vec<MutationSite> {
+    let site = |part: SourceNode, to| MutationSite {
         range: part.node.byte_range(),
         to,
     };
@@ -126,14 +126,14 @@ fn sites_at(part: Part) -> Vec<Site> {
     replacements.into_iter().map(|to| site(part, to)).collect()
 }
 
-fn parent(part: Part) -> Option<Part> {
+fn parent(part: SourceNode) -> Option<SourceNode> {
     let node = part.node.parent()?;
-    Some(Part { node, ..part })
+    Some(SourceNode { node, ..part })
 }
 
-fn replacements(token: Part) -> Vec<String> {
+fn replacements(token: SourceNode) -> Vec<String> {
     let text = token.text();
-    let within = parent(token).map_or("", Part::kind);
+    let within = parent(token).map_or("", SourceNode::kind);
     let partners = |pairs: &[[&str; 2]], both_ways: bool| -> Vec<String> {
         let partner = |[first, second]: &[&str; 2]| match () {
             _ if *first == text => Some(second.to_string()),
@@ -157,14 +157,14 @@ fn replacements(token: Part) -> Vec<String> {
     }
 }
 
-fn is_called(name: Part) -> bool {
+fn is_called(name: SourceNode) -> bool {
     let around = std::iter::successors(parent(name), |part| parent(*part));
     let after = name.source[name.node.end_byte()..].trim_ascii_start();
     after.starts_with(b"(") && around.take(2).any(|part| CALLS.contains(&part.kind()))
 }
 
 /// One more and one less, with the fraction or the suffix kept.
-fn neighbours(number: Part) -> Vec<String> {
+fn neighbours(number: SourceNode) -> Vec<String> {
     let text = number.text();
     let is_digit = |letter: char| letter.is_ascii_digit() || "-_'".contains(letter);
     let (digits, suffix) = text.split_at(text.find(|it| !is_digit(it)).unwrap_or(text.len()));
@@ -189,7 +189,7 @@ fn neighbours(number: Part) -> Vec<String> {
 }
 
 /// Where `part` says how far a loop goes: the expression that it stops at.
-fn loop_bound(part: Part) -> Option<Part> {
+fn loop_bound(part: SourceNode) -> Option<SourceNode> {
     let bound = match part.kind() {
         "range_expression" if part.children().count() == 2 => part.children().last(),
         "call" if part.field_text("function")? == "range" => {

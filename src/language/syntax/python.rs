@@ -1,29 +1,29 @@
-use super::{Function, Kind, Part, Shape, Syntax};
+use super::{Function, ItemKind, NodeRole, SourceNode, Syntax};
 use std::collections::{BTreeSet, HashSet};
 
-pub fn classify(part: Part) -> Shape {
+pub fn classify(part: SourceNode) -> NodeRole {
     match part.kind() {
         "import_statement" | "import_from_statement" | "future_import_statement" => {
             let module = part.field_text("module_name").or(part.field_text("name"));
-            Shape::leaf(
-                Kind::Import(module.unwrap_or_default()),
+            NodeRole::leaf(
+                ItemKind::Import(module.unwrap_or_default()),
                 part.identifiers().last(),
             )
         }
-        "decorated_definition" => part.field("definition").map_or(Shape::Nothing, classify),
-        "class_definition" => Shape::named(Kind::Type, part),
-        "function_definition" => Shape::named(Kind::Function(function(part)), part),
+        "decorated_definition" => part.field("definition").map_or(NodeRole::Nothing, classify),
+        "class_definition" => NodeRole::named(ItemKind::Type, part),
+        "function_definition" => NodeRole::named(ItemKind::Function(function(part)), part),
         "expression_statement" if part.children().count() == 1 => {
-            part.children().next().map_or(Shape::Nothing, classify)
+            part.children().next().map_or(NodeRole::Nothing, classify)
         }
-        "string" => Shape::Nothing,
-        "assignment" | "augmented_assignment" => Shape::leaf(Kind::Variable, bound_by(part)),
-        "ERROR" => Shape::Transparent,
-        _ => Shape::leaf(Kind::Statement, bound_by(part)),
+        "string" => NodeRole::Nothing,
+        "assignment" | "augmented_assignment" => NodeRole::leaf(ItemKind::Variable, bound_by(part)),
+        "ERROR" => NodeRole::Transparent,
+        _ => NodeRole::leaf(ItemKind::Statement, bound_by(part)),
     }
 }
 
-fn function(part: Part) -> Function {
+fn function(part: SourceNode) -> Function {
     let mut function = part.as_function();
     function.params.retain(|param| param != "/" && param != "*");
     let first = function
@@ -43,7 +43,7 @@ fn function(part: Part) -> Function {
 }
 
 /// The names that a statement gives a value to, or changes a part of.
-fn bound_by(statement: Part) -> Vec<String> {
+fn bound_by(statement: SourceNode) -> Vec<String> {
     let targets = statement
         .descendants()
         .filter_map(|part| match part.kind() {
@@ -54,7 +54,7 @@ fn bound_by(statement: Part) -> Vec<String> {
             "import_statement" | "import_from_statement" | "as_pattern_target" => Some(part),
             _ => None,
         });
-    targets.flat_map(Part::identifiers).collect()
+    targets.flat_map(SourceNode::identifiers).collect()
 }
 
 /// What a piece of Python does with plain names. An attribute or a keyword argument is none.
@@ -74,7 +74,7 @@ impl NameUse {
         };
         let node = tree.root_node();
         let (mut bound, mut labels) = (BTreeSet::new(), HashSet::new());
-        for part in (Part { node, source }).descendants() {
+        for part in (SourceNode { node, source }).descendants() {
             match part.kind() {
                 "assignment" | "augmented_assignment" | "for_statement" => {
                     found.assigned.extend(names_in_target(part.field("left")));
@@ -98,7 +98,7 @@ impl NameUse {
     }
 }
 
-fn names_in_target(target: Option<Part>) -> Vec<String> {
+fn names_in_target(target: Option<SourceNode>) -> Vec<String> {
     let (mut names, mut pending) = (Vec::new(), Vec::from_iter(target));
     while let Some(part) = pending.pop() {
         match part.kind() {

@@ -1,29 +1,32 @@
-use super::{Kind, Part, Shape};
+use super::{ItemKind, NodeRole, SourceNode};
 use std::ops::Range;
 
-pub fn classify(part: Part) -> Shape {
+pub fn classify(part: SourceNode) -> NodeRole {
     match part.kind() {
-        "attribute_item" => Shape::Prefix,
+        "attribute_item" => NodeRole::Prefix,
         // Such as `#![feature(test)]`: settings of the crate that the file came from.
-        "inner_attribute_item" => Shape::leaf(Kind::Package, None),
+        "inner_attribute_item" => NodeRole::leaf(ItemKind::Package, None),
         "use_declaration" | "extern_crate_declaration" => {
             let path = part.field_text("argument").or(part.field_text("name"));
-            Shape::leaf(Kind::Import(path.unwrap_or_default()), part.identifiers())
+            NodeRole::leaf(
+                ItemKind::Import(path.unwrap_or_default()),
+                part.identifiers(),
+            )
         }
         "mod_item" if part.field("body").is_none() => {
             let name = part.field_text("name").unwrap_or_default();
-            Shape::leaf(Kind::Import(format!("self::{name}")), [name])
+            NodeRole::leaf(ItemKind::Import(format!("self::{name}")), [name])
         }
-        "mod_item" => Shape::named(Kind::Scope, part),
+        "mod_item" => NodeRole::named(ItemKind::Scope, part),
         "struct_item" | "enum_item" | "trait_item" | "type_item" => {
-            Shape::leaf(Kind::Type, part.field_text("name"))
+            NodeRole::leaf(ItemKind::Type, part.field_text("name"))
         }
         "impl_item" => {
             let target = part.field("type").and_then(|target| {
                 let name = target.field("name").or(target.field("type"));
                 name.unwrap_or(target).identifiers().next()
             });
-            Shape::holding(Kind::Extension, target, part.field("body"))
+            NodeRole::holding(ItemKind::Extension, target, part.field("body"))
         }
         "function_item" => {
             let mut function = part.as_function();
@@ -35,14 +38,14 @@ pub fn classify(part: Part) -> Shape {
             let block = part.node.parent().and_then(|body| body.parent());
             function.is_for_trait =
                 block.is_some_and(|block| block.child_by_field_name("trait").is_some());
-            Shape::named(Kind::Function(function), part)
+            NodeRole::named(ItemKind::Function(function), part)
         }
-        "const_item" | "static_item" => Shape::leaf(Kind::Variable, part.field_text("name")),
-        "macro_invocation" | "expression_statement" => Shape::leaf(Kind::Statement, None),
-        _ => Shape::of_any_other(part),
+        "const_item" | "static_item" => NodeRole::leaf(ItemKind::Variable, part.field_text("name")),
+        "macro_invocation" | "expression_statement" => NodeRole::leaf(ItemKind::Statement, None),
+        _ => NodeRole::of_any_other(part),
     }
 }
 
-pub fn trait_clause(part: Part) -> Option<Range<usize>> {
+pub fn trait_clause(part: SourceNode) -> Option<Range<usize>> {
     Some(part.field("trait")?.node.start_byte()..part.field("type")?.node.start_byte())
 }

@@ -1,12 +1,12 @@
 //! Reads one `[[case]]`.
 
-use super::{Context, generate};
+use super::{CaseContext, generate};
 use crate::{
     model::{Answer, Bytes, CaseInput, CaseOptions, Input, Signature},
     problem::{
         files::decode_side_file,
-        manifest::Kind,
-        reader::{Item, Table},
+        manifest::ProblemKind,
+        reader::{TomlItem, TomlTable},
         values::{read_answer, read_argument},
     },
 };
@@ -21,12 +21,12 @@ const KEYS: [&str; 7] = [
     "expected_file",
     "hint",
 ];
-const LARGEST_SIDE_FILE: Bytes = Bytes::mib(256);
+const MAX_SIDE_FILE_SIZE: Bytes = Bytes::mib(256);
 
 /// One `[[case]]`, which a generator can make into many cases.
-pub struct Entry<'a> {
-    pub item: Item<'a>,
-    pub name: Option<(Item<'a>, &'a str)>,
+pub struct CaseEntry<'a> {
+    pub item: TomlItem<'a>,
+    pub name: Option<(TomlItem<'a>, &'a str)>,
     /// None at all where the input is faulty.
     pub inputs: Vec<CaseInput>,
     /// Its ids end in `#1`, `#2` and so on.
@@ -36,7 +36,7 @@ pub struct Entry<'a> {
     pub options: Arc<CaseOptions>,
 }
 
-pub fn read<'a>(item: Item<'a>, context: &Context) -> Option<Entry<'a>> {
+pub fn read<'a>(item: TomlItem<'a>, context: &CaseContext) -> Option<CaseEntry<'a>> {
     let table = item.table(&KEYS)?;
     let source = one_of(table, &["input", "input_file", "generate"]);
     let inputs = match source {
@@ -53,7 +53,7 @@ pub fn read<'a>(item: Item<'a>, context: &Context) -> Option<Entry<'a>> {
     let expected = one_of(table, &["expected", "expected_file"]);
     let needs_none = context.manifest.checking.has_only_an_interactor();
     let blank = needs_none.then(|| Answer::Text(Vec::new()));
-    Some(Entry {
+    Some(CaseEntry {
         options: context.manifest.options.clone(),
         item,
         name: table
@@ -64,11 +64,11 @@ pub fn read<'a>(item: Item<'a>, context: &Context) -> Option<Entry<'a>> {
         expected: expected
             .and_then(|item| read_expected(item, context))
             .or(blank),
-        hint: table.get("hint").and_then(Item::string),
+        hint: table.get("hint").and_then(TomlItem::string),
     })
 }
 
-fn one_of<'a>(table: Table<'a>, keys: &[&str]) -> Option<Item<'a>> {
+fn one_of<'a>(table: TomlTable<'a>, keys: &[&str]) -> Option<TomlItem<'a>> {
     let mut present = keys.iter().filter_map(|key| table.get(key));
     let first = present.next()?;
     for other in present {
@@ -81,7 +81,7 @@ fn one_of<'a>(table: Table<'a>, keys: &[&str]) -> Option<Item<'a>> {
     Some(first)
 }
 
-fn read_name(item: Item<'_>) -> Option<&str> {
+fn read_name(item: TomlItem<'_>) -> Option<&str> {
     let name = item.string()?;
     if name.trim().is_empty() || name.contains(char::is_control) {
         return item.reject("a case's name must be one line of text, and not empty");
@@ -89,27 +89,27 @@ fn read_name(item: Item<'_>) -> Option<&str> {
     Some(name)
 }
 
-fn read_input(item: Item, context: &Context) -> Option<CaseInput> {
+fn read_input(item: TomlItem, context: &CaseContext) -> Option<CaseInput> {
     context.case_allowance.spend(1, item)?;
     let input = match &context.manifest.kind {
-        Kind::Typed(signature) => read_arguments(inline_only(item)?, signature)?,
-        Kind::PlainText => Input::Text(read_text(item, context)?),
-        Kind::Unknown => return None,
+        ProblemKind::Typed(signature) => read_arguments(inline_only(item)?, signature)?,
+        ProblemKind::PlainText => Input::Text(read_text(item, context)?),
+        ProblemKind::Unknown => return None,
     };
     Some(CaseInput::Given(Arc::new(input)))
 }
 
-fn read_expected(item: Item, context: &Context) -> Option<Answer> {
+fn read_expected(item: TomlItem, context: &CaseContext) -> Option<Answer> {
     match &context.manifest.kind {
-        Kind::Typed(signature) => {
+        ProblemKind::Typed(signature) => {
             read_answer(inline_only(item)?, signature.answer_type()).map(Answer::Value)
         }
-        Kind::PlainText => read_text(item, context).map(Answer::Text),
-        Kind::Unknown => None,
+        ProblemKind::PlainText => read_text(item, context).map(Answer::Text),
+        ProblemKind::Unknown => None,
     }
 }
 
-fn inline_only(item: Item) -> Option<Item> {
+fn inline_only(item: TomlItem) -> Option<TomlItem> {
     match item.key().strip_suffix("_file") {
         Some(inline) => item.reject(format!(
             "`{inline}_file` is for plain-text problems; with a [function], write `{inline}`"
@@ -118,7 +118,7 @@ fn inline_only(item: Item) -> Option<Item> {
     }
 }
 
-fn read_arguments(item: Item, signature: &Signature) -> Option<Input> {
+fn read_arguments(item: TomlItem, signature: &Signature) -> Option<Input> {
     let names: Vec<_> = signature.params.iter().map(|param| &*param.name).collect();
     if !item.raw().is_table() {
         let example = names.join(" = ..., ");
@@ -137,7 +137,7 @@ fn read_arguments(item: Item, signature: &Signature) -> Option<Input> {
     (arguments.len() == names.len()).then_some(Input::Arguments(arguments))
 }
 
-fn read_text(item: Item, context: &Context) -> Option<Vec<u8>> {
+fn read_text(item: TomlItem, context: &CaseContext) -> Option<Vec<u8>> {
     if !item.key().ends_with("_file") {
         if item.raw().is_table() {
             return item.reject("this must be a string, since problem.toml has no [function]");
@@ -146,7 +146,7 @@ fn read_text(item: Item, context: &Context) -> Option<Vec<u8>> {
     }
     let file = item.existing_path(&[context.problem_folder, context.tests_folder])?;
     let bytes = file
-        .read(LARGEST_SIDE_FILE)
+        .read(MAX_SIDE_FILE_SIZE)
         .map_err(|error| error.to_string());
     let report = |cause| item.fault(format!("cannot read {file}: {cause}"));
     bytes.and_then(decode_side_file).map_err(report).ok()

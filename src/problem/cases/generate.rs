@@ -1,12 +1,12 @@
 //! Reads a case's `generate`.
 
-use super::Context;
+use super::CaseContext;
 use crate::{
     model::{CaseInput, Input, Param, Signature},
     problem::{
         generator::{Recipe, draw_arguments},
-        manifest::{Kind, read_narrowed},
-        reader::{Item, Table},
+        manifest::{ProblemKind, read_narrowed},
+        reader::{TomlItem, TomlTable},
     },
 };
 use std::sync::Arc;
@@ -14,11 +14,11 @@ use toml::de::DeValue;
 
 const DEFAULT_SEED: u64 = 1;
 
-pub fn has_count(item: Item) -> bool {
+pub fn has_count(item: TomlItem) -> bool {
     item.key() == "generate" && item.raw().get("count").is_some()
 }
 
-pub fn read(item: Item, context: &Context) -> Option<Vec<CaseInput>> {
+pub fn read(item: TomlItem, context: &CaseContext) -> Option<Vec<CaseInput>> {
     let table = item.table(&["seed", "count", "params", "program", "args"])?;
     let seed = table.get("seed").and_then(|seed| seed.at_least(0));
     let count = table.get("count").and_then(|count| count.at_least(1));
@@ -33,13 +33,13 @@ pub fn read(item: Item, context: &Context) -> Option<Vec<CaseInput>> {
         args.fault("`args` goes only with a `program`");
     }
     let recipes = match &context.manifest.kind {
-        Kind::Typed(signature) => read_recipes(table, signature)?,
-        Kind::PlainText => {
+        ProblemKind::Typed(signature) => read_recipes(table, signature)?,
+        ProblemKind::PlainText => {
             return item.reject(
                 "without a [function], `generate` needs a `program` that prints the input",
             );
         }
-        Kind::Unknown => return None,
+        ProblemKind::Unknown => return None,
     };
     let largest = recipes
         .iter()
@@ -58,7 +58,7 @@ pub fn read(item: Item, context: &Context) -> Option<Vec<CaseInput>> {
     )
 }
 
-fn read_recipes(generate: Table, signature: &Signature) -> Option<Vec<Recipe>> {
+fn read_recipes(generate: TomlTable, signature: &Signature) -> Option<Vec<Recipe>> {
     let names: Vec<_> = signature.params.iter().map(|param| &*param.name).collect();
     let narrowed = match generate.get("params") {
         Some(item) => Some(item.table(&names)?),
@@ -79,17 +79,17 @@ fn read_recipes(generate: Table, signature: &Signature) -> Option<Vec<Recipe>> {
 }
 
 fn from_program(
-    generate: Table,
+    generate: TomlTable,
     seed: u64,
     count: u64,
-    context: &Context,
+    context: &CaseContext,
 ) -> Option<Vec<CaseInput>> {
     if let Some(params) = generate.get("params") {
         params.fault("`params` is for the built-in generator; a `program` takes `args`");
     }
     let args = generate
         .get("args")
-        .and_then(Item::array)
+        .and_then(TomlItem::array)
         .unwrap_or_default();
     let args: Vec<_> = args.into_iter().filter_map(read_arg).collect();
     let folders = [context.problem_folder, context.tests_folder];
@@ -106,7 +106,7 @@ fn from_program(
     Some((seed..seed + count).map(case).collect())
 }
 
-fn read_arg(item: Item) -> Option<String> {
+fn read_arg(item: TomlItem) -> Option<String> {
     if let DeValue::Integer(_) = item.raw() {
         return item.integer().map(|number| number.to_string());
     }

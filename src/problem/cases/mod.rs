@@ -1,40 +1,44 @@
 //! Reads the files in `tests/`, each of which is a group of cases.
 
-mod allowance;
 mod entry;
 mod generate;
 mod naming;
+mod quota;
 
 use super::{
-    error::Findings,
-    files::Place,
+    error::Diagnostics,
+    files::ProblemPath,
     manifest::Manifest,
-    reader::{Item, read_toml},
+    reader::{TomlItem, read_toml},
 };
 use crate::model::{Group, Scoring};
-use allowance::Allowance;
+use quota::Quota;
 
 const SCORINGS: [(&str, Scoring); 2] = [("each", Scoring::Each), ("all", Scoring::All)];
-const MOST_POINTS: f64 = 1e9;
+const MAX_POINTS: f64 = 1e9;
 
 /// What every case of a problem is read against.
-struct Context<'a> {
-    problem_folder: &'a Place,
-    tests_folder: &'a Place,
+struct CaseContext<'a> {
+    problem_folder: &'a ProblemPath,
+    tests_folder: &'a ProblemPath,
     manifest: &'a Manifest,
-    case_allowance: Allowance,
-    value_allowance: Allowance,
+    case_allowance: Quota,
+    value_allowance: Quota,
 }
 
 /// In report order.
-pub fn read_groups(folder: &Place, manifest: &Manifest, findings: &mut Findings) -> Vec<Group> {
+pub fn read_groups(
+    folder: &ProblemPath,
+    manifest: &Manifest,
+    findings: &mut Diagnostics,
+) -> Vec<Group> {
     let tests = folder.join("tests");
-    let context = Context {
+    let context = CaseContext {
         problem_folder: folder,
         tests_folder: &tests,
         manifest,
-        case_allowance: Allowance::new(100_000, "cases"),
-        value_allowance: Allowance::new(
+        case_allowance: Quota::new(100_000, "cases"),
+        value_allowance: Quota::new(
             50_000_000,
             "generated values, counted at their largest size",
         ),
@@ -80,11 +84,11 @@ pub fn read_groups(folder: &Place, manifest: &Manifest, findings: &mut Findings)
 
 /// The group, and whether its file says `hidden = true`. `None` where faults leave no case
 /// standing, which is not the same as having none.
-fn read_group(root: Item, name: &str, context: &Context) -> Option<(Group, bool)> {
+fn read_group(root: TomlItem, name: &str, context: &CaseContext) -> Option<(Group, bool)> {
     let table = root.table(&["points", "scoring", "hidden", "case"])?;
     let points = table.get("points").and_then(read_points);
     let scoring = table.get("scoring").and_then(|item| item.word(&SCORINGS));
-    let hidden = table.get("hidden").and_then(Item::boolean);
+    let hidden = table.get("hidden").and_then(TomlItem::boolean);
     let items = match table.get("case") {
         Some(item) => item.repeated("case")?,
         None if table.attempts("case") => return None,
@@ -102,7 +106,7 @@ fn read_group(root: Item, name: &str, context: &Context) -> Option<(Group, bool)
     Some((group, hidden == Some(true)))
 }
 
-fn read_points(item: Item) -> Option<f64> {
-    let points = Some(item.non_negative_number()?).filter(|points| *points <= MOST_POINTS);
-    points.or_else(|| item.reject(format!("`points` can be at most {MOST_POINTS}")))
+fn read_points(item: TomlItem) -> Option<f64> {
+    let points = Some(item.non_negative_number()?).filter(|points| *points <= MAX_POINTS);
+    points.or_else(|| item.reject(format!("`points` can be at most {MAX_POINTS}")))
 }

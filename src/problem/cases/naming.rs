@@ -1,9 +1,9 @@
 //! Gives each case of a group an id of its own.
 
-use super::entry::Entry;
+use super::entry::CaseEntry;
 use crate::{
     model::{Case, CaseInput, Input, Location},
-    problem::{reader::Item, wording::quoted},
+    problem::{format::quoted, reader::TomlItem},
 };
 use std::{
     collections::HashMap,
@@ -13,8 +13,8 @@ use std::{
 
 const HASH_DIGITS: usize = 8;
 
-pub fn into_cases(group: &str, entries: Vec<Entry>) -> Vec<Case> {
-    let mut names = Names::default();
+pub fn into_cases(group: &str, entries: Vec<CaseEntry>) -> Vec<Case> {
+    let mut names = CaseIds::default();
     // Chosen names come first, so that a made-up one gives way to them.
     for entry in &entries {
         if let Some((item, name)) = entry.name {
@@ -47,7 +47,7 @@ pub fn into_cases(group: &str, entries: Vec<Entry>) -> Vec<Case> {
     cases
 }
 
-fn case_names(name: &str, entry: &Entry) -> Vec<String> {
+fn case_names(name: &str, entry: &CaseEntry) -> Vec<String> {
     if !entry.numbered {
         return vec![name.to_owned()];
     }
@@ -56,13 +56,13 @@ fn case_names(name: &str, entry: &Entry) -> Vec<String> {
 }
 
 #[derive(Default)]
-struct Names<'a> {
-    owners: HashMap<String, Item<'a>>,
+struct CaseIds<'a> {
+    owners: HashMap<String, TomlItem<'a>>,
     hash_uses: HashMap<String, usize>,
 }
 
-impl<'a> Names<'a> {
-    fn claim(&mut self, name: &str, item: Item<'a>, entry: &Entry) {
+impl<'a> CaseIds<'a> {
+    fn claim(&mut self, name: &str, item: TomlItem<'a>, entry: &CaseEntry) {
         let bare = entry.numbered.then(|| name.to_owned());
         for name in bare.into_iter().chain(case_names(name, entry)) {
             if let Some(owner) = self.owners.get(&name) {
@@ -74,7 +74,7 @@ impl<'a> Names<'a> {
     }
 
     /// A hash, and unlike a position it survives edits to the other cases.
-    fn make_up(&mut self, input: &CaseInput, entry: &Entry<'a>) -> String {
+    fn make_up(&mut self, input: &CaseInput, entry: &CaseEntry<'a>) -> String {
         let hash = short_hash(input);
         let uses = self.hash_uses.entry(hash.clone()).or_default();
         loop {

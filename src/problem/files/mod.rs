@@ -1,11 +1,11 @@
 //! A problem's files, wherever they are kept and however they were saved.
 
 mod encoding;
-mod place;
+mod path;
 mod stored;
 mod walk;
 
 pub use encoding::{decode_side_file, decode_toml};
-pub use place::{Place, without_dots};
+pub use path::{ProblemPath, without_dots};
 pub use stored::{in_memory, read_test_file, stored};
 pub use walk::walk;

@@ -1,6 +1,6 @@
 //! Test files that are too large to keep in memory all at once.
 
-use super::{Place, decode_side_file};
+use super::{ProblemPath, decode_side_file};
 use crate::model::{Bytes, Failure, Input, StoredInput};
 use std::{
     borrow::Cow,
@@ -9,23 +9,23 @@ use std::{
     sync::Arc,
 };
 
-const LARGEST_TEST_FILE: Bytes = Bytes::mib(1024);
+const MAX_TEST_FILE_SIZE: Bytes = Bytes::mib(1024);
 
 /// The error names the cause, not the path.
 pub fn read_test_file(path: &Path) -> Result<Vec<u8>, String> {
-    let bytes = Place::Disk(path.to_owned()).read(LARGEST_TEST_FILE);
+    let bytes = ProblemPath::Disk(path.to_owned()).read(MAX_TEST_FILE_SIZE);
     decode_side_file(bytes.map_err(|error| error.to_string())?)
 }
 
 /// What stands in for `text`, which the file holds.
 pub fn stored(path: PathBuf, text: Vec<u8>) -> Input {
-    if text.len() <= Failure::LARGEST_VALUE {
+    if text.len() <= Failure::MAX_VALUE_SIZE {
         return Input::Text(text);
     }
     Input::Stored(Arc::new(StoredInput {
         path,
         size: text.len(),
-        opening: text[..Failure::LARGEST_VALUE].to_vec(),
+        opening: text[..Failure::MAX_VALUE_SIZE].to_vec(),
         fingerprint: Input::Text(text).fingerprint(),
     }))
 }

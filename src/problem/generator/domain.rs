@@ -2,9 +2,9 @@ use crate::model::{Bounds, Constraints, Range, Type, Value};
 
 const DEFAULT_MAGNITUDE: i64 = 100;
 /// A range of doubles has at least this many steps, where their precision allows.
-const FEWEST_STEPS: f64 = 1e6;
+const MIN_STEPS: f64 = 1e6;
 /// Whole numbers up to this stay apart when divided by a power of ten.
-const LARGEST_STEP_NUMBER: f64 = 1e15;
+const MAX_STEP_NUMBER: f64 = 1e15;
 
 /// The scalars that may be drawn, numbered from 0 in rising order. Sorting and avoiding
 /// repeats are done on those numbers, and so work alike for every type.
@@ -53,10 +53,10 @@ impl Domain {
     /// Only operations that IEEE 754 defines exactly are used, so every machine agrees.
     fn doubles(range: Bounds<f64>, wanted: usize) -> Self {
         let magnitude = range.min.abs().max(range.max.abs());
-        let fewest = FEWEST_STEPS.max(wanted as f64 + 1.0);
+        let fewest = MIN_STEPS.max(wanted as f64 + 1.0);
         let decimal = (0..=15)
             .map(|places| 10_u64.pow(places) as f64)
-            .take_while(|scale| magnitude * scale <= LARGEST_STEP_NUMBER)
+            .take_while(|scale| magnitude * scale <= MAX_STEP_NUMBER)
             .find(|scale| (range.max - range.min) * scale >= fewest);
         let (times, over) = match decimal {
             Some(scale) => (1.0, scale),

@@ -9,7 +9,7 @@ use crate::model::{Bounds, Constraints, Param, Range, Signature, Type, Value};
 /// Keeps these streams apart from those of a problem's own `generate`.
 const STREAM: u64 = u64::MAX;
 /// Lengths are cut so that an argument stays near this many values, if its bounds allow.
-const MOST_VALUES: usize = 200_000;
+const MAX_VALUES: usize = 200_000;
 const REACHES: [i64; 8] = [1, 2, 3, 5, 10, 30, 1000, i64::MAX];
 
 /// Valid for `signature`, with no dimension longer than `longest` unless its minimum is.
@@ -33,7 +33,7 @@ pub fn draw_varied(
         let mut recipe = Recipe::new(&param.ty, &param.constraints).map_err(cannot)?;
         let innermost = recipe.size.last().copied();
         let is_staircase = narrow_size(&mut recipe.size, longest, &mut stream(1, shares_shape));
-        if recipe.largest_size() > 25 * MOST_VALUES as u64 {
+        if recipe.largest_size() > 25 * MAX_VALUES as u64 {
             return Err(cannot("even its smallest size is too large".to_owned()));
         }
         if !recipe.jagged {
@@ -61,7 +61,7 @@ pub fn draw_varied(
 /// Says whether jagged rows should each be one longer than the last.
 fn narrow_size(size: &mut [Bounds<usize>], longest: usize, random: &mut Random) -> bool {
     let is_staircase = random.up_to(1) == 0;
-    let mut room = MOST_VALUES;
+    let mut room = MAX_VALUES;
     for bounds in size.iter_mut() {
         let Bounds { min, max } = *bounds;
         let max = max.min(longest).min(room).max(min);

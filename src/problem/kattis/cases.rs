@@ -1,30 +1,30 @@
 //! Reads the test files into cases.
 
 use super::{
-    data::{CaseFiles, Folder, Item},
-    files::Files,
+    data::{CaseFiles, DataGroup, DataItem},
+    files::PackageFiles,
     flags,
     metadata::{Metadata, Version},
 };
 use crate::{
     model::{Answer, Case, CaseInput, CaseOptions, Checking, Group, Input, Scoring},
-    problem::{error::Findings, files::stored},
+    problem::{error::Diagnostics, files::stored},
 };
 use std::sync::Arc;
 
 struct Reader<'a> {
-    files: &'a Files,
+    files: &'a PackageFiles,
     metadata: &'a Metadata,
     checking: &'a Checking,
 }
 
 /// One for each run of cases that lie side by side in a group.
 pub fn groups(
-    files: &Files,
+    files: &PackageFiles,
     metadata: &Metadata,
-    data: &Folder,
+    data: &DataGroup,
     checking: &Checking,
-    findings: &mut Findings,
+    findings: &mut Diagnostics,
 ) -> Vec<Group> {
     let reader = Reader {
         files,
@@ -35,16 +35,17 @@ pub fn groups(
 }
 
 impl Reader<'_> {
-    fn groups(&self, folder: &Folder, findings: &mut Findings) -> Vec<Group> {
+    fn groups(&self, folder: &DataGroup, findings: &mut Diagnostics) -> Vec<Group> {
         let mut groups = Vec::new();
-        let are_cases = |a: &Item, b: &Item| matches!((a, b), (Item::Case(_), Item::Case(_)));
+        let are_cases =
+            |a: &DataItem, b: &DataItem| matches!((a, b), (DataItem::Case(_), DataItem::Case(_)));
         let hidden = folder.name.starts_with("secret");
         for items in folder.items.chunk_by(are_cases) {
             let mut cases = Vec::new();
             for item in items {
                 match item {
-                    Item::Group(group) => groups.extend(self.groups(group, findings)),
-                    Item::Case(case) => cases.extend(findings.note(self.case(case, hidden))),
+                    DataItem::Group(group) => groups.extend(self.groups(group, findings)),
+                    DataItem::Case(case) => cases.extend(findings.note(self.case(case, hidden))),
                 }
             }
             groups.extend((!cases.is_empty()).then(|| Group {

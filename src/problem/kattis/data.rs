@@ -2,11 +2,11 @@
 
 use super::{
     NO_FILES,
-    files::Files,
+    files::PackageFiles,
     metadata::{Metadata, Version},
     settings::{Arguments, Current, Legacy},
 };
-use crate::{model::ValidatorArgs, problem::error::Findings};
+use crate::{model::ValidatorArgs, problem::error::Diagnostics};
 use std::{collections::HashMap, path::PathBuf};
 use walkdir::WalkDir;
 
@@ -18,11 +18,11 @@ const FOR_VALIDATORS: [&str; 4] = [
     "invalid_output",
     "valid_output",
 ];
-const MOST_ENTRIES: usize = 500_000;
+const MAX_ENTRIES: usize = 500_000;
 
 /// A group.
 #[derive(Default)]
-pub struct Folder {
+pub struct DataGroup {
     /// Its path under `data/`, which is empty for that folder itself.
     pub name: String,
     /// With what it inherits. `None` where the package has the current format's groups.
@@ -30,12 +30,12 @@ pub struct Folder {
     pub current: Current,
     arguments: Arguments,
     /// In judging order. No group among them is empty.
-    pub items: Vec<Item>,
+    pub items: Vec<DataItem>,
 }
 
-pub enum Item {
+pub enum DataItem {
     Case(CaseFiles),
-    Group(Box<Folder>),
+    Group(Box<DataGroup>),
 }
 
 pub struct CaseFiles {
@@ -45,11 +45,11 @@ pub struct CaseFiles {
     pub hint: Option<String>,
 }
 
-impl Folder {
+impl DataGroup {
     pub fn cases(&self) -> Vec<&CaseFiles> {
         let cases = self.items.iter().flat_map(|item| match item {
-            Item::Case(case) => vec![case],
-            Item::Group(group) => group.cases(),
+            DataItem::Case(case) => vec![case],
+            DataItem::Group(group) => group.cases(),
         });
         cases.collect()
     }
@@ -57,8 +57,8 @@ impl Folder {
     /// At every depth.
     pub fn group_names(&self) -> Vec<&str> {
         let groups = self.items.iter().flat_map(|item| match item {
-            Item::Case(_) => Vec::new(),
-            Item::Group(group) => [vec![&*group.name], group.group_names()].concat(),
+            DataItem::Case(_) => Vec::new(),
+            DataItem::Group(group) => [vec![&*group.name], group.group_names()].concat(),
         });
         groups.collect()
     }
@@ -70,23 +70,23 @@ impl Folder {
 }
 
 struct Finder<'a> {
-    files: &'a Files,
-    findings: &'a mut Findings,
+    files: &'a PackageFiles,
+    findings: &'a mut Diagnostics,
     /// The folders that are being read, by which a link to one of them is noticed.
     open: Vec<PathBuf>,
     entries: usize,
 }
 
-pub fn read(files: &Files, metadata: &Metadata, findings: &mut Findings) -> Folder {
+pub fn read(files: &PackageFiles, metadata: &Metadata, findings: &mut Diagnostics) -> DataGroup {
     let mut entries = WalkDir::new(files.root.join("data")).into_iter().flatten();
     let is_legacy = match metadata.version {
         Version::Legacy => true,
         Version::Draft => entries.any(|entry| entry.file_name() == LEGACY_FILE),
         Version::Current => false,
     };
-    let outside = Folder {
+    let outside = DataGroup {
         legacy: is_legacy.then(Legacy::default),
-        ..Folder::default()
+        ..DataGroup::default()
     };
     let mut finder = Finder {
         files,
@@ -121,8 +121,8 @@ fn in_data(folder: &str, name: &str) -> String {
 }
 
 impl Finder<'_> {
-    fn group(&mut self, name: String, parent: &Folder) -> Result<Folder, String> {
-        let (files, mut group) = (self.files, Folder::default());
+    fn group(&mut self, name: String, parent: &DataGroup) -> Result<DataGroup, String> {
+        let (files, mut group) = (self.files, DataGroup::default());
         let (own, other) = match parent.legacy {
             Some(_) => (in_data(&name, LEGACY_FILE), in_data(&name, CURRENT_FILE)),
             None => (in_data(&name, CURRENT_FILE), in_data(&name, LEGACY_FILE)),
@@ -145,11 +145,11 @@ impl Finder<'_> {
         };
         group.arguments = arguments.map_err(|cause| format!("{}: {cause}", files.shown(&own)))?;
         group.items = self.items(&name, &group)?;
-        Ok(Folder { name, ..group })
+        Ok(DataGroup { name, ..group })
     }
 
     /// `folder` is the group's own, or a plain one within it.
-    fn items(&mut self, folder: &str, group: &Folder) -> Result<Vec<Item>, String> {
+    fn items(&mut self, folder: &str, group: &DataGroup) -> Result<Vec<DataItem>, String> {
         let (files, path) = (self.files, in_data(folder, ""));
         let mut names = files.names_in(&path)?;
         if names.is_empty() {
@@ -162,9 +162,9 @@ impl Finder<'_> {
                 "{} is a link to a folder that holds it",
                 files.shown(&path)
             ));
-        } else if self.entries > MOST_ENTRIES {
+        } else if self.entries > MAX_ENTRIES {
             return Err(format!(
-                "{} has over {MOST_ENTRIES} files",
+                "{} has over {MAX_ENTRIES} files",
                 files.shown("data")
             ));
         }
@@ -179,7 +179,12 @@ impl Finder<'_> {
         Ok(items)
     }
 
-    fn item(&mut self, folder: &str, name: &str, group: &Folder) -> Result<Vec<Item>, String> {
+    fn item(
+        &mut self,
+        folder: &str,
+        name: &str,
+        group: &DataGroup,
+    ) -> Result<Vec<DataItem>, String> {
         let (files, id, path) = (self.files, beneath(folder, name), in_data(folder, name));
         let (shown, is_folder) = (files.shown(&path), files.is_folder(&path));
         if folder.is_empty() && !(is_folder && matches!(name, "sample" | "secret")) {
@@ -195,7 +200,7 @@ impl Finder<'_> {
                 return Err(format!("{shown} has no .in file"));
             }
             let case = id.strip_suffix(".in").map(|id| self.case(id, group));
-            return Ok(Vec::from_iter(case.transpose()?.map(Item::Case)));
+            return Ok(Vec::from_iter(case.transpose()?.map(DataItem::Case)));
         }
         let is_group = group.legacy.is_some() || folder.is_empty();
         if name.ends_with(".files") && group.legacy.is_none() {
@@ -208,11 +213,13 @@ impl Finder<'_> {
             ))
         } else {
             let group = Some(self.group(id, group)?).filter(|group| !group.items.is_empty());
-            Ok(Vec::from_iter(group.map(|group| Item::Group(group.into()))))
+            Ok(Vec::from_iter(
+                group.map(|group| DataItem::Group(group.into())),
+            ))
         }
     }
 
-    fn case(&self, id: &str, group: &Folder) -> Result<CaseFiles, String> {
+    fn case(&self, id: &str, group: &DataGroup) -> Result<CaseFiles, String> {
         let (files, yaml) = (self.files, format!("data/{id}.yaml"));
         let own: Current = match group.legacy {
             Some(_) => Current::default(),
@@ -229,7 +236,7 @@ impl Finder<'_> {
 }
 
 /// A line for each folder of tests for the validators.
-pub fn unchecked(files: &Files) -> Vec<String> {
+pub fn unchecked(files: &PackageFiles) -> Vec<String> {
     let folders = FOR_VALIDATORS.iter().map(|name| in_data("", name));
     let folders = folders.filter(|folder| files.is_folder(folder));
     let line = |folder: String| {

@@ -3,8 +3,8 @@
 use super::unpack;
 use crate::{
     junk,
-    model::{Bytes, Location, Saved, SavedFile},
-    problem::files::{Place, decode_toml, read_test_file},
+    model::{Bytes, FileSet, Location, SavedFile},
+    problem::files::{ProblemPath, decode_toml, read_test_file},
 };
 use serde::de::DeserializeOwned;
 use std::{
@@ -16,11 +16,11 @@ use std::{
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-const LARGEST_TEXT: Bytes = Bytes::mib(4);
-const LARGEST_PROGRAM: Bytes = Bytes::mib(64);
+const MAX_TEXT_SIZE: Bytes = Bytes::mib(4);
+const MAX_PROGRAM_SIZE: Bytes = Bytes::mib(64);
 
 #[derive(Clone, Debug)]
-pub struct Files {
+pub struct PackageFiles {
     /// Canonical.
     pub root: PathBuf,
     /// The folder or zip as the user named it.
@@ -30,13 +30,13 @@ pub struct Files {
     pub constants: BTreeMap<String, String>,
 }
 
-impl Files {
-    pub fn open(origin: &Path) -> Result<Files, String> {
+impl PackageFiles {
+    pub fn open(origin: &Path) -> Result<PackageFiles, String> {
         let unusable = |cause: String| format!("{}: {cause}", origin.display());
         let unpacked = origin.is_file().then(|| unpack::unpack(origin));
         let unpacked = unpacked.transpose().map_err(unusable)?;
         let root = unpacked.as_ref().map_or(origin, TempDir::path);
-        Ok(Files {
+        Ok(PackageFiles {
             root: root.canonicalize().map_err(|it| unusable(it.to_string()))?,
             origin: origin.to_owned(),
             unpacked: unpacked.map(Arc::new),
@@ -75,9 +75,9 @@ impl Files {
         if !self.is_folder(folder) {
             return Ok(Vec::new());
         }
-        let children = Place::Disk(self.real(folder)?).children();
+        let children = ProblemPath::Disk(self.real(folder)?).children();
         let children = children.map_err(|error| self.unreadable(folder, error))?;
-        let names = children.iter().map(Place::name);
+        let names = children.iter().map(ProblemPath::name);
         Ok(names.filter(|name| !name.starts_with('-')).collect())
     }
 
@@ -86,7 +86,7 @@ impl Files {
     }
 
     fn bytes(&self, path: &str, limit: Bytes) -> Result<Vec<u8>, String> {
-        let bytes = Place::Disk(self.real(path)?).read(limit);
+        let bytes = ProblemPath::Disk(self.real(path)?).read(limit);
         bytes.map_err(|error| self.unreadable(path, error))
     }
 
@@ -95,7 +95,7 @@ impl Files {
         if self.root.join(path).symlink_metadata().is_err() {
             return Ok(None);
         }
-        let (text, _) = decode_toml(self.bytes(path, LARGEST_TEXT)?);
+        let (text, _) = decode_toml(self.bytes(path, MAX_TEXT_SIZE)?);
         Ok(Some(self.filled(text)))
     }
 
@@ -136,7 +136,7 @@ impl Files {
     }
 
     /// With the constants filled in.
-    pub fn saved(&self, path: &str) -> Result<Saved, String> {
+    pub fn saved(&self, path: &str) -> Result<FileSet, String> {
         let name = path.rsplit('/').next().unwrap_or(path).to_owned();
         let start = self.real(path)?;
         let entries = WalkDir::new(&start).follow_links(true).sort_by_file_name();
@@ -146,7 +146,7 @@ impl Files {
                 || !name.starts_with('-')
                     && !junk::is_junk(entry.path(), entry.file_type().is_dir())
         };
-        let (mut files, mut room) = (Vec::new(), LARGEST_PROGRAM);
+        let (mut files, mut room) = (Vec::new(), MAX_PROGRAM_SIZE);
         for entry in entries.into_iter().filter_entry(is_kept) {
             let entry = entry.map_err(|error| self.unreadable(path, error))?;
             let within = entry.path().strip_prefix(&start).unwrap_or(entry.path());
@@ -170,6 +170,6 @@ impl Files {
                 executable: mode & 0o111 != 0,
             });
         }
-        Ok(Saved { name, files })
+        Ok(FileSet { name, files })
     }
 }

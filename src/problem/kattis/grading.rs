@@ -1,14 +1,14 @@
 //! Turns each format's settings for groups into a rubric.
 
 use super::{
-    data::{Folder, Item},
+    data::{DataGroup, DataItem},
     flags::words,
     metadata::{Metadata, check_words, scalar},
     settings::{Aggregation, Grading, Legacy, OnReject},
 };
 use crate::{
-    model::{Combine, Crediting, Member, Passing, Rubric, Worth},
-    problem::{error::Findings, wording::quoted},
+    model::{CasePoints, Combine, GroupMember, GroupTree, PartialCredit, Passing},
+    problem::{error::Diagnostics, format::quoted},
 };
 use serde_json::Value;
 
@@ -25,72 +25,72 @@ const GRADER_FLAGS: [&str; 10] = [
     "accept_if_any_accepted",
 ];
 
-struct Grader<'a> {
+struct GroupTreeBuilder<'a> {
     metadata: &'a Metadata,
     has_validator: bool,
-    findings: &'a mut Findings,
+    findings: &'a mut Diagnostics,
     /// The groups that are done, in order.
     earlier: Vec<String>,
 }
 
-pub fn rubric(
-    data: &Folder,
+pub fn group_tree(
+    data: &DataGroup,
     metadata: &Metadata,
     has_validator: bool,
-    findings: &mut Findings,
-) -> Rubric {
-    let mut grader = Grader {
+    findings: &mut Diagnostics,
+) -> GroupTree {
+    let mut grader = GroupTreeBuilder {
         metadata,
         has_validator,
         findings,
         // A package with no samples may still require them.
         earlier: vec!["sample".to_owned()],
     };
-    grader.rubric(data, false)
+    grader.group_tree(data, false)
 }
 
-impl Grader<'_> {
-    fn rubric(&mut self, folder: &Folder, is_within_bounds: bool) -> Rubric {
+impl GroupTreeBuilder<'_> {
+    fn group_tree(&mut self, folder: &DataGroup, is_within_bounds: bool) -> GroupTree {
         let own = match &folder.legacy {
             Some(settings) => self.legacy(settings),
             None => self.current(folder, is_within_bounds),
         };
         let about = |cause| format!("the group data/{}: {cause}", folder.name);
-        let (mut rubric, ignores_sample) =
+        let (mut group_tree, ignores_sample) =
             self.findings.note(own.map_err(about)).unwrap_or_default();
         for item in &folder.items {
-            rubric.members.push(match item {
-                Item::Case(_) => Member::Case,
-                Item::Group(group) => Member::Group(Rubric {
+            group_tree.members.push(match item {
+                DataItem::Case(_) => GroupMember::Case,
+                DataItem::Group(group) => GroupMember::Group(GroupTree {
                     is_ignored: ignores_sample && group.name == "sample" && folder.items.len() > 1,
-                    ..self.rubric(group, rubric.ceiling.is_some())
+                    ..self.group_tree(group, group_tree.ceiling.is_some())
                 }),
             });
         }
         self.earlier.push(folder.name.clone());
-        rubric.name = folder.name.clone();
+        group_tree.name = folder.name.clone();
         if self.metadata.is_scoring {
-            return rubric;
+            return group_tree;
         }
-        if rubric.passing != Passing::All || ignores_sample && folder.name.is_empty() {
+        if group_tree.passing != Passing::All || ignores_sample && folder.name.is_empty() {
             let cause = "its grader_flags can give the points in spite of a failed case, whose verdict still shows";
             self.findings.warnings.push(about(cause.to_owned()));
         }
         let has_points = matches!(&*folder.name, "" | "secret");
-        Rubric {
+        GroupTree {
             combine: Combine::AllOrNothing(if has_points {
                 self.metadata.points
             } else {
                 0.0
             }),
-            worth: Worth::default(),
+            worth: CasePoints::default(),
             ceiling: None,
-            ..rubric
+            ..group_tree
         }
     }
 
     /// With whether it ignores the samples.
-    fn legacy(&self, settings: &Legacy) -> Result<(Rubric, bool), String> {
+    fn legacy(&self, settings: &Legacy) -> Result<(GroupTree, bool), String> {
         if settings.grading == Some(Grading::Custom) {
             return Err("gavel does not support a custom grader (`grading: custom`)".to_owned());
         }
@@ -105,7 +105,7 @@ impl Grader<'_> {
         let score = |key, value: &Option<Value>, usual| {
             value.as_ref().map_or(Ok(usual), |it| number(key, it))
         };
-        let rubric = Rubric {
+        let group_tree = GroupTree {
             combine: match last_of(&GRADER_FLAGS[..4]).map(String::as_str) {
                 Some("avg") => Combine::Average,
                 Some("min") => Combine::Least,
@@ -118,27 +118,31 @@ impl Grader<'_> {
                 _ => Passing::All,
             },
             stops: settings.on_reject != Some(OnReject::Continue),
-            worth: Worth {
+            worth: CasePoints {
                 accepted: score("accept_score", &settings.accept_score, 1.0)?,
                 rejected: score("reject_score", &settings.reject_score, 0.0)?,
                 credit: match self.has_validator && self.metadata.validator_scores {
-                    true => Crediting::Optional,
-                    false => Crediting::Bounded,
+                    true => PartialCredit::Optional,
+                    false => PartialCredit::Bounded,
                 },
                 is_strict: false,
             },
             ceiling: settings.range.as_deref().map_or(Ok(None), top_of_range)?,
-            ..Rubric::default()
+            ..GroupTree::default()
         };
-        Ok((rubric, has("ignore_sample")))
+        Ok((group_tree, has("ignore_sample")))
     }
 
-    fn current(&self, folder: &Folder, is_within_bounds: bool) -> Result<(Rubric, bool), String> {
+    fn current(
+        &self,
+        folder: &DataGroup,
+        is_within_bounds: bool,
+    ) -> Result<(GroupTree, bool), String> {
         let (settings, is_scoring) = (&folder.current, self.metadata.is_scoring);
         if settings.static_validation_score.is_some() {
             return Err("gavel does not support static validation".to_owned());
         }
-        let is_group = |item: &&Item| matches!(item, Item::Group(_));
+        let is_group = |item: &&DataItem| matches!(item, DataItem::Group(_));
         let (groups, count) = (
             folder.items.iter().filter(is_group).count(),
             folder.items.len(),
@@ -165,11 +169,11 @@ impl Grader<'_> {
                         .to_owned(),
                 );
             }
-            let rubric = Rubric {
+            let group_tree = GroupTree {
                 stops: !is_scoring,
-                ..Rubric::default()
+                ..GroupTree::default()
             };
-            return Ok((rubric, is_scoring));
+            return Ok((group_tree, is_scoring));
         }
         if let Some(name) = requires.iter().find(|name| !self.earlier.contains(name)) {
             return Err(format!(
@@ -192,27 +196,28 @@ impl Grader<'_> {
         if most.is_none() && (is_within_bounds || aggregation == Aggregation::PassFail) {
             return Err("it needs a number as its max_score".to_owned());
         }
-        let (points, credit) =
-            most.map_or((0.0, Crediting::Required), |it| (it, Crediting::Bounded));
+        let (points, credit) = most.map_or((0.0, PartialCredit::Required), |it| {
+            (it, PartialCredit::Bounded)
+        });
         let (combine, accepted, credit) = match aggregation {
-            Aggregation::PassFail => (Combine::AllOrNothing(points), 0.0, Crediting::Forbidden),
+            Aggregation::PassFail => (Combine::AllOrNothing(points), 0.0, PartialCredit::Forbidden),
             Aggregation::Min => (Combine::Least, points, credit),
             Aggregation::Sum => (Combine::Sum, points / count as f64, credit),
         };
-        let rubric = Rubric {
+        let group_tree = GroupTree {
             combine,
             stops: aggregation != Aggregation::Sum && groups == 0,
             requires,
-            worth: Worth {
+            worth: CasePoints {
                 accepted,
                 rejected: 0.0,
                 credit,
                 is_strict: true,
             },
             ceiling: most,
-            ..Rubric::default()
+            ..GroupTree::default()
         };
-        Ok((rubric, false))
+        Ok((group_tree, false))
     }
 }
 

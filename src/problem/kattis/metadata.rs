@@ -1,9 +1,9 @@
 //! Reads `problem.yaml`, `domjudge-problem.ini` and `.timelimit`.
 
-use super::{files::Files, flags::words};
+use super::{files::PackageFiles, flags::words};
 use crate::{
     model::{Bytes, Checker, Limits, Margins},
-    problem::wording::{advice, quoted},
+    problem::format::{advice, quoted},
 };
 use ini::{Ini, ParseOption};
 use serde::Deserialize;
@@ -85,7 +85,7 @@ struct Multipliers {
 }
 
 impl Metadata {
-    pub fn read(files: &Files) -> Result<Metadata, String> {
+    pub fn read(files: &PackageFiles) -> Result<Metadata, String> {
         let mut keys: Map<String, Value> = files.yaml(FILE_NAME)?;
         keys.retain(|_, value| !value.is_null());
         let limits = files.yaml::<Yaml>(FILE_NAME)?.limits.unwrap_or_default();
@@ -116,7 +116,7 @@ impl Metadata {
         if has("scoring") && objective("grading").or(objective("scoring")) == Some("min") {
             return Err("gavel does not support `objective: min`, where less is better".to_owned());
         }
-        let usual = Checker::USUAL_LIMITS;
+        let usual = Checker::DEFAULT_LIMITS;
         Ok(Metadata {
             version,
             title: keys.get("name").and_then(in_english),
@@ -149,7 +149,7 @@ impl Metadata {
         })
     }
 
-    fn add_domjudges(&mut self, files: &Files) -> Result<(), String> {
+    fn add_domjudges(&mut self, files: &PackageFiles) -> Result<(), String> {
         let shown = files.shown(DOMJUDGE_FILE_NAME);
         let options = ParseOption {
             enabled_escape: false,
@@ -274,7 +274,7 @@ fn mebibytes(key: &str, count: f64) -> Result<Bytes, String> {
 }
 
 fn memory(key: &str, count: f64) -> Result<Bytes, String> {
-    let least = Limits::LEAST_MEMORY;
+    let least = Limits::MIN_MEMORY;
     let size = Some(mebibytes(key, count)?).filter(|size| *size >= least);
     size.ok_or_else(|| format!("gavel does not support `{key}` below {least}"))
 }

@@ -2,7 +2,7 @@
 
 mod cases;
 mod data;
-mod demands;
+mod expectations;
 mod files;
 mod flags;
 mod grading;
@@ -14,10 +14,12 @@ mod statement;
 mod submissions;
 mod unpack;
 
-use super::error::{Error, Findings};
-use crate::model::{Derivation, KnownSolution, Outcome, Problem, Provisions, TimeSource, Verdict};
-use data::Folder;
-use files::Files;
+use super::error::{Diagnostics, LoadError};
+use crate::model::{
+    CaseOutcome, Derivation, KattisExtras, KnownSolution, Problem, TimeSource, Verdict,
+};
+use data::DataGroup;
+use files::PackageFiles;
 use metadata::Metadata;
 use std::{
     io,
@@ -31,18 +33,18 @@ const NO_FILES: &str = "gavel does not support files for a solution to open";
 
 /// A package that has been found. A zip is unpacked when first needed, and once.
 #[derive(Debug)]
-pub struct Kattis {
+pub struct KattisPackage {
     pub name: String,
     /// The folder or the zip.
     pub path: PathBuf,
-    files: OnceLock<Result<Files, String>>,
+    files: OnceLock<Result<PackageFiles, String>>,
 }
 
 /// All but the contents of the test files.
-struct Outline<'a> {
-    files: Files,
+struct PackageOutline<'a> {
+    files: PackageFiles,
     metadata: Metadata,
-    data: Folder,
+    data: DataGroup,
     submissions: Submissions,
     name: &'a str,
 }
@@ -61,9 +63,9 @@ pub fn is_marker(path: &Path) -> bool {
     MARKERS.iter().any(|marker| path.ends_with(marker))
 }
 
-impl Kattis {
+impl KattisPackage {
     /// `name` is that of the folder or the file.
-    pub fn at(path: &Path, name: &str) -> Option<Kattis> {
+    pub fn at(path: &Path, name: &str) -> Option<KattisPackage> {
         let name = if MARKERS.iter().any(|marker| path.join(marker).is_file()) {
             name
         } else if is_zip_name(path) && path.is_file() && fault_of_zip(path).is_none() {
@@ -71,20 +73,20 @@ impl Kattis {
         } else {
             return None;
         };
-        Some(Kattis {
+        Some(KattisPackage {
             name: name.to_owned(),
             path: path.to_owned(),
             files: OnceLock::new(),
         })
     }
 
-    fn files(&self) -> Result<&Files, Error> {
-        let files = self.files.get_or_init(|| Files::open(&self.path));
+    fn files(&self) -> Result<&PackageFiles, LoadError> {
+        let files = self.files.get_or_init(|| PackageFiles::open(&self.path));
         files.as_ref().map_err(|cause| self.fault(cause))
     }
 
-    fn fault(&self, cause: &str) -> Error {
-        let mut findings = Findings::default();
+    fn fault(&self, cause: &str) -> LoadError {
+        let mut findings = Diagnostics::default();
         findings.add_fault(|| cause.to_owned());
         findings.into_error(&self.name)
     }
@@ -98,17 +100,17 @@ impl Kattis {
     }
 
     /// The files, with the package's constants.
-    fn described(&self) -> Result<(Files, Metadata), Error> {
+    fn described(&self) -> Result<(PackageFiles, Metadata), LoadError> {
         let mut files = self.files()?.clone();
         let metadata = Metadata::read(&files).map_err(|cause| self.fault(&cause))?;
         files.constants = metadata.constants.clone();
         Ok((files, metadata))
     }
 
-    fn outline(&self, findings: &mut Findings) -> Result<Outline<'_>, Error> {
+    fn outline(&self, findings: &mut Diagnostics) -> Result<PackageOutline<'_>, LoadError> {
         let (files, metadata) = self.described()?;
         let data = data::read(&files, &metadata, findings);
-        Ok(Outline {
+        Ok(PackageOutline {
             submissions: submissions::read(&files, &metadata, &data, findings),
             name: &self.name,
             files,
@@ -117,8 +119,8 @@ impl Kattis {
         })
     }
 
-    pub fn load(&self) -> Result<Problem, Error> {
-        let mut findings = Findings::default();
+    pub fn load(&self) -> Result<Problem, LoadError> {
+        let mut findings = Diagnostics::default();
         let problem = self.outline(&mut findings)?.into_problem(&mut findings);
         if !findings.has_faults() {
             review_scores(&problem, &mut findings);
@@ -132,8 +134,8 @@ impl Kattis {
         }
     }
 
-    pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, Error> {
-        let mut findings = Findings::default();
+    pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, LoadError> {
+        let mut findings = Diagnostics::default();
         let outline = self.outline(&mut findings)?;
         match findings.has_faults() {
             true => Err(findings.into_error(&self.name)),
@@ -153,9 +155,9 @@ impl Kattis {
     }
 }
 
-impl Outline<'_> {
-    fn into_problem(self, findings: &mut Findings) -> Problem {
-        let Outline {
+impl PackageOutline<'_> {
+    fn into_problem(self, findings: &mut Diagnostics) -> Problem {
+        let PackageOutline {
             files,
             metadata,
             data,
@@ -167,7 +169,7 @@ impl Outline<'_> {
         let mut doubts = submissions.doubts;
         doubts.extend(data::unchecked(&files));
         let groups = cases::groups(&files, &metadata, &data, &checking, findings);
-        let provisions = Provisions {
+        let kattis_extras = KattisExtras {
             samples: findings
                 .note(statement::samples(&files, &groups))
                 .unwrap_or_default(),
@@ -183,7 +185,7 @@ impl Outline<'_> {
             doubts,
             _unpacked: files.unpacked.clone(),
         };
-        let rubric = grading::rubric(&data, &metadata, checking.is_custom(), findings);
+        let group_tree = grading::group_tree(&data, &metadata, checking.is_custom(), findings);
         let title = metadata.title.clone().or_else(|| statement::title(&files));
         Problem {
             name: name.to_owned(),
@@ -199,7 +201,7 @@ impl Outline<'_> {
             time_source: match metadata.states_time {
                 true => TimeSource::Given,
                 false => TimeSource::Pending(Arc::new(Derivation {
-                    pacers: submissions.pacers,
+                    timing_solutions: submissions.timing_solutions,
                     factor: metadata.margins.below,
                     resolution: metadata.time_resolution,
                 })),
@@ -208,8 +210,8 @@ impl Outline<'_> {
             compare: flags::PLAIN,
             groups,
             checking,
-            rubric: Some(rubric),
-            provisions: Some(Arc::new(provisions)),
+            group_tree: Some(group_tree),
+            kattis_extras: Some(Arc::new(kattis_extras)),
             pins: None,
             include: Vec::new(),
             warnings: Vec::new(),
@@ -218,9 +220,9 @@ impl Outline<'_> {
 }
 
 /// What would otherwise show only once somebody has solved the problem.
-fn review_scores(problem: &Problem, findings: &mut Findings) {
+fn review_scores(problem: &Problem, findings: &mut Diagnostics) {
     if problem
-        .rubric
+        .group_tree
         .as_ref()
         .is_some_and(|it| it.has_open_scores())
     {
@@ -233,7 +235,7 @@ fn review_scores(problem: &Problem, findings: &mut Findings) {
     }
     let passed = problem
         .cases()
-        .map(|_| Outcome::new(Verdict::Accepted, None));
+        .map(|_| CaseOutcome::new(Verdict::Accepted, None));
     if let Some(fault) = problem.score(&Vec::from_iter(passed)).fault {
         findings.add_fault(|| format!("if every case is passed, {}", fault.reason));
     }

@@ -1,11 +1,11 @@
 //! Finds a package's validators, and the files that it adds to submissions.
 
-use super::{NO_FILES, files::Files, metadata::Metadata};
+use super::{NO_FILES, files::PackageFiles, metadata::Metadata};
 use crate::model::{Checker, Checking, InputValidator, Protocol, SavedFile};
 use std::{collections::BTreeMap, path::Path};
 
 /// The paths of what these folders hold, but for notes to the reader.
-fn programs_in(files: &Files, folders: &[&str]) -> Result<Vec<String>, String> {
+fn programs_in(files: &PackageFiles, folders: &[&str]) -> Result<Vec<String>, String> {
     let mut paths = Vec::new();
     for folder in folders {
         let names = files.names_in(folder)?.into_iter();
@@ -21,7 +21,7 @@ pub fn is_companion(name: &str) -> bool {
     name.starts_with("README") || endings.iter().any(|ending| name.ends_with(ending))
 }
 
-pub fn checking(files: &Files, metadata: &Metadata) -> Result<Checking, String> {
+pub fn checking(files: &PackageFiles, metadata: &Metadata) -> Result<Checking, String> {
     if !files.names_in("static_validator")?.is_empty() {
         let folder = files.shown("static_validator");
         return Err(format!(
@@ -87,7 +87,7 @@ pub fn checking(files: &Files, metadata: &Metadata) -> Result<Checking, String> 
 }
 
 pub fn input_validators(
-    files: &Files,
+    files: &PackageFiles,
     doubts: &mut Vec<String>,
 ) -> Result<Vec<InputValidator>, String> {
     let mut validators = Vec::new();
@@ -117,7 +117,7 @@ fn is_data(path: &Path) -> bool {
 }
 
 /// By the format's code for a language, or `default`.
-pub fn included(files: &Files) -> Result<BTreeMap<String, Vec<SavedFile>>, String> {
+pub fn included(files: &PackageFiles) -> Result<BTreeMap<String, Vec<SavedFile>>, String> {
     let mut included = BTreeMap::new();
     for language in files.names_in("include")? {
         let path = format!("include/{language}");

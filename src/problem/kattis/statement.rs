@@ -1,16 +1,16 @@
 //! A package's statement as Markdown, and the files that go with it.
 
-use super::{files::Files, latex};
+use super::{files::PackageFiles, latex};
 use crate::{
     model::{Answer, Case, CaseInput, Group, Input},
-    problem::{files::Place, pictures},
+    problem::{files::ProblemPath, pictures},
 };
 use std::{path::PathBuf, sync::Arc};
 
 const FOLDERS: [&str; 2] = ["statement", "problem_statement"];
 
 /// The folder and the name. English comes first, and then text before a PDF.
-fn source(files: &Files) -> Option<(&'static str, String)> {
+fn source(files: &PackageFiles) -> Option<(&'static str, String)> {
     let folders = FOLDERS.map(|folder| (folder, files.names_in(folder).unwrap_or_default()));
     let all = folders
         .into_iter()
@@ -32,7 +32,7 @@ fn source(files: &Files) -> Option<(&'static str, String)> {
 }
 
 /// With the title that a LaTeX statement gives.
-fn converted(files: &Files) -> Result<Option<latex::Converted>, String> {
+fn converted(files: &PackageFiles) -> Result<Option<latex::Converted>, String> {
     let Some((folder, name)) = source(files).filter(|(_, name)| !name.ends_with(".pdf")) else {
         return Ok(None);
     };
@@ -55,11 +55,11 @@ fn converted(files: &Files) -> Result<Option<latex::Converted>, String> {
     Ok(Some(latex::convert(&text, &images, &files.constants)))
 }
 
-pub fn title(files: &Files) -> Option<String> {
+pub fn title(files: &PackageFiles) -> Option<String> {
     converted(files).ok()??.title
 }
 
-pub fn read(files: &Files) -> Result<Option<String>, String> {
+pub fn read(files: &PackageFiles) -> Result<Option<String>, String> {
     let mut attached = attachments(files).into_iter();
     let pdf = attached.find(|(name, _)| name.starts_with("problem.") && name.ends_with(".pdf"));
     let mut markdown = match (converted(files)?, pdf) {
@@ -84,7 +84,7 @@ pub fn read(files: &Files) -> Result<Option<String>, String> {
     Ok(Some(markdown))
 }
 
-pub fn samples(files: &Files, groups: &[Group]) -> Result<Vec<Case>, String> {
+pub fn samples(files: &PackageFiles, groups: &[Group]) -> Result<Vec<Case>, String> {
     let shown = |case: &Case| {
         let replacement = |endings: &[&str]| {
             let mut paths = endings.iter().map(|it| format!("data/{}.{it}", case.id));
@@ -105,12 +105,13 @@ pub fn samples(files: &Files, groups: &[Group]) -> Result<Vec<Case>, String> {
 
 /// A statement's folder often holds the solution's slides too, so only the pictures that the
 /// statement shows are given out.
-pub fn attachments(files: &Files) -> Vec<(String, PathBuf)> {
+pub fn attachments(files: &PackageFiles) -> Vec<(String, PathBuf)> {
     let statement = converted(files).ok().flatten().map(|it| it.markdown);
     let statement = statement.unwrap_or_default();
     let is_public = |folder: &str, name: &str| {
         let is_shown = || {
-            let pictures = pictures::named_in(&statement, &Place::Disk(files.root.join(folder)));
+            let pictures =
+                pictures::named_in(&statement, &ProblemPath::Disk(files.root.join(folder)));
             pictures.contains(name) || statement.contains(&format!("[Picture](<{name}>)"))
         };
         let is_statement = name.starts_with("problem.") && name.ends_with(".pdf");

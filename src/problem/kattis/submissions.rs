@@ -1,17 +1,17 @@
 //! Lists a package's example submissions, each with what is demanded of it.
 
 use super::{
-    data::Folder,
-    demands::{self, Rule},
-    files::Files,
+    data::DataGroup,
+    expectations::{self, Rule},
+    files::PackageFiles,
     metadata::{Metadata, Version, scalar},
     programs::is_companion,
 };
 use crate::{
-    model::{Demand, DemandKind, KnownSolution, Pacer, Terms, Verdict},
+    model::{Expectation, ExpectationKind, Expectations, KnownSolution, TimingSolution, Verdict},
     problem::{
-        error::Findings,
-        wording::{advice, quoted},
+        error::Diagnostics,
+        format::{advice, quoted},
     },
 };
 use globset::{GlobBuilder, GlobMatcher};
@@ -24,7 +24,7 @@ const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solut
 #[derive(Default)]
 pub struct Submissions {
     pub solutions: Vec<KnownSolution>,
-    pub pacers: Vec<Pacer>,
+    pub timing_solutions: Vec<TimingSolution>,
     pub doubts: Vec<String>,
 }
 
@@ -36,8 +36,8 @@ struct Section {
 }
 
 struct Lister<'a> {
-    files: &'a Files,
-    data: &'a Folder,
+    files: &'a PackageFiles,
+    data: &'a DataGroup,
     is_legacy: bool,
     sections: Vec<Section>,
     found: Submissions,
@@ -63,10 +63,10 @@ impl Scoped {
 }
 
 pub fn read(
-    files: &Files,
+    files: &PackageFiles,
     metadata: &Metadata,
-    data: &Folder,
-    findings: &mut Findings,
+    data: &DataGroup,
+    findings: &mut Diagnostics,
 ) -> Submissions {
     let mut lister = Lister {
         files,
@@ -90,7 +90,7 @@ pub fn read(
 }
 
 /// The accepted ones first.
-fn ids(files: &Files) -> Result<Vec<String>, String> {
+fn ids(files: &PackageFiles) -> Result<Vec<String>, String> {
     let mut folders = files.names_in("submissions")?;
     let rank = |name: &String| Verdict::FOLDERS.iter().position(|(known, _)| known == name);
     folders.sort_by_key(|name| rank(name).unwrap_or(usize::MAX));
@@ -105,7 +105,7 @@ fn ids(files: &Files) -> Result<Vec<String>, String> {
     Ok(ids)
 }
 
-fn sections(files: &Files) -> Result<Vec<Section>, String> {
+fn sections(files: &PackageFiles) -> Result<Vec<Section>, String> {
     let section = |(pattern, keys): (String, Value)| {
         let keys = match keys {
             Value::Object(keys) => keys,
@@ -144,7 +144,7 @@ impl Lister<'_> {
     fn add(&mut self, id: &str) -> Result<(), String> {
         let path = format!("submissions/{id}");
         let folder = id.split_once('/').map_or("", |(folder, _)| folder);
-        let tag = match demands::is_standard(folder) {
+        let tag = match expectations::is_standard(folder) {
             true => None,
             false => self.tag_in(&path)?,
         };
@@ -160,7 +160,7 @@ impl Lister<'_> {
             groups,
         } in &rules
         {
-            demands.extend(rule.demands(groups).into_iter().map(|kind| Demand {
+            demands.extend(rule.demands(groups).into_iter().map(|kind| Expectation {
                 source: source.clone(),
                 cases: cases.clone(),
                 kind,
@@ -180,7 +180,7 @@ impl Lister<'_> {
             id: id.to_owned(),
             expected: expected(&demands),
             location: self.files.program(&path)?,
-            terms: Some(Arc::new(Terms {
+            terms: Some(Arc::new(Expectations {
                 language: self.setting(id, "language"),
                 is_timed: !rules.iter().any(|it| it.rule.is_untimed),
                 forgives_unreached: self.is_legacy,
@@ -198,11 +198,13 @@ impl Lister<'_> {
                     .map(|case| case.id.clone())
                     .collect()
             };
-            self.found.pacers.extend(pace.map(|may_fail| Pacer {
-                solution: solution.clone(),
-                cases: cases.unwrap_or_else(all),
-                may_fail,
-            }));
+            self.found
+                .timing_solutions
+                .extend(pace.map(|may_fail| TimingSolution {
+                    solution: solution.clone(),
+                    cases: cases.unwrap_or_else(all),
+                    may_fail,
+                }));
         }
         self.found.solutions.push(solution);
         Ok(())
@@ -210,26 +212,26 @@ impl Lister<'_> {
 
     fn tag_in(&self, path: &str) -> Result<Option<Vec<Verdict>>, String> {
         let files = self.files.saved(path)?.files;
-        let mut tags = files.iter().map(|file| demands::tagged(&file.bytes));
+        let mut tags = files.iter().map(|file| expectations::tagged(&file.bytes));
         tags.find_map(Result::transpose).transpose()
     }
 
     /// The folders that `submissions.yaml` has no defaults for.
-    fn of_other_folder(&self, folder: &str) -> Vec<Demand> {
+    fn of_other_folder(&self, folder: &str) -> Vec<Expectation> {
         let source = format!("{folder}/");
         let kind = match (folder, Verdict::of_folder(folder)) {
             _ if Rule::of_folder(folder, self.is_legacy).is_some() => return Vec::new(),
-            (Terms::PARTIAL_FOLDER, _) => DemandKind::Partial {
+            (Expectations::PARTIAL_FOLDER, _) => ExpectationKind::Partial {
                 must_pass: self.data.legacy.is_some(),
             },
-            (_, Some(Verdict::CompileError)) => DemandKind::Final(vec![Verdict::CompileError]),
-            (_, Some(verdict)) => DemandKind::Required(vec![verdict]),
+            (_, Some(Verdict::CompileError)) => ExpectationKind::Final(vec![Verdict::CompileError]),
+            (_, Some(verdict)) => ExpectationKind::Required(vec![verdict]),
             (_, None) => {
-                let allowed = demands::domjudge_verdicts(folder);
+                let allowed = expectations::domjudge_verdicts(folder);
                 return allowed.map_or(Vec::new(), |allowed| one_of(&source, allowed));
             }
         };
-        vec![Demand {
+        vec![Expectation {
             source,
             cases: None,
             kind,
@@ -303,14 +305,14 @@ impl Lister<'_> {
 }
 
 /// DOMjudge's kind of demand: the verdict is among these, and so is that of each failing case.
-fn one_of(source: &str, allowed: &[Verdict]) -> Vec<Demand> {
+fn one_of(source: &str, allowed: &[Verdict]) -> Vec<Expectation> {
     let mut on_cases = vec![Verdict::Accepted];
     on_cases.extend(allowed.iter().filter(|verdict| verdict.is_failure()));
     let kinds = [
-        DemandKind::Final(allowed.to_vec()),
-        DemandKind::Permitted(on_cases),
+        ExpectationKind::Final(allowed.to_vec()),
+        ExpectationKind::Permitted(on_cases),
     ];
-    let demand = |kind| Demand {
+    let demand = |kind| Expectation {
         source: source.to_owned(),
         cases: None,
         kind,
@@ -319,9 +321,9 @@ fn one_of(source: &str, allowed: &[Verdict]) -> Vec<Demand> {
 }
 
 /// The one verdict that says most of what is demanded.
-fn expected(demands: &[Demand]) -> Verdict {
+fn expected(demands: &[Expectation]) -> Verdict {
     let named = demands.iter().find_map(|demand| match &demand.kind {
-        DemandKind::Required(any) | DemandKind::Final(any) => any.first().copied(),
+        ExpectationKind::Required(any) | ExpectationKind::Final(any) => any.first().copied(),
         _ => None,
     });
     named.unwrap_or(Verdict::Accepted)

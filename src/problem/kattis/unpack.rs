@@ -1,7 +1,7 @@
 //! Unpacks a zip that holds a package's folder, or its contents.
 
 use crate::{
-    archive::{Archive, Entry, Limits, Refusal},
+    archive::{Archive, ArchiveEntry, ArchiveLimits, EntryError},
     model::Bytes,
 };
 use std::{
@@ -12,7 +12,7 @@ use std::{
 };
 use tempfile::TempDir;
 
-const LIMITS: Limits = Limits {
+const LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 250_000,
     depth: 32,
     file: Bytes::mib(1024),
@@ -45,7 +45,7 @@ pub fn unpack(zip: &Path) -> Result<TempDir, String> {
         .permissions(Permissions::from_mode(0o700));
     let folder = folder.tempdir();
     let folder = folder.map_err(|error| format!("it cannot be unpacked (set TMPDIR): {error}"))?;
-    let refused = |entry: &Entry, cause: &dyn Error| format!("{:?}: {cause}", entry.name);
+    let refused = |entry: &ArchiveEntry, cause: &dyn Error| format!("{:?}: {cause}", entry.name);
     let mut links = Vec::new();
     for entry in archive.entries() {
         let path = entry.path.as_ref().map_err(|why| refused(&entry, why))?;
@@ -59,7 +59,7 @@ pub fn unpack(zip: &Path) -> Result<TempDir, String> {
             Ok(bytes) => {
                 write(&path, &bytes, entry.executable).map_err(|error| refused(&entry, &error))?
             }
-            Err(Refusal::Link) => links.push((entry, path)),
+            Err(EntryError::Link) => links.push((entry, path)),
             Err(refusal) => return Err(refused(&entry, &refusal)),
         }
     }

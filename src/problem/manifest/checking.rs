@@ -1,11 +1,11 @@
 //! Reads the keys of `[compare]` that name a checker or an interactor.
 
-use super::{Kind, compare, limits};
+use super::{ProblemKind, compare, limits};
 use crate::{
     model::{CaseOptions, Checker, Checking, Protocol},
     problem::{
-        files::Place,
-        reader::{Item, Table},
+        files::ProblemPath,
+        reader::{TomlItem, TomlTable},
     },
 };
 
@@ -13,14 +13,18 @@ pub const KEYS: [&str; 5] = ["checker", "interactor", "protocol", "args", "limit
 const PROTOCOLS: [(&str, Protocol); 2] =
     [("kattis", Protocol::Kattis), ("testlib", Protocol::Testlib)];
 
-pub fn read(manifest: Table, kind: &Kind, folder: &Place) -> Option<(Checking, CaseOptions)> {
+pub fn read(
+    manifest: TomlTable,
+    kind: &ProblemKind,
+    folder: &ProblemPath,
+) -> Option<(Checking, CaseOptions)> {
     let table = compare_table(manifest)?;
     let protocol = table.get("protocol").map(|item| item.word(&PROTOCOLS));
     let protocol = protocol.unwrap_or(Some(Protocol::default()))?;
     report_conflicts(table, kind, protocol);
     let own_limits = table.get("limits").and_then(|it| it.table(&limits::KEYS));
-    let limits = own_limits.map_or(Checker::USUAL_LIMITS, |own| {
-        limits::overlay(own, Checker::USUAL_LIMITS)
+    let limits = own_limits.map_or(Checker::DEFAULT_LIMITS, |own| {
+        limits::overlay(own, Checker::DEFAULT_LIMITS)
     });
     let program = |key| {
         let location = table.get(key)?.existing_path(&[folder])?.to_location();
@@ -30,8 +34,14 @@ pub fn read(manifest: Table, kind: &Kind, folder: &Place) -> Option<(Checking, C
             limits,
         })
     };
-    let args = table.get("args").and_then(Item::array).unwrap_or_default();
-    let args = args.into_iter().filter_map(Item::string).map(String::from);
+    let args = table
+        .get("args")
+        .and_then(TomlItem::array)
+        .unwrap_or_default();
+    let args = args
+        .into_iter()
+        .filter_map(TomlItem::string)
+        .map(String::from);
     let checking = Checking {
         interactor: program("interactor"),
         checkers: program("checker").into_iter().collect(),
@@ -46,20 +56,20 @@ pub fn read(manifest: Table, kind: &Kind, folder: &Place) -> Option<(Checking, C
 }
 
 /// An interactor that judges alone may well do without.
-pub fn needs_answers(manifest: Table) -> bool {
+pub fn needs_answers(manifest: TomlTable) -> bool {
     compare_table(manifest)
         .is_none_or(|table| !table.attempts("interactor") || table.attempts("checker"))
 }
 
 /// A `compare` that is no table is reported with its other keys.
-fn compare_table(manifest: Table) -> Option<Table> {
+fn compare_table(manifest: TomlTable) -> Option<TomlTable> {
     manifest
         .get("compare")
         .filter(|item| item.raw().is_table())?
         .open_table()
 }
 
-fn report_conflicts(table: Table, kind: &Kind, protocol: Protocol) {
+fn report_conflicts(table: TomlTable, kind: &ProblemKind, protocol: Protocol) {
     let (checker, interactor) = (table.get("checker"), table.get("interactor"));
     let refuse = |keys: &[&str], why: &str| {
         for item in keys.iter().filter_map(|key| table.get(key)) {
@@ -85,7 +95,7 @@ fn report_conflicts(table: Table, kind: &Kind, protocol: Protocol) {
             "can follow only a testlib interactor; a Kattis interactor is its own checker",
         );
     }
-    if matches!(kind, Kind::Typed(_)) {
+    if matches!(kind, ProblemKind::Typed(_)) {
         refuse(
             &["interactor"],
             "needs solutions that are programs, so leave out [function]",

@@ -1,9 +1,9 @@
 //! Reads `[compare]`.
 
-use super::{Kind, checking};
+use super::{ProblemKind, checking};
 use crate::{
     model::{Compare, Depth, Mode, Type},
-    problem::reader::{Item, Table},
+    problem::reader::{TomlItem, TomlTable},
 };
 
 const MODES: [(&str, Mode); 4] = [
@@ -15,13 +15,13 @@ const MODES: [(&str, Mode); 4] = [
 const DEPTHS: [(&str, Depth); 2] = [("outer", Depth::Outer), ("all", Depth::All)];
 pub const KEYS: [&str; 3] = ["mode", "depth", "tolerance"];
 
-pub fn read(manifest: Table, kind: &Kind) -> Compare {
+pub fn read(manifest: TomlTable, kind: &ProblemKind) -> Compare {
     let answer = match kind {
-        Kind::Typed(signature) => Some(signature.answer_type()),
-        Kind::PlainText | Kind::Unknown => None,
+        ProblemKind::Typed(signature) => Some(signature.answer_type()),
+        ProblemKind::PlainText | ProblemKind::Unknown => None,
     };
     let mut compare = Compare::default();
-    if let Some(table) = manifest.get("compare").and_then(Item::open_table) {
+    if let Some(table) = manifest.get("compare").and_then(TomlItem::open_table) {
         table.allow_only(&[&KEYS[..], &checking::KEYS].concat(), &[]);
         if table.attempts("checker") {
             return compare;
@@ -41,7 +41,7 @@ pub fn read(manifest: Table, kind: &Kind) -> Compare {
     compare
 }
 
-fn read_mode(table: Table, answer: Option<&Type>) -> Option<Mode> {
+fn read_mode(table: TomlTable, answer: Option<&Type>) -> Option<Mode> {
     let mode = match table.get("mode") {
         Some(item) => match (item.word(&MODES)?, answer) {
             (Mode::Unordered(_), Some(ty)) if ty.depth() == 0 => {
@@ -60,7 +60,7 @@ fn read_mode(table: Table, answer: Option<&Type>) -> Option<Mode> {
     }
 }
 
-fn read_tolerance(table: Table, mode: Mode) -> Option<f64> {
+fn read_tolerance(table: TomlTable, mode: Mode) -> Option<f64> {
     let item = table.get("tolerance")?;
     let tolerance = item.non_negative_number()?;
     if tolerance >= 1.0 {

@@ -3,9 +3,9 @@
 use crate::{
     model::{Bounds, Constraints, Param, Range, Type},
     problem::{
-        reader::{Item, Table},
+        format::{counted, quoted},
+        reader::{TomlItem, TomlTable},
         values::{contains, describe_bounds, dimensions},
-        wording::{counted, quoted},
     },
 };
 use std::fmt::Display;
@@ -13,7 +13,7 @@ use std::fmt::Display;
 pub const KEYS: [&str; 6] = ["size", "range", "jagged", "sorted", "distinct", "alphabet"];
 
 /// A faulty constraint is reported and left out.
-pub fn read(table: Table, ty: &Type) -> Constraints {
+pub fn read(table: TomlTable, ty: &Type) -> Constraints {
     let anything = Constraints {
         jagged: true,
         ..Constraints::default()
@@ -22,12 +22,12 @@ pub fn read(table: Table, ty: &Type) -> Constraints {
 }
 
 /// The parameter's constraints, with those in `item` in their place.
-pub fn read_narrowed(item: Item, param: &Param) -> Option<Constraints> {
+pub fn read_narrowed(item: TomlItem, param: &Param) -> Option<Constraints> {
     let (table, own) = (item.table(&KEYS)?, &param.constraints);
     Some(overlay(table, &param.ty, own, own.clone()))
 }
 
-fn overlay(table: Table, ty: &Type, widest: &Constraints, base: Constraints) -> Constraints {
+fn overlay(table: TomlTable, ty: &Type, widest: &Constraints, base: Constraints) -> Constraints {
     let size = table
         .get("size")
         .and_then(|item| read_size(item, ty, &widest.size));
@@ -50,12 +50,17 @@ fn overlay(table: Table, ty: &Type, widest: &Constraints, base: Constraints) -> 
     }
 }
 
-fn does_not_apply<T>(item: Item, ty: &Type) -> Option<T> {
+fn does_not_apply<T>(item: TomlItem, ty: &Type) -> Option<T> {
     item.reject(format!("`{}` does not apply to {ty}", item.key()))
 }
 
 /// `fixed` is the only setting that the parameter allows, if it does not allow both.
-fn read_flag(item: Item, ty: &Type, least_dimensions: usize, fixed: Option<bool>) -> Option<bool> {
+fn read_flag(
+    item: TomlItem,
+    ty: &Type,
+    least_dimensions: usize,
+    fixed: Option<bool>,
+) -> Option<bool> {
     let (key, setting) = (item.key(), item.boolean()?);
     if setting && dimensions(ty) < least_dimensions {
         return does_not_apply(item, ty);
@@ -69,7 +74,7 @@ fn read_flag(item: Item, ty: &Type, least_dimensions: usize, fixed: Option<bool>
     Some(setting)
 }
 
-fn read_size(item: Item, ty: &Type, widest: &[Bounds<usize>]) -> Option<Vec<Bounds<usize>>> {
+fn read_size(item: TomlItem, ty: &Type, widest: &[Bounds<usize>]) -> Option<Vec<Bounds<usize>>> {
     let (least, most) = (ty.depth().max(1), dimensions(ty));
     if most == 0 {
         return does_not_apply(item, ty);
@@ -101,11 +106,11 @@ fn read_size(item: Item, ty: &Type, widest: &[Bounds<usize>]) -> Option<Vec<Boun
     Some(size)
 }
 
-fn read_length(item: Item) -> Option<usize> {
+fn read_length(item: TomlItem) -> Option<usize> {
     Some(usize::try_from(item.at_least(0)?).unwrap_or(usize::MAX))
 }
 
-fn read_range(item: Item, ty: &Type, widest: Option<Range>) -> Option<Range> {
+fn read_range(item: TomlItem, ty: &Type, widest: Option<Range>) -> Option<Range> {
     let (widest_int, widest_float) = match widest {
         Some(Range::Int(bounds)) => (Some(bounds), None),
         Some(Range::Float(bounds)) => (None, Some(bounds)),
@@ -113,9 +118,9 @@ fn read_range(item: Item, ty: &Type, widest: Option<Range>) -> Option<Range> {
     };
     let integers = match ty.innermost() {
         Type::Int | Type::ListNode | Type::TreeNode => read_bounds(item, read_int)?,
-        Type::Long => read_bounds(item, Item::integer)?,
+        Type::Long => read_bounds(item, TomlItem::integer)?,
         Type::Double => {
-            let bounds = read_bounds(item, Item::number)?;
+            let bounds = read_bounds(item, TomlItem::number)?;
             return keep_within(item, bounds, widest_float).map(Range::Float);
         }
         _ => return does_not_apply(item, ty),
@@ -123,7 +128,7 @@ fn read_range(item: Item, ty: &Type, widest: Option<Range>) -> Option<Range> {
     keep_within(item, integers, widest_int).map(Range::Int)
 }
 
-fn read_int(item: Item) -> Option<i64> {
+fn read_int(item: TomlItem) -> Option<i64> {
     match item.integer()? {
         number if i32::try_from(number).is_ok() => Some(number),
         number => item.reject(format!(
@@ -133,8 +138,8 @@ fn read_int(item: Item) -> Option<i64> {
 }
 
 fn read_bounds<'a, T: PartialOrd>(
-    item: Item<'a>,
-    read_end: impl Fn(Item<'a>) -> Option<T>,
+    item: TomlItem<'a>,
+    read_end: impl Fn(TomlItem<'a>) -> Option<T>,
 ) -> Option<Bounds<T>> {
     let [min, max] = item.array()?[..] else {
         return item.reject("this must be two numbers, [min, max]");
@@ -147,7 +152,7 @@ fn read_bounds<'a, T: PartialOrd>(
 }
 
 fn keep_within<T: Copy + PartialOrd + Display>(
-    item: Item,
+    item: TomlItem,
     bounds: Bounds<T>,
     widest: Option<Bounds<T>>,
 ) -> Option<Bounds<T>> {
@@ -163,7 +168,7 @@ fn keep_within<T: Copy + PartialOrd + Display>(
 }
 
 /// Sorted and without repeats, so that how it was written does not change generated cases.
-fn read_alphabet(item: Item, ty: &Type, widest: Option<&[char]>) -> Option<Vec<char>> {
+fn read_alphabet(item: TomlItem, ty: &Type, widest: Option<&[char]>) -> Option<Vec<char>> {
     if !matches!(ty.innermost(), Type::Char | Type::String) {
         return does_not_apply(item, ty);
     }

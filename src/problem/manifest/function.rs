@@ -4,8 +4,8 @@ use super::{constraints, type_name};
 use crate::{
     model::{Param, Returns, Signature, Type},
     problem::{
-        reader::{Item, Table},
-        wording::{advice, quoted},
+        format::{advice, quoted},
+        reader::{TomlItem, TomlTable},
     },
 };
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ use std::collections::HashSet;
 pub const CLASSES_UNSUPPORTED: &str =
     "a class with several methods is not supported yet; a problem has one [function]";
 
-pub fn read(item: Item) -> Option<Signature> {
+pub fn read(item: TomlItem) -> Option<Signature> {
     let table = item.open_table()?;
     let refused = ["class", "constructor", "methods"].map(|key| (key, CLASSES_UNSUPPORTED));
     table.allow_only(&["name", "returns", "answer", "params"], &refused);
@@ -31,7 +31,7 @@ pub fn read(item: Item) -> Option<Signature> {
     })
 }
 
-fn read_params(item: Item) -> Option<Vec<Param>> {
+fn read_params(item: TomlItem) -> Option<Vec<Param>> {
     let entries = item.repeated("function.params")?;
     if entries.is_empty() {
         return item.reject("a function needs at least one parameter");
@@ -43,7 +43,7 @@ fn read_params(item: Item) -> Option<Vec<Param>> {
     params.into_iter().collect()
 }
 
-fn read_param<'a>(item: Item<'a>, names: &mut HashSet<&'a str>) -> Option<Param> {
+fn read_param<'a>(item: TomlItem<'a>, names: &mut HashSet<&'a str>) -> Option<Param> {
     let table = item.table(&[&["name", "type"][..], &constraints::KEYS].concat())?;
     let name = table
         .require("name")
@@ -60,7 +60,7 @@ fn read_param<'a>(item: Item<'a>, names: &mut HashSet<&'a str>) -> Option<Param>
     })
 }
 
-fn read_returns(function: Table, params: Option<&[Param]>) -> Option<Returns> {
+fn read_returns(function: TomlTable, params: Option<&[Param]>) -> Option<Returns> {
     let returns = function.require("returns")?;
     match (returns.string()?, function.get("answer")) {
         ("void", Some(answer)) => read_changed(answer, params?).map(Returns::Changed),
@@ -71,7 +71,7 @@ fn read_returns(function: Table, params: Option<&[Param]>) -> Option<Returns> {
     }
 }
 
-fn read_changed(answer: Item, params: &[Param]) -> Option<usize> {
+fn read_changed(answer: TomlItem, params: &[Param]) -> Option<usize> {
     let name = answer.string()?;
     let names: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
     let Some(position) = names.iter().position(|known| *known == name) else {
@@ -87,13 +87,13 @@ fn read_changed(answer: Item, params: &[Param]) -> Option<usize> {
     }
 }
 
-fn read_type(item: Item) -> Option<Type> {
+fn read_type(item: TomlItem) -> Option<Type> {
     let parsed = type_name::parse(item.string()?);
     parsed.map_err(|cause| item.fault(cause)).ok()
 }
 
 /// Names go into generated code in every language.
-fn read_identifier(item: Item<'_>) -> Option<&str> {
+fn read_identifier(item: TomlItem<'_>) -> Option<&str> {
     let name = item.string()?;
     let starts_well = name.starts_with(|first: char| !first.is_ascii_digit());
     if starts_well && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {

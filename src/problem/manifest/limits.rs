@@ -3,8 +3,8 @@
 use crate::{
     model::{Bytes, Limits},
     problem::{
-        reader::{Item, Table},
-        wording::{advice, quoted},
+        format::{advice, quoted},
+        reader::{TomlItem, TomlTable},
     },
 };
 use bytesize::ByteSize;
@@ -13,11 +13,11 @@ use toml::de::DeValue;
 
 pub const KEYS: [&str; 3] = ["time", "memory", "output"];
 const TIME: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_secs(3600);
-const MEMORY: RangeInclusive<Bytes> = Limits::LEAST_MEMORY..=Bytes::mib(64 << 10);
+const MEMORY: RangeInclusive<Bytes> = Limits::MIN_MEMORY..=Bytes::mib(64 << 10);
 const OUTPUT: RangeInclusive<Bytes> = Bytes(1)..=Bytes::mib(4 << 10);
 
 /// The general limits, and those of each language that has its own.
-pub fn read(item: Item) -> Option<(Limits, BTreeMap<String, Limits>)> {
+pub fn read(item: TomlItem) -> Option<(Limits, BTreeMap<String, Limits>)> {
     let table = item.open_table()?;
     let general = overlay(table, Limits::default());
     let mut by_language = BTreeMap::new();
@@ -36,7 +36,7 @@ pub fn read(item: Item) -> Option<(Limits, BTreeMap<String, Limits>)> {
     Some((general, by_language))
 }
 
-pub fn overlay(table: Table, base: Limits) -> Limits {
+pub fn overlay(table: TomlTable, base: Limits) -> Limits {
     let size = |key, allowed| read_size(table.get(key)?, allowed);
     Limits {
         time: table.get("time").and_then(read_time).unwrap_or(base.time),
@@ -45,7 +45,7 @@ pub fn overlay(table: Table, base: Limits) -> Limits {
     }
 }
 
-fn read_time(item: Item) -> Option<Duration> {
+fn read_time(item: TomlItem) -> Option<Duration> {
     let text = text_with_unit(item, ["s", "ms"])?;
     match humantime::parse_duration(text) {
         Ok(time) if TIME.contains(&time) => Some(time),
@@ -54,7 +54,7 @@ fn read_time(item: Item) -> Option<Duration> {
     }
 }
 
-fn read_size(item: Item, allowed: RangeInclusive<Bytes>) -> Option<Bytes> {
+fn read_size(item: TomlItem, allowed: RangeInclusive<Bytes>) -> Option<Bytes> {
     let text = text_with_unit(item, [" MiB", " KiB"])?;
     let (key, least, most) = (item.key(), allowed.start(), allowed.end());
     match text.parse().map(|ByteSize(count)| Bytes(count)) {
@@ -65,7 +65,7 @@ fn read_size(item: Item, allowed: RangeInclusive<Bytes>) -> Option<Bytes> {
 }
 
 /// Judges disagree on what a bare number means, so it is never guessed.
-fn text_with_unit<'a>(item: Item<'a>, [usual, smaller]: [&str; 2]) -> Option<&'a str> {
+fn text_with_unit<'a>(item: TomlItem<'a>, [usual, smaller]: [&str; 2]) -> Option<&'a str> {
     let text = match item.raw() {
         DeValue::Integer(digits) => digits.as_str(),
         DeValue::Float(digits) => digits.as_str(),

@@ -11,9 +11,9 @@ pub use constraints::read_narrowed;
 pub use type_name::parse as parse_type;
 
 use super::{
-    error::Findings,
-    files::Place,
-    reader::{Item, Table, read_toml},
+    error::Diagnostics,
+    files::ProblemPath,
+    reader::{TomlItem, TomlTable, read_toml},
 };
 use crate::model::{CaseOptions, Checking, Compare, Environment, Limits, Location, Signature};
 use std::{collections::BTreeMap, sync::Arc};
@@ -37,7 +37,7 @@ const KEYS: [&str; 10] = [
 #[derive(Default)]
 pub struct Manifest {
     pub title: Option<String>,
-    pub kind: Kind,
+    pub kind: ProblemKind,
     pub environment: Environment,
     pub languages: Vec<String>,
     pub reference: Option<Location>,
@@ -54,7 +54,7 @@ pub struct Manifest {
 }
 
 #[derive(Default)]
-pub enum Kind {
+pub enum ProblemKind {
     Typed(Signature),
     PlainText,
     /// A fault hides it, so the inputs and answers of cases cannot be checked.
@@ -62,23 +62,23 @@ pub enum Kind {
     Unknown,
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn into_signature(self) -> Option<Signature> {
         match self {
-            Kind::Typed(signature) => Some(signature),
-            Kind::PlainText | Kind::Unknown => None,
+            ProblemKind::Typed(signature) => Some(signature),
+            ProblemKind::PlainText | ProblemKind::Unknown => None,
         }
     }
 }
 
 /// `None` for a newer format, in which nothing else can be called a fault.
-pub fn read(folder: &Place, findings: &mut Findings) -> Option<Manifest> {
+pub fn read(folder: &ProblemPath, findings: &mut Diagnostics) -> Option<Manifest> {
     let file = folder.join(FILE_NAME);
     read_toml(&file, findings, |root| interpret(root, folder))
         .unwrap_or_else(|| Some(Manifest::default()))
 }
 
-fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
+fn interpret(root: TomlItem, folder: &ProblemPath) -> Option<Manifest> {
     let table = root.open_table().filter(|table| is_known_format(*table))?;
     table.allow_only(&KEYS, &[("class", function::CLASSES_UNSUPPORTED)]);
 
@@ -90,7 +90,10 @@ fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
         .unwrap_or_default();
     let (checking, options) = checking::read(table, &kind, folder).unwrap_or_default();
     Some(Manifest {
-        title: table.get("title").and_then(Item::string).map(str::to_owned),
+        title: table
+            .get("title")
+            .and_then(TomlItem::string)
+            .map(str::to_owned),
         environment: (table.get("environment").and_then(environment)).unwrap_or_default(),
         languages: (table.get("languages").and_then(languages)).unwrap_or_default(),
         reference: program("reference").map(|place| place.to_location()),
@@ -106,7 +109,7 @@ fn interpret(root: Item, folder: &Place) -> Option<Manifest> {
     })
 }
 
-fn environment(item: Item) -> Option<Environment> {
+fn environment(item: TomlItem) -> Option<Environment> {
     item.word(&[
         ("standard", Environment::Standard),
         ("leetcode", Environment::LeetCode),
@@ -114,17 +117,17 @@ fn environment(item: Item) -> Option<Environment> {
 }
 
 /// The judge checks the names, since the user's language file can add to them.
-fn languages(list: Item) -> Option<Vec<String>> {
+fn languages(list: TomlItem) -> Option<Vec<String>> {
     let items = list.array()?;
     if items.is_empty() {
         return list.reject("`languages` must name at least one; leave it out to take all");
     }
-    let names = items.into_iter().filter_map(Item::string);
+    let names = items.into_iter().filter_map(TomlItem::string);
     Some(names.map(str::to_owned).collect())
 }
 
 /// Reports a `format` that is newer than ours.
-pub fn is_known_format(root: Table) -> bool {
+pub fn is_known_format(root: TomlTable) -> bool {
     if let Some(item) = root.get("format")
         && let Some(format) = item.at_least(1).filter(|format| *format > NEWEST_FORMAT)
     {
@@ -136,10 +139,10 @@ pub fn is_known_format(root: Table) -> bool {
     true
 }
 
-fn read_kind(manifest: Table) -> Kind {
+fn read_kind(manifest: TomlTable) -> ProblemKind {
     match manifest.get("function") {
-        Some(item) => function::read(item).map_or(Kind::Unknown, Kind::Typed),
-        None if manifest.attempts("function") || manifest.attempts("class") => Kind::Unknown,
-        None => Kind::PlainText,
+        Some(item) => function::read(item).map_or(ProblemKind::Unknown, ProblemKind::Typed),
+        None if manifest.attempts("function") || manifest.attempts("class") => ProblemKind::Unknown,
+        None => ProblemKind::PlainText,
     }
 }

@@ -2,11 +2,11 @@
 
 use crate::{
     model::Type,
-    problem::wording::{closest, quoted},
+    problem::format::{closest, quoted},
 };
 
 /// Arrays and lists inside one another.
-const DEEPEST_NESTING: usize = 8;
+const MAX_NESTING_DEPTH: usize = 8;
 const NAMES: [(&str, Type); 11] = [
     ("int", Type::Int),
     ("long", Type::Long),
@@ -27,9 +27,9 @@ pub fn parse(text: &str) -> Result<Type, String> {
 }
 
 fn parse_inside(text: &str, depth: usize) -> Result<Type, String> {
-    if depth > DEEPEST_NESTING {
+    if depth > MAX_NESTING_DEPTH {
         return Err(format!(
-            "arrays and lists nest at most {DEEPEST_NESTING} deep"
+            "arrays and lists nest at most {MAX_NESTING_DEPTH} deep"
         ));
     }
     let text = text.trim();

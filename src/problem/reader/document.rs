@@ -1,9 +1,9 @@
-use super::{excerpt, item::Item};
+use super::{excerpt, item::TomlItem};
 use crate::{
     model::Bytes,
     problem::{
-        error::Findings,
-        files::{Place, decode_toml},
+        error::Diagnostics,
+        files::{ProblemPath, decode_toml},
     },
 };
 use std::{cell::RefCell, ops::Range};
@@ -12,11 +12,11 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-pub const LARGEST_FILE: Bytes = Bytes::mib(64);
+pub const MAX_FILE_SIZE: Bytes = Bytes::mib(64);
 /// A larger file reports only its first syntax error, since it could have millions.
-const LARGEST_FILE_TO_RECOVER: usize = 1 << 20;
+const MAX_FILE_TO_RECOVER_SIZE: usize = 1 << 20;
 /// Later ones mostly follow from the first few.
-const MOST_SYNTAX_ERRORS: usize = 5;
+const MAX_SYNTAX_ERRORS: usize = 5;
 const NOT_UTF8: &str = "this is not valid UTF-8; save the file as UTF-8";
 
 /// The text of one TOML file, and what has been found wrong with it so far.
@@ -28,17 +28,17 @@ pub struct Document {
     newlines: Vec<usize>,
     faults: RefCell<Vec<(Range<usize>, String)>>,
     warnings: RefCell<Vec<String>>,
-    pub(super) named: RefCell<Vec<(String, Place)>>,
+    pub(super) named: RefCell<Vec<(String, ProblemPath)>>,
     pub(super) root: Option<std::path::PathBuf>,
 }
 
 /// Gives the file's top level to `interpret`. `None` where it cannot be read or is not TOML.
 pub fn read_toml<T>(
-    place: &Place,
-    findings: &mut Findings,
-    interpret: impl FnOnce(Item) -> T,
+    place: &ProblemPath,
+    findings: &mut Diagnostics,
+    interpret: impl FnOnce(TomlItem) -> T,
 ) -> Option<T> {
-    let bytes = place.read(LARGEST_FILE);
+    let bytes = place.read(MAX_FILE_SIZE);
     let report = |error| findings.add_fault(|| format!("cannot read {place}: {error}"));
     Document::new(place.to_string(), bytes.map_err(report).ok()?).read(findings, interpret)
 }
@@ -47,18 +47,24 @@ pub fn read_toml<T>(
 pub fn read_toml_bytes<T>(
     name: &str,
     bytes: Vec<u8>,
-    interpret: impl FnOnce(Item) -> Option<T>,
+    interpret: impl FnOnce(TomlItem) -> Option<T>,
 ) -> Result<T, String> {
-    let mut findings = Findings::default();
+    let mut findings = Diagnostics::default();
     let result = Document::new(name.to_owned(), bytes).read(&mut findings, interpret);
     let result = result.flatten().filter(|_| !findings.has_faults());
     result.ok_or_else(|| findings.into_error_of(name).to_string())
 }
 
 impl Document {
-    fn read<T>(mut self, findings: &mut Findings, interpret: impl FnOnce(Item) -> T) -> Option<T> {
+    fn read<T>(
+        mut self,
+        findings: &mut Diagnostics,
+        interpret: impl FnOnce(TomlItem) -> T,
+    ) -> Option<T> {
         self.root.clone_from(&findings.root);
-        let result = self.parse().map(|root| interpret(Item::root(&self, &root)));
+        let result = self
+            .parse()
+            .map(|root| interpret(TomlItem::root(&self, &root)));
         self.hand_over(findings);
         findings.named.append(&mut self.named.take());
         result
@@ -113,7 +119,7 @@ impl Document {
     }
 
     fn report_syntax_errors(&self, first: toml::de::Error) {
-        let mut errors = if self.text.len() <= LARGEST_FILE_TO_RECOVER {
+        let mut errors = if self.text.len() <= MAX_FILE_TO_RECOVER_SIZE {
             DeTable::parse_recoverable(&self.text).1
         } else {
             vec![first]
@@ -121,7 +127,7 @@ impl Document {
         let span_of = |error: &toml::de::Error| error.span().unwrap_or_default();
         errors.sort_by_key(|error| self.line_index(span_of(error).start));
         errors.dedup_by_key(|error| self.line_index(span_of(error).start));
-        for error in errors.iter().take(MOST_SYNTAX_ERRORS) {
+        for error in errors.iter().take(MAX_SYNTAX_ERRORS) {
             let span = span_of(error);
             let message = if self.damage_in(span.clone()).is_some() {
                 NOT_UTF8
@@ -158,7 +164,7 @@ impl Document {
         self.damaged.then(|| start..start + mark.len_utf8())
     }
 
-    fn hand_over(&self, findings: &mut Findings) {
+    fn hand_over(&self, findings: &mut Diagnostics) {
         let mut faults = self.faults.take();
         faults.sort_by_key(|(span, _)| span.start);
         for (span, message) in faults {

@@ -1,7 +1,7 @@
 use super::document::Document;
 use crate::problem::{
-    files::Place,
-    wording::{advice, closest, quoted},
+    files::ProblemPath,
+    format::{advice, closest, quoted},
 };
 use toml::{
     Spanned,
@@ -10,7 +10,7 @@ use toml::{
 
 /// A TOML value that knows where it was written.
 #[derive(Clone, Copy)]
-pub struct Item<'a> {
+pub struct TomlItem<'a> {
     document: &'a Document,
     /// The nearest key above it.
     key: &'a str,
@@ -18,15 +18,15 @@ pub struct Item<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
-    pub item: Item<'a>,
+pub struct TomlTable<'a> {
+    pub item: TomlItem<'a>,
     entries: &'a DeTable<'a>,
 }
 
-impl<'a> Item<'a> {
+impl<'a> TomlItem<'a> {
     pub(super) fn root(document: &'a Document, value: &'a Spanned<DeValue<'a>>) -> Self {
         let key = "";
-        Item {
+        TomlItem {
             document,
             key,
             value,
@@ -126,19 +126,19 @@ impl<'a> Item<'a> {
     }
 
     /// The file or folder that this names, in the first of `folders` that has it.
-    pub fn existing_path(self, folders: &[&Place]) -> Option<Place> {
+    pub fn existing_path(self, folders: &[&ProblemPath]) -> Option<ProblemPath> {
         let path = self.string()?;
         if path.is_empty() {
             return self.reject(format!("`{}` is empty; it must name a file", self.key));
         }
-        let place_in = |folder: &&Place| match &self.document.root {
+        let place_in = |folder: &&ProblemPath| match &self.document.root {
             Some(root) if path.starts_with('/') => {
-                Place::Disk(root.join(path.trim_start_matches('/')))
+                ProblemPath::Disk(root.join(path.trim_start_matches('/')))
             }
             _ => folder.join(path),
         };
         let mut candidates = folders.iter().map(place_in);
-        let found = candidates.find(Place::exists);
+        let found = candidates.find(ProblemPath::exists);
         let named = found.clone().map(|place| (path.to_owned(), place));
         self.document.named.borrow_mut().extend(named);
         found.or_else(|| {
@@ -148,17 +148,20 @@ impl<'a> Item<'a> {
         })
     }
 
-    pub fn array(self) -> Option<Vec<Item<'a>>> {
+    pub fn array(self) -> Option<Vec<TomlItem<'a>>> {
         match self.raw() {
-            DeValue::Array(items) => {
-                Some(items.iter().map(|value| Item { value, ..self }).collect())
-            }
+            DeValue::Array(items) => Some(
+                items
+                    .iter()
+                    .map(|value| TomlItem { value, ..self })
+                    .collect(),
+            ),
             _ => self.must_be("an array"),
         }
     }
 
     /// The entries of `[[header]]`, which is easily written with single brackets.
-    pub fn repeated(self, header: &str) -> Option<Vec<Item<'a>>> {
+    pub fn repeated(self, header: &str) -> Option<Vec<TomlItem<'a>>> {
         if self.raw().is_table() {
             return self.reject(format!("write [[{header}]], with double brackets"));
         }
@@ -166,24 +169,24 @@ impl<'a> Item<'a> {
     }
 
     /// Follows indices into nested arrays for as long as there are any.
-    pub fn descend(self, indices: &[usize]) -> Item<'a> {
+    pub fn descend(self, indices: &[usize]) -> TomlItem<'a> {
         indices.iter().fold(self, |item, &index| {
             let value = item.raw().get(index).unwrap_or(item.value);
-            Item { value, ..item }
+            TomlItem { value, ..item }
         })
     }
 
     /// Reports every key that is not among `keys`.
-    pub fn table(self, keys: &[&str]) -> Option<Table<'a>> {
+    pub fn table(self, keys: &[&str]) -> Option<TomlTable<'a>> {
         let table = self.open_table()?;
         table.allow_only(keys, &[]);
         Some(table)
     }
 
     /// Leaves the keys unchecked.
-    pub fn open_table(self) -> Option<Table<'a>> {
+    pub fn open_table(self) -> Option<TomlTable<'a>> {
         match self.raw() {
-            DeValue::Table(entries) => Some(Table {
+            DeValue::Table(entries) => Some(TomlTable {
                 item: self,
                 entries,
             }),
@@ -192,25 +195,25 @@ impl<'a> Item<'a> {
     }
 }
 
-impl<'a> Table<'a> {
-    pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        self.entries.iter().map(move |(key, value)| Item {
+impl<'a> TomlTable<'a> {
+    pub fn items(self) -> impl Iterator<Item = TomlItem<'a>> {
+        self.entries.iter().map(move |(key, value)| TomlItem {
             key: key.get_ref(),
             value,
             ..self.item
         })
     }
 
-    pub fn get(self, key: &str) -> Option<Item<'a>> {
+    pub fn get(self, key: &str) -> Option<TomlItem<'a>> {
         let (key, value) = self.entries.get_key_value(key)?;
-        Some(Item {
+        Some(TomlItem {
             key: key.get_ref(),
             value,
             ..self.item
         })
     }
 
-    pub fn require(self, key: &str) -> Option<Item<'a>> {
+    pub fn require(self, key: &str) -> Option<TomlItem<'a>> {
         if !self.attempts(key) {
             self.item.fault(format!("`{key}` is missing"));
         }

@@ -6,5 +6,5 @@ mod document;
 mod excerpt;
 mod item;
 
-pub use document::{LARGEST_FILE, read_toml, read_toml_bytes};
-pub use item::{Item, Table};
+pub use document::{MAX_FILE_SIZE, read_toml, read_toml_bytes};
+pub use item::{TomlItem, TomlTable};

@@ -5,10 +5,10 @@ mod pattern;
 pub use pattern::Label;
 
 use super::{
-    error::{Error, Findings},
-    files::{Place, walk},
+    error::{Diagnostics, LoadError},
+    files::{ProblemPath, walk},
     manifest::is_known_format,
-    reader::{Item, read_toml},
+    reader::{TomlItem, read_toml},
 };
 use crate::model::{KnownSolution, Location, Verdict, visible};
 use pattern::Pattern;
@@ -42,11 +42,11 @@ pub struct Matches {
 
 /// Reads each `gavel.toml` once, however many problems lie beneath it.
 #[derive(Debug, Default)]
-pub struct Repositories(Mutex<HashMap<PathBuf, Result<Arc<Repository>, Error>>>);
+pub struct Repositories(Mutex<HashMap<PathBuf, Result<Arc<Repository>, LoadError>>>);
 
 impl Repositories {
     /// The nearest one in or above `folder`.
-    pub fn around(&self, folder: &Path) -> Result<Option<Arc<Repository>>, Error> {
+    pub fn around(&self, folder: &Path) -> Result<Option<Arc<Repository>>, LoadError> {
         let folder = folder.canonicalize().unwrap_or_default();
         let Some(root) = folder
             .ancestors()
@@ -65,18 +65,18 @@ impl Repositories {
 }
 
 impl Repository {
-    fn read(root: &Path) -> Result<Repository, Error> {
+    fn read(root: &Path) -> Result<Repository, LoadError> {
         let file = root.join(FILE_NAME);
         let here = env::current_dir().unwrap_or_default();
-        let file = Place::Disk(file.strip_prefix(here).unwrap_or(&file).to_owned());
-        let mut findings = Findings::default();
-        let interpret = |item: Item| {
+        let file = ProblemPath::Disk(file.strip_prefix(here).unwrap_or(&file).to_owned());
+        let mut findings = Diagnostics::default();
+        let interpret = |item: TomlItem| {
             let table = item.open_table().filter(|table| is_known_format(*table))?;
             table.allow_only(&["format", "solutions", "include"], &[]);
             let entries = |key| {
                 table
                     .get(key)
-                    .and_then(Item::array)
+                    .and_then(TomlItem::array)
                     .unwrap_or_default()
                     .into_iter()
             };
@@ -139,13 +139,13 @@ fn known_solution(path: &Path, within: &Path) -> KnownSolution {
     }
 }
 
-fn read_pattern(item: Item) -> Option<Pattern> {
+fn read_pattern(item: TomlItem) -> Option<Pattern> {
     Pattern::new(item.string()?)
         .map_err(|cause| item.fault(cause))
         .ok()
 }
 
-fn read_folder(item: Item, root: &Path) -> Option<PathBuf> {
+fn read_folder(item: TomlItem, root: &Path) -> Option<PathBuf> {
     let folder = root.join(item.string()?).canonicalize().ok();
     let folder = folder.filter(|folder| folder.is_dir());
     folder.or_else(|| {

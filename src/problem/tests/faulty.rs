@@ -1,5 +1,5 @@
 use super::{TEXT_CASE, case_with, folder_with, load, package, typed};
-use crate::problem::error::Error;
+use crate::problem::error::LoadError;
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use std::fs::File;
 
@@ -7,7 +7,7 @@ use std::fs::File;
 #[track_caller]
 fn assert_only_fault(manifest: &str, cases: impl AsRef<[u8]>, cause: &str) {
     match load(manifest, cases) {
-        Err(Error::Faulty {
+        Err(LoadError::Faulty {
             count: 1, details, ..
         }) if details.contains(cause) => {}
         Err(other) => panic!("wanted only {cause:?}, but {other}"),

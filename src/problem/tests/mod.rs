@@ -4,7 +4,7 @@ mod faulty;
 mod kattis;
 mod sound;
 
-use super::{Package, error::Error, files::Place};
+use super::{Package, error::LoadError, files::ProblemPath};
 use crate::model::Problem;
 use std::{fs, path::Path};
 use tempfile::TempDir;
@@ -20,11 +20,11 @@ pub fn folder_with(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> TempDir {
 }
 
 fn package(folder: impl AsRef<Path>) -> Package {
-    Package::at(Place::Disk(folder.as_ref().to_owned())).unwrap()
+    Package::at(ProblemPath::Disk(folder.as_ref().to_owned())).unwrap()
 }
 
 /// The problem also has a file `r.py`, and its one group is `g`.
-fn load(manifest: &str, cases: impl AsRef<[u8]>) -> Result<Problem, Error> {
+fn load(manifest: &str, cases: impl AsRef<[u8]>) -> Result<Problem, LoadError> {
     let folder = folder_with(&[
         ("problem.toml", manifest.as_bytes()),
         ("r.py", b""),

@@ -1,7 +1,7 @@
 use super::{TEXT_CASE, case_with, folder_with, load, package, typed};
 use crate::{
     model::{Answer, Bytes, Case, CaseInput, Input, Location, Problem, Value, Verdict},
-    problem::{Package, files::Place, parse_arguments, values::check_arguments},
+    problem::{Package, files::ProblemPath, parse_arguments, values::check_arguments},
 };
 use std::{fs, time::Duration};
 
@@ -27,7 +27,7 @@ fn inputs(problem: &Problem) -> Vec<String> {
 
 #[test]
 fn every_bundled_problem_loads_cleanly() {
-    let places = Place::Bundled("problems".into()).children().unwrap();
+    let places = ProblemPath::Bundled("problems".into()).children().unwrap();
     assert!(!places.is_empty());
     for package in places.into_iter().filter_map(Package::at) {
         let problem = package.load().unwrap_or_else(|error| panic!("{error}"));

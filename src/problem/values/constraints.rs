@@ -1,9 +1,9 @@
 //! Whether a value of the right type meets its constraints.
 
-use super::misfit::{Misfit, check_each};
+use super::error::{ValueError, check_each};
 use crate::{
     model::{Bounds, Constraints, Range, Type, Value},
-    problem::wording::{counted, quoted},
+    problem::format::{counted, quoted},
 };
 use std::{cmp::Ordering, collections::VecDeque, fmt::Display};
 
@@ -28,22 +28,22 @@ pub fn describe_bounds<T: PartialEq + Display>(Bounds { min, max }: Bounds<T>) -
     }
 }
 
-pub fn check(ty: &Type, constraints: &Constraints, value: &Value) -> Result<(), Misfit> {
-    let mut checker = Checker {
+pub fn check(ty: &Type, constraints: &Constraints, value: &Value) -> Result<(), ValueError> {
+    let mut checker = ConstraintChecker {
         constraints,
         first_lengths: Vec::new(),
     };
     checker.check(ty, value, 0)
 }
 
-struct Checker<'a> {
+struct ConstraintChecker<'a> {
     constraints: &'a Constraints,
     /// Of the first array at each level, which the others must match.
     first_lengths: Vec<usize>,
 }
 
-impl Checker<'_> {
-    fn check(&mut self, ty: &Type, value: &Value, level: usize) -> Result<(), Misfit> {
+impl ConstraintChecker<'_> {
+    fn check(&mut self, ty: &Type, value: &Value, level: usize) -> Result<(), ValueError> {
         let items = value.items();
         match (ty, value) {
             (Type::Array(element) | Type::List(element), _) => {
@@ -81,11 +81,11 @@ impl Checker<'_> {
         }
     }
 
-    fn check_size(&self, level: usize, length: usize, noun: &str) -> Result<(), Misfit> {
+    fn check_size(&self, level: usize, length: usize, noun: &str) -> Result<(), ValueError> {
         match self.constraints.size.get(level) {
             Some(&size) if !contains(size, length) => {
                 let (length, size) = (counted(length, noun), describe_bounds(size));
-                Err(Misfit::new(format!(
+                Err(ValueError::new(format!(
                     "has {length}, but its size must be {size}"
                 )))
             }
@@ -93,7 +93,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_rectangular(&mut self, level: usize, length: usize) -> Result<(), Misfit> {
+    fn check_rectangular(&mut self, level: usize, length: usize) -> Result<(), ValueError> {
         if level == self.first_lengths.len() {
             self.first_lengths.push(length);
         }
@@ -101,13 +101,13 @@ impl Checker<'_> {
         if self.constraints.jagged || length == first {
             return Ok(());
         }
-        Err(Misfit::new(format!(
+        Err(ValueError::new(format!(
             "has {}, but the first row has {first}; rows may differ only with jagged = true",
             counted(length, "element")
         )))
     }
 
-    fn check_range(&self, value: &Value) -> Result<(), Misfit> {
+    fn check_range(&self, value: &Value) -> Result<(), ValueError> {
         let range = match (self.constraints.range, value) {
             (Some(Range::Int(range)), Value::Int(n)) if !contains(range, *n) => {
                 describe_bounds(range)
@@ -117,15 +117,17 @@ impl Checker<'_> {
             }
             _ => return Ok(()),
         };
-        Err(Misfit::new(format!("is {value}, but its range is {range}")))
+        Err(ValueError::new(format!(
+            "is {value}, but its range is {range}"
+        )))
     }
 
-    fn check_alphabet(&self, text: &str) -> Result<(), Misfit> {
+    fn check_alphabet(&self, text: &str) -> Result<(), ValueError> {
         let Some(alphabet) = &self.constraints.alphabet else {
             return Ok(());
         };
         match text.chars().find(|letter| !alphabet.contains(letter)) {
-            Some(letter) => Err(Misfit::new(format!(
+            Some(letter) => Err(ValueError::new(format!(
                 "has the letter {}, which is not in its alphabet",
                 quoted(&letter.to_string())
             ))),
@@ -133,7 +135,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_letter_order(&self, text: &str) -> Result<(), Misfit> {
+    fn check_letter_order(&self, text: &str) -> Result<(), ValueError> {
         if !self.constraints.sorted && !self.constraints.distinct {
             return Ok(());
         }
@@ -145,19 +147,19 @@ impl Checker<'_> {
         self.check_distinct(&codes)
     }
 
-    fn check_sorted(&self, items: &[Value]) -> Result<(), Misfit> {
+    fn check_sorted(&self, items: &[Value]) -> Result<(), ValueError> {
         if self.constraints.sorted
             && let Some(before) = items
                 .windows(2)
                 .position(|two| order(&two[0], &two[1]).is_gt())
         {
             let cause = "is less than the one before it, but the parameter is sorted";
-            return Err(Misfit::new(cause).at(before + 1));
+            return Err(ValueError::new(cause).at(before + 1));
         }
         Ok(())
     }
 
-    fn check_distinct(&self, items: &[Value]) -> Result<(), Misfit> {
+    fn check_distinct(&self, items: &[Value]) -> Result<(), ValueError> {
         if !self.constraints.distinct {
             return Ok(());
         }
@@ -172,7 +174,7 @@ impl Checker<'_> {
             Some((repeat, first)) => {
                 let cause =
                     format!("repeats the one at index {first}, but the parameter is distinct");
-                Err(Misfit::new(cause).at(repeat))
+                Err(ValueError::new(cause).at(repeat))
             }
             None => Ok(()),
         }
@@ -190,13 +192,13 @@ fn order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
-fn check_search_tree(level_order: &[Value]) -> Result<(), Misfit> {
+fn check_search_tree(level_order: &[Value]) -> Result<(), ValueError> {
     let mut open_places = VecDeque::from([(i64::MIN, i64::MAX)]);
     check_each(level_order, |node| {
         if let (Some((min, max)), &Value::Int(key)) = (open_places.pop_front(), node) {
             if !(min..=max).contains(&key) {
                 let cause = "is out of place: a sorted tree is a binary search tree";
-                return Err(Misfit::new(cause));
+                return Err(ValueError::new(cause));
             }
             open_places.extend([(min, key), (key, max)]);
         }

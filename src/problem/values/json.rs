@@ -1,14 +1,14 @@
 //! Parses JSON straight into values. Their derived `Deserialize` would copy a large case at
 //! each level of nesting, and could not say what is wrong with a faulty one.
 
-use super::misfit::Misfit;
+use super::error::ValueError;
 use crate::model::Value;
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 use std::fmt;
 
-pub fn parse(text: &str) -> Result<Value, Misfit> {
+pub fn parse(text: &str) -> Result<Value, ValueError> {
     let parsed = serde_json::from_str(text).map(|Parsed(value)| value);
-    parsed.map_err(|error| Misfit::new(format!("cannot be read as JSON: {error}")))
+    parsed.map_err(|error| ValueError::new(format!("cannot be read as JSON: {error}")))
 }
 
 struct Parsed(Value);

@@ -1,17 +1,17 @@
 //! Reads typed values, and checks them against types and constraints.
 
 mod constraints;
+mod error;
 mod json;
-mod misfit;
 mod notation;
 mod typing;
 
 pub use constraints::{contains, describe_bounds, dimensions};
 pub use notation::{read_answer, read_argument};
 
-use super::wording::counted;
+use super::format::counted;
 use crate::model::{Param, Signature, Value};
-use misfit::Misfit;
+use error::ValueError;
 
 /// Reads one JSON value a line, and checks each against its parameter's type and constraints.
 pub fn parse_arguments(signature: &Signature, json_lines: &str) -> Result<Vec<Value>, String> {
@@ -19,7 +19,8 @@ pub fn parse_arguments(signature: &Signature, json_lines: &str) -> Result<Vec<Va
     let lines = lines.filter(|line| !line.trim().is_empty());
     check_count(signature, lines.clone().count(), "line")?;
     let parse = |(param, line): (&Param, &str)| {
-        let mut value = json::parse(line).map_err(|misfit| misfit.describe(&param.name))?;
+        let mut value =
+            json::parse(line).map_err(|value_error| value_error.describe(&param.name))?;
         typing::normalise(&param.ty, &mut value);
         Ok(value)
     };
@@ -33,12 +34,12 @@ pub fn parse_arguments(signature: &Signature, json_lines: &str) -> Result<Vec<Va
 pub fn check_arguments(signature: &Signature, arguments: &[Value]) -> Result<(), String> {
     check_count(signature, arguments.len(), "value")?;
     for (param, value) in signature.params.iter().zip(arguments) {
-        check_argument(param, value).map_err(|misfit| misfit.describe(&param.name))?;
+        check_argument(param, value).map_err(|value_error| value_error.describe(&param.name))?;
     }
     Ok(())
 }
 
-fn check_argument(param: &Param, value: &Value) -> Result<(), Misfit> {
+fn check_argument(param: &Param, value: &Value) -> Result<(), ValueError> {
     typing::check(&param.ty, value)?;
     constraints::check(&param.ty, &param.constraints, value)
 }

@@ -1,21 +1,25 @@
 //! Reads a value as a case file writes it: in TOML, or as JSON in a string.
 
-use super::{check_argument, json, misfit::Misfit, typing};
+use super::{check_argument, error::ValueError, json, typing};
 use crate::{
     model::{Param, Type, Value},
-    problem::reader::Item,
+    problem::reader::TomlItem,
 };
 use toml::de::DeValue;
 
-pub fn read_argument(item: Item, param: &Param) -> Option<Value> {
+pub fn read_argument(item: TomlItem, param: &Param) -> Option<Value> {
     read(item, &param.ty, |value| check_argument(param, value))
 }
 
-pub fn read_answer(item: Item, ty: &Type) -> Option<Value> {
+pub fn read_answer(item: TomlItem, ty: &Type) -> Option<Value> {
     read(item, ty, |value| typing::check(ty, value))
 }
 
-fn read(item: Item, ty: &Type, check: impl Fn(&Value) -> Result<(), Misfit>) -> Option<Value> {
+fn read(
+    item: TomlItem,
+    ty: &Type,
+    check: impl Fn(&Value) -> Result<(), ValueError>,
+) -> Option<Value> {
     let converted = match item.raw() {
         DeValue::String(text) if !matches!(ty, Type::String | Type::Char) => from_json(text, ty),
         raw => from_toml(raw, ty),
@@ -24,14 +28,14 @@ fn read(item: Item, ty: &Type, check: impl Fn(&Value) -> Result<(), Misfit>) -> 
         typing::normalise(ty, &mut value);
         check(&value).map(|()| value)
     });
-    let report = |misfit: Misfit| {
-        item.descend(&misfit.indices)
-            .fault(misfit.describe(item.key()))
+    let report = |value_error: ValueError| {
+        item.descend(&value_error.indices)
+            .fault(value_error.describe(item.key()))
     };
     checked.map_err(report).ok()
 }
 
-fn from_json(text: &str, ty: &Type) -> Result<Value, Misfit> {
+fn from_json(text: &str, ty: &Type) -> Result<Value, ValueError> {
     match json::parse(text) {
         // Plainly not meant as JSON, so the type check has the better message.
         Err(_) if !(is_list(ty) && text.trim_start().starts_with('[')) => {
@@ -41,7 +45,7 @@ fn from_json(text: &str, ty: &Type) -> Result<Value, Misfit> {
     }
 }
 
-fn from_toml(raw: &DeValue, ty: &Type) -> Result<Value, Misfit> {
+fn from_toml(raw: &DeValue, ty: &Type) -> Result<Value, ValueError> {
     let float = |digits: &str| Value::Float(digits.parse().unwrap_or(f64::NAN));
     Ok(match raw {
         DeValue::String(text) if is_list(ty) => from_json(text, ty)?,
@@ -54,12 +58,15 @@ fn from_toml(raw: &DeValue, ty: &Type) -> Result<Value, Misfit> {
             let element = ty.element().unwrap_or(&Type::Int);
             let mut items = Vec::with_capacity(raw_items.len());
             for (index, item) in raw_items.iter().enumerate() {
-                items.push(from_toml(item.get_ref(), element).map_err(|misfit| misfit.at(index))?);
+                items.push(
+                    from_toml(item.get_ref(), element)
+                        .map_err(|value_error| value_error.at(index))?,
+                );
             }
             Value::List(items)
         }
         DeValue::Datetime(_) | DeValue::Table(_) => {
-            return Err(Misfit::new(format!(
+            return Err(ValueError::new(format!(
                 "must be of type {ty}, but is a {}",
                 raw.type_str()
             )));

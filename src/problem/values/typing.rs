@@ -1,9 +1,9 @@
 //! Whether a value has a type.
 
-use super::misfit::{Misfit, check_each};
+use super::error::{ValueError, check_each};
 use crate::{
     model::{Type, Value},
-    problem::wording::quoted,
+    problem::format::quoted,
 };
 
 /// Brings a value into the one form that its type has. What does not fit is left for `check`.
@@ -21,7 +21,7 @@ pub fn normalise(ty: &Type, value: &mut Value) {
     }
 }
 
-pub fn check(ty: &Type, value: &Value) -> Result<(), Misfit> {
+pub fn check(ty: &Type, value: &Value) -> Result<(), ValueError> {
     let cause = match (ty, value) {
         (Type::Array(element) | Type::List(element), Value::List(items)) => {
             return check_each(items, |item| check(element, item));
@@ -53,12 +53,12 @@ pub fn check(ty: &Type, value: &Value) -> Result<(), Misfit> {
         }
         _ => format!("must be of type {ty}, but is {value}"),
     };
-    Err(Misfit::new(cause))
+    Err(ValueError::new(cause))
 }
 
-fn check_tree(level_order: &[Value]) -> Result<(), Misfit> {
+fn check_tree(level_order: &[Value]) -> Result<(), ValueError> {
     if level_order.last() == Some(&Value::Null) {
-        return Err(Misfit::new("must not end with null"));
+        return Err(ValueError::new("must not end with null"));
     }
     let mut open_places = 1_usize;
     check_each(level_order, |node| {
@@ -67,7 +67,7 @@ fn check_tree(level_order: &[Value]) -> Result<(), Misfit> {
             return Ok(());
         }
         if open_places == 0 {
-            return Err(Misfit::new(
+            return Err(ValueError::new(
                 "has no parent: in level order, a null has no children",
             ));
         }

@@ -11,7 +11,7 @@ use askama::Template;
 use std::time::Duration;
 
 /// No process is quicker, and a time of zero has no logarithm.
-const SHORTEST: Duration = Duration::from_micros(100);
+const MIN_LENGTH: Duration = Duration::from_micros(100);
 /// Above the limit, for its label and for the cases that passed it.
 const HEADROOM: f64 = 2.5;
 
@@ -63,7 +63,7 @@ impl<'a> Chart<'a> {
     fn ticks(&self) -> Vec<(f64, String)> {
         let powers = self.bottom as i32..=self.top.floor() as i32;
         let times = powers.map(|power| Duration::from_secs_f64(10f64.powi(power)));
-        let times = times.filter(|tick| *tick >= SHORTEST);
+        let times = times.filter(|tick| *tick >= MIN_LENGTH);
         let tick = |tick| (self.height(tick), time(tick).replace(".0 ", " "));
         times.map(tick).collect()
     }
@@ -104,7 +104,7 @@ impl<'a> Chart<'a> {
 }
 
 fn power_of_ten(time: Duration) -> f64 {
-    time.max(SHORTEST).as_secs_f64().log10()
+    time.max(MIN_LENGTH).as_secs_f64().log10()
 }
 
 fn percent(share: f64) -> f64 {

@@ -3,7 +3,7 @@
 use super::{block, prose};
 use crate::{
     model::{
-        CaseRecord, CaseResult, Failure, FailureRecord, NamedInput, Report, Side, Style,
+        CaseRecord, CaseResult, DiffSide, Failure, FailureRecord, NamedInput, Report, Style,
         SubmissionResult,
     },
     report::terminal::{self, spelled_out},
@@ -12,7 +12,7 @@ use askama::Template;
 use serde_json::Value;
 
 /// A longer grid gets a line for each row.
-const LONGEST_INLINE_GRID: usize = 40;
+const MAX_INLINE_GRID_LENGTH: usize = 40;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/failure.html")]
@@ -28,7 +28,7 @@ impl FailingCase {
     pub fn of(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Option<Self> {
         let names = &report.param_names;
         let mut failing = FailingCase::recorded(result.style, &CaseRecord::of(names, case))?;
-        if case.input.size() > Failure::LARGEST_VALUE {
+        if case.input.size() > Failure::MAX_VALUE_SIZE {
             failing.input = terminal::plain_input(names, &case.input);
         }
         Some(failing)
@@ -72,7 +72,7 @@ fn input(failure: &FailureRecord) -> String {
 fn argument((name, value): (&String, &Value)) -> String {
     let whole = spelled_out(&value.to_string());
     let rows = value.as_array().map_or(&[][..], Vec::as_slice);
-    if !rows.first().is_some_and(Value::is_array) || whole.len() <= LONGEST_INLINE_GRID {
+    if !rows.first().is_some_and(Value::is_array) || whole.len() <= MAX_INLINE_GRID_LENGTH {
         return format!("{name} = {whole}");
     }
     let rows = rows.iter().map(|row| spelled_out(&row.to_string()));
@@ -80,12 +80,12 @@ fn argument((name, value): (&String, &Value)) -> String {
 }
 
 /// The class of a diff's line, and its label.
-fn side(side: &Side) -> (&'static str, &'static str) {
+fn side(side: &DiffSide) -> (&'static str, &'static str) {
     match side {
-        Side::Expected => ("good", "expected"),
-        Side::Actual => ("bad", "got"),
-        Side::Both => ("same", "right"),
-        Side::Position => ("idle", ""),
-        Side::Pointer => ("pointer", ""),
+        DiffSide::Expected => ("good", "expected"),
+        DiffSide::Actual => ("bad", "got"),
+        DiffSide::Both => ("same", "right"),
+        DiffSide::Position => ("idle", ""),
+        DiffSide::Pointer => ("pointer", ""),
     }
 }

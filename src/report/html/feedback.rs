@@ -1,25 +1,25 @@
 //! The page that one student is given. Nothing reaches it but a [`Feedback`].
 
 use super::{
-    BASE_STYLE, RESULT_STYLE, StudentResult, moment, prose, score_or_dash, signed, tone_of_standing,
+    BASE_STYLE, RESULT_STYLE, StudentResult, moment, prose, score_or_dash, signed, tone_of_status,
 };
 use crate::{
-    model::{Feedback, ProblemFeedback, Standing},
+    model::{Feedback, GradeStatus, ProblemFeedback},
     report::terminal::{counted, points, safe},
 };
 use askama::Template;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/feedback.html")]
-struct Page<'a> {
+struct FeedbackPage<'a> {
     feedback: &'a Feedback,
 }
 
 pub fn page(feedback: &Feedback) -> askama::Result<String> {
-    Page { feedback }.render()
+    FeedbackPage { feedback }.render()
 }
 
-impl Page<'_> {
+impl FeedbackPage<'_> {
     /// Whether lateness and the adjustment went into the grade. They are no part of a grade that
     /// the teacher set, and are not certain while there is none.
     fn is_computed(&self) -> bool {
@@ -34,7 +34,7 @@ impl Page<'_> {
     /// Whether the grade is empty only because the student still has time to hand in.
     fn is_waiting_for_work(&self) -> bool {
         let mut problems = self.feedback.problems.iter();
-        self.feedback.final_score.is_none() && problems.all(|it| it.standing == Standing::Missing)
+        self.feedback.final_score.is_none() && problems.all(|it| it.status == GradeStatus::Missing)
     }
 }
 
@@ -65,7 +65,7 @@ fn remarks(problem: &ProblemFeedback) -> Vec<String> {
         let cases = counted(problem.voided, "case");
         format!("Your teacher voided {cases}. A voided case earns its points whatever its verdict.")
     });
-    let unsettled = (problem.standing == Standing::Unsettled)
+    let unsettled = (problem.status == GradeStatus::Unsettled)
         .then(|| "It has not been graded yet. That is not a zero.".to_owned());
     let others = (problem.other_attempts > 0).then(|| {
         let attempts = counted(problem.other_attempts, "other attempt");

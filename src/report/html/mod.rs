@@ -10,13 +10,13 @@ mod submission;
 pub use student::StudentResult;
 
 use super::{
-    Batch, Fault, changes, matrix,
+    Batch, ProblemFault, changes, matrix,
     terminal::{counted, points, safe, safe_lines, spelled_out_lines},
 };
-use crate::model::{Report, Standing, Verdict};
+use crate::model::{GradeStatus, Report, Verdict};
 use askama::Template;
 use jiff::ZonedDateTime;
-use submission::Submission;
+use submission::SubmissionSection;
 
 /// Colours, type, cards and tables.
 pub const BASE_STYLE: &str = include_str!("templates/base.css");
@@ -26,20 +26,20 @@ const ABSENT: &str = "–";
 
 #[derive(Template)]
 #[template(path = "report/html/templates/page.html")]
-struct Page<'a> {
+struct ReportPage<'a> {
     title: String,
-    faults: &'a [Fault],
-    problems: Vec<Problem<'a>>,
+    faults: &'a [ProblemFault],
+    problems: Vec<ProblemSection<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "report/html/templates/problem.html")]
-struct Problem<'a> {
+struct ProblemSection<'a> {
     anchor: String,
     report: &'a Report,
     /// Whether the page holds nothing else.
     is_alone: bool,
-    submissions: Vec<Submission<'a>>,
+    submissions: Vec<SubmissionSection<'a>>,
 }
 
 pub fn render(batch: Batch) -> askama::Result<String> {
@@ -47,12 +47,12 @@ pub fn render(batch: Batch) -> askama::Result<String> {
     let problems = batch.reports.iter().enumerate().map(|(place, report)| {
         let anchor = format!("p{place}");
         let results = report.submissions.iter().enumerate();
-        let submissions = results.map(|(place, result)| Submission {
+        let submissions = results.map(|(place, result)| SubmissionSection {
             anchor: format!("{anchor}-s{place}"),
             report,
             result,
         });
-        Problem {
+        ProblemSection {
             submissions: submissions.collect(),
             anchor,
             report,
@@ -68,7 +68,7 @@ pub fn render(batch: Batch) -> askama::Result<String> {
             "problem",
         ),
     };
-    let page = Page {
+    let page = ReportPage {
         title,
         faults: batch.faults,
         problems: problems.collect(),
@@ -76,9 +76,9 @@ pub fn render(batch: Batch) -> askama::Result<String> {
     page.render()
 }
 
-impl<'a> Problem<'a> {
+impl<'a> ProblemSection<'a> {
     /// Those that are a row of the matrices.
-    fn rows(&self) -> Vec<&Submission<'a>> {
+    fn rows(&self) -> Vec<&SubmissionSection<'a>> {
         let all = self.submissions.iter();
         all.filter(|one| matrix::has_run(one.result)).collect()
     }
@@ -132,12 +132,12 @@ pub fn tone_of(verdict: &Verdict) -> &'static str {
     }
 }
 
-fn tone_of_standing(standing: &Standing) -> &'static str {
-    match standing {
-        Standing::Missing => "idle",
-        Standing::Partial => "limit",
-        Standing::Unsettled => "doubtful",
-        Standing::Judged(verdict) => tone_of(verdict),
+fn tone_of_status(status: &GradeStatus) -> &'static str {
+    match status {
+        GradeStatus::Missing => "idle",
+        GradeStatus::Partial => "limit",
+        GradeStatus::Unsettled => "doubtful",
+        GradeStatus::Judged(verdict) => tone_of(verdict),
     }
 }
 

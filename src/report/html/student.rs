@@ -2,14 +2,14 @@
 
 use super::{ABSENT, block, failure::FailingCase, tone_of};
 use crate::{
-    model::{GroupRecord, SeenCase, StudentView, Verdict},
+    model::{GroupRecord, StudentCase, StudentView, Verdict},
     report::terminal::{counted, points, safe, time},
 };
 use askama::Template;
 use std::time::Duration;
 
-const MOST_VISIBLE_FAILURES: usize = 10;
-const MOST_REVEALED_FAILURES: usize = 50;
+const MAX_VISIBLE_FAILURES: usize = 10;
+const MAX_REVEALED_FAILURES: usize = 50;
 
 /// A part of a page, with no inline style. It needs `BASE_STYLE` and `RESULT_STYLE`.
 #[derive(Template)]
@@ -32,13 +32,13 @@ impl<'a> StudentResult<'a> {
     fn failures(&self) -> Vec<FailingCase> {
         let smallest = self.view.smallest_failure().map(|(case, _)| case);
         let failing = |hidden: bool| {
-            let open = self.view.counting_cases().filter_map(SeenCase::open);
+            let open = self.view.counting_cases().filter_map(StudentCase::open);
             open.filter(move |case| {
                 case.hidden == hidden && case.failure.is_some() && Some(*case) != smallest
             })
         };
-        let others = failing(false).take(MOST_VISIBLE_FAILURES - 1);
-        let others = others.chain(failing(true).take(MOST_REVEALED_FAILURES));
+        let others = failing(false).take(MAX_VISIBLE_FAILURES - 1);
+        let others = others.chain(failing(true).take(MAX_REVEALED_FAILURES));
         let cases = smallest.into_iter().chain(others);
         cases
             .filter_map(|case| FailingCase::recorded(self.view.style, case))
@@ -49,17 +49,17 @@ impl<'a> StudentResult<'a> {
     fn failure_counts(&self) -> (usize, usize) {
         let failing = self.view.counting_cases();
         let failing = failing.filter(|case| case.verdict().is_failure());
-        let open = failing.clone().filter_map(SeenCase::open).count();
+        let open = failing.clone().filter_map(StudentCase::open).count();
         (open, failing.count() - open)
     }
 }
 
-fn counting_verdicts(cases: &[SeenCase]) -> impl Iterator<Item = Verdict> {
+fn counting_verdicts(cases: &[StudentCase]) -> impl Iterator<Item = Verdict> {
     let counting = cases.iter().filter(|case| !case.void);
-    counting.map(SeenCase::verdict)
+    counting.map(StudentCase::verdict)
 }
 
-fn group_tone(group: &GroupRecord, cases: &[SeenCase]) -> &'static str {
+fn group_tone(group: &GroupRecord, cases: &[StudentCase]) -> &'static str {
     match counting_verdicts(cases).find(|verdict| *verdict != Verdict::Accepted) {
         Some(verdict) => tone_of(&verdict),
         None if group.score.is_some_and(|score| score < group.max_score) => "limit",
@@ -72,7 +72,7 @@ fn group_score(group: &GroupRecord) -> String {
     format!("{earned} / {}", points(group.max_score))
 }
 
-fn passed(group: &GroupRecord, cases: &[SeenCase]) -> String {
+fn passed(group: &GroupRecord, cases: &[StudentCase]) -> String {
     let count = |verdict| counting_verdicts(cases).filter(|it| *it == verdict).count();
     let (passed, skipped) = (count(Verdict::Accepted), count(Verdict::Skipped));
     let counting = counting_verdicts(cases).count();
@@ -88,13 +88,13 @@ fn passed(group: &GroupRecord, cases: &[SeenCase]) -> String {
     Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }
 
-fn name_of(case: &SeenCase) -> String {
+fn name_of(case: &StudentCase) -> String {
     case.open()
         .map_or("hidden".to_owned(), |open| safe(&open.id))
 }
 
 /// What a checker said of a case that passed, perhaps for part of its points.
-fn remark(case: &SeenCase) -> Option<String> {
+fn remark(case: &StudentCase) -> Option<String> {
     let passed = case.open().filter(|open| open.failure.is_none())?;
     passed.team_message.as_deref().map(block)
 }

@@ -11,19 +11,19 @@ use crate::{
 use askama::Template;
 use std::time::Duration;
 
-const MOST_FAILURES: usize = 50;
+const MAX_FAILURES: usize = 50;
 /// Of a solution that is meant to fail, a few examples are enough.
-const MOST_EXPECTED_FAILURES: usize = 3;
+const MAX_EXPECTED_FAILURES: usize = 3;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/submission.html")]
-pub struct Submission<'a> {
+pub struct SubmissionSection<'a> {
     pub anchor: String,
     pub report: &'a Report,
     pub result: &'a SubmissionResult,
 }
 
-impl<'a> Submission<'a> {
+impl<'a> SubmissionSection<'a> {
     pub fn tone(&self) -> &'static str {
         match self.result.verdict {
             unjudged @ (Verdict::Skipped | Verdict::JudgeError) => tone_of(&unjudged),
@@ -104,8 +104,8 @@ impl<'a> Submission<'a> {
             )
         });
         failing.truncate(match result.as_expected() && report.submissions.len() > 1 {
-            true => MOST_EXPECTED_FAILURES,
-            false => MOST_FAILURES,
+            true => MAX_EXPECTED_FAILURES,
+            false => MAX_FAILURES,
         });
         let shown = |case| FailingCase::of(report, result, case);
         failing.into_iter().filter_map(shown).collect()

@@ -1,19 +1,19 @@
 //! One failing case in full.
 
-use super::words::{
+use super::format::{
     self, BAD, FAINT, GOOD, STRONG, WIDTH, counted, cut, paint, spelled_out, spelled_out_lines,
     wrap,
 };
 use crate::model::{
-    Bytes, CaseResult, Credit, DiffLine, Failure, Input, Remarks, Report, Side, Style,
-    SubmissionResult, Value, visible,
+    Bytes, CaseResult, CheckerFeedback, DiffLine, DiffSide, Failure, Input, PartialScore, Report,
+    Style, SubmissionResult, Value, visible,
 };
 
 const LABEL: usize = 13;
 pub const ROOM: usize = WIDTH - LABEL;
-const MOST_LINES: usize = 12;
-const MOST_MESSAGE_LINES: usize = 30;
-const MOST_EXPLANATION_LINES: usize = 60;
+const MAX_LINES: usize = 12;
+const MAX_MESSAGE_LINES: usize = 30;
+const MAX_EXPLANATION_LINES: usize = 60;
 
 pub fn render(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
     let hidden = if case.hidden { ", hidden" } else { "" };
@@ -57,7 +57,7 @@ fn body(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Vec<St
 
 pub fn details(
     failure: &Failure,
-    said: &Remarks,
+    said: &CheckerFeedback,
     hint: Option<&str>,
     style: Option<Style>,
 ) -> Vec<String> {
@@ -108,10 +108,10 @@ fn dialogue(failure: &Failure) -> Vec<String> {
 }
 
 /// What a checker or an interactor said.
-fn remarks(remarks: &Remarks) -> Vec<String> {
+fn remarks(remarks: &CheckerFeedback) -> Vec<String> {
     let credit = remarks.credit.map(|credit| match credit {
-        Credit::Points(points) => format!("{points} points"),
-        Credit::Share(share) => format!("{share} of the case's points"),
+        PartialScore::Points(points) => format!("{points} points"),
+        PartialScore::Share(share) => format!("{share} of the case's points"),
     });
     let parts = [
         ("score", &credit),
@@ -136,8 +136,8 @@ pub fn partly_scored(case: &CaseResult) -> Vec<String> {
 /// It may hold a drawing, so only a line that is too long is broken.
 fn explanation(text: &str) -> Vec<String> {
     let mut lines = wrap(text, 2);
-    if lines.len() > MOST_EXPLANATION_LINES {
-        lines.truncate(MOST_EXPLANATION_LINES);
+    if lines.len() > MAX_EXPLANATION_LINES {
+        lines.truncate(MAX_EXPLANATION_LINES);
         lines.push(paint(FAINT, "  … (--json has more)"));
     }
     lines.insert(0, String::new());
@@ -156,8 +156,8 @@ pub fn message(text: &str) -> Vec<String> {
                 cut(&spelled_out_lines(line).concat(), 3 * WIDTH)
             )],
         });
-    let mut lines: Vec<_> = lines.take(MOST_MESSAGE_LINES + 1).collect();
-    if let Some(last) = lines.get_mut(MOST_MESSAGE_LINES) {
+    let mut lines: Vec<_> = lines.take(MAX_MESSAGE_LINES + 1).collect();
+    if let Some(last) = lines.get_mut(MAX_MESSAGE_LINES) {
         *last = paint(FAINT, "  … (--json has more)");
     }
     lines
@@ -173,11 +173,11 @@ pub fn labelled(label: &str, lines: Vec<String>) -> Vec<String> {
 
 fn diff_line(line: &DiffLine) -> String {
     let (label, style) = match line.side {
-        Side::Expected => ("expected", GOOD),
-        Side::Actual => ("got", BAD),
-        Side::Both => ("right", anstyle::Style::new()),
-        Side::Position => ("output", FAINT),
-        Side::Pointer => ("", BAD),
+        DiffSide::Expected => ("expected", GOOD),
+        DiffSide::Actual => ("got", BAD),
+        DiffSide::Both => ("right", anstyle::Style::new()),
+        DiffSide::Position => ("output", FAINT),
+        DiffSide::Pointer => ("", BAD),
     };
     let text = if line.text.is_empty() {
         "(blank line)"
@@ -193,8 +193,8 @@ pub fn printed(text: &str) -> Vec<String> {
 }
 
 fn shortened(mut lines: Vec<String>) -> Vec<String> {
-    if lines.len() > MOST_LINES + 1 {
-        let gap = MOST_LINES / 2..lines.len() - MOST_LINES / 2;
+    if lines.len() > MAX_LINES + 1 {
+        let gap = MAX_LINES / 2..lines.len() - MAX_LINES / 2;
         lines.splice(gap, [paint(FAINT, "…")]);
     }
     lines
@@ -209,7 +209,7 @@ pub fn input(names: &[String], input: &Input) -> Vec<String> {
             .collect(),
         Input::Stored(stored) => {
             let mut lines = self::input(names, &Input::Text(stored.opening.clone()));
-            lines.truncate(MOST_LINES);
+            lines.truncate(MAX_LINES);
             lines.push(paint(
                 FAINT,
                 &format!("… {} in all", Bytes(stored.size as u64)),
@@ -220,8 +220,8 @@ pub fn input(names: &[String], input: &Input) -> Vec<String> {
         Input::Text(text) => {
             let all = text.trim_ascii_end().split(|byte| *byte == b'\n');
             let shown = |line: &[u8]| cut(&visible(&line[..line.len().min(4 * ROOM)]), ROOM);
-            let mut lines: Vec<_> = all.clone().take(MOST_LINES).map(shown).collect();
-            if all.clone().count() > MOST_LINES {
+            let mut lines: Vec<_> = all.clone().take(MAX_LINES).map(shown).collect();
+            if all.clone().count() > MAX_LINES {
                 lines.push(paint(
                     FAINT,
                     &format!("… {} in all", counted(all.count(), "line")),
@@ -238,7 +238,7 @@ fn argument(name: &str, value: &Value) -> Vec<String> {
         |value: &Value| spelled_out(&value.to_string().chars().take(4 * ROOM).collect::<String>());
     let line = format!("{name} = {}", start(value));
     let rows = value.items();
-    if words::cut(&line, ROOM) == line {
+    if format::cut(&line, ROOM) == line {
         return vec![line];
     }
     let Some(Value::List(first)) = rows.first() else {
@@ -249,10 +249,10 @@ fn argument(name: &str, value: &Value) -> Vec<String> {
         };
         return vec![cut(&line, ROOM), paint(FAINT, &format!("({length})"))];
     };
-    let shown = if value.size() > Failure::LARGEST_VALUE {
+    let shown = if value.size() > Failure::MAX_VALUE_SIZE {
         3
     } else {
-        MOST_LINES
+        MAX_LINES
     };
     let mut lines = vec![format!("{name} =")];
     lines.extend(

@@ -1,6 +1,6 @@
 //! What has changed since a baseline.
 
-use super::words::{BAD, GOOD, STRONG, paint, safe, wrap};
+use super::format::{BAD, GOOD, STRONG, paint, safe, wrap};
 use crate::{model::Report, report::changes};
 
 const LABEL: usize = 11;

@@ -1,13 +1,13 @@
 //! What `gavel grade` has done, for the teacher.
 
-use super::words::{BAD, DOUBTFUL, FAINT, STRONG, counted, paint, points, safe, wrap};
-use crate::model::{GradedClass, Grading, Move};
+use super::format::{BAD, DOUBTFUL, FAINT, STRONG, counted, paint, points, safe, wrap};
+use crate::model::{GradeChange, GradedClass, GradingSummary};
 use std::collections::{BTreeMap, HashMap};
 
 /// Of the items that hold no grade. The report has them all.
-const MOST_REMARKS: usize = 10;
+const MAX_REMARKS: usize = 10;
 
-pub fn render(grading: &Grading) -> String {
+pub fn render(grading: &GradingSummary) -> String {
     let sections = [
         summary(grading),
         moves(grading),
@@ -18,14 +18,14 @@ pub fn render(grading: &Grading) -> String {
     Vec::from_iter(sections.map(|lines| lines.join("\n") + "\n")).join("\n")
 }
 
-fn summary(grading: &Grading) -> Vec<String> {
+fn summary(grading: &GradingSummary) -> Vec<String> {
     let class = &grading.class;
     let students = counted(class.students.len(), "student");
     let title = paint(STRONG, &safe(&class.title));
     let mut lines = vec![format!("{title}: {students}")];
     let mut tally: BTreeMap<_, usize> = BTreeMap::new();
     for graded in &class.students {
-        *tally.entry(graded.standing.code()).or_default() += 1;
+        *tally.entry(graded.status.code()).or_default() += 1;
     }
     let mut tally = Vec::from_iter(tally);
     tally.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
@@ -55,7 +55,7 @@ fn summary(grading: &Grading) -> Vec<String> {
     lines
 }
 
-fn moves(grading: &Grading) -> Vec<String> {
+fn moves(grading: &GradingSummary) -> Vec<String> {
     let Some(moves) = &grading.moves else {
         return Vec::new();
     };
@@ -71,7 +71,7 @@ fn moves(grading: &Grading) -> Vec<String> {
         STRONG,
         &format!("{} {verb}", counted(moves.len(), "grade")),
     )];
-    for Move {
+    for GradeChange {
         id,
         name,
         before,
@@ -97,7 +97,7 @@ fn attention(class: &GradedClass) -> Vec<String> {
     let mut lines = Vec::new();
     for (holds, heading, most) in [
         (true, "No grade until you settle this", usize::MAX),
-        (false, "Worth a look", MOST_REMARKS),
+        (false, "Worth a look", MAX_REMARKS),
     ] {
         let items = class
             .attention
@@ -120,7 +120,7 @@ fn attention(class: &GradedClass) -> Vec<String> {
     lines
 }
 
-fn outputs(grading: &Grading) -> Vec<String> {
+fn outputs(grading: &GradingSummary) -> Vec<String> {
     if grading.is_dry_run {
         return vec!["This was a dry run, so nothing was written.".to_owned()];
     }

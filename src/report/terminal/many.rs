@@ -1,16 +1,16 @@
 //! The table of several submissions.
 
 use super::{
+    format::{self, BAD, FAINT, GOOD, STRONG, counted, fit, paint, points, safe, style_of, wrap},
     one,
-    words::{self, BAD, FAINT, GOOD, STRONG, counted, fit, paint, points, safe, style_of, wrap},
 };
-use crate::model::{Report, Skip, SubmissionResult, Verdict};
+use crate::model::{Report, SkipReason, SubmissionResult, Verdict};
 use std::collections::BTreeSet;
 
 const WIDEST_NAME: usize = 42;
 
 pub fn render(report: &Report, are_known: bool) -> Vec<String> {
-    let is_skipped = |result: &&SubmissionResult| result.skip == Some(Skip::NoToolchain);
+    let is_skipped = |result: &&SubmissionResult| result.skip == Some(SkipReason::NoToolchain);
     let (skipped, judged): (Vec<_>, Vec<_>) = report.submissions.iter().partition(is_skipped);
     let what = counted(
         report.submissions.len(),
@@ -27,7 +27,7 @@ pub fn render(report: &Report, are_known: bool) -> Vec<String> {
     }
     lines.push(String::new());
 
-    let width = words::widest(judged.iter().map(|result| &result.id)).clamp(10, WIDEST_NAME);
+    let width = format::widest(judged.iter().map(|result| &result.id)).clamp(10, WIDEST_NAME);
     let header = format!(
         "{} {:<14} {:>5} {:>7} {:>8}",
         fit("submission", width),
@@ -98,8 +98,8 @@ fn row(result: &SubmissionResult, width: usize) -> String {
         result
             .slowest_case()
             .map(|(case, cost)| match case.verdict {
-                Verdict::TimeLimit => format!(">{}", words::time(result.limits.time)),
-                _ => words::time(cost.cpu),
+                Verdict::TimeLimit => format!(">{}", format::time(result.limits.time)),
+                _ => format::time(cost.cpu),
             }),
     );
     let memory = or_dash(
@@ -140,7 +140,7 @@ fn summary(report: &Report, judged: &[&SubmissionResult]) -> Vec<String> {
             .filter_map(|case| case.reference_cpu);
         let reference = references
             .max()
-            .map(|cpu| format!(" The reference's slowest case: {}.", words::time(cpu)));
+            .map(|cpu| format!(" The reference's slowest case: {}.", format::time(cpu)));
         let cached = judged
             .iter()
             .flat_map(|result| &result.cases)
@@ -149,7 +149,7 @@ fn summary(report: &Report, judged: &[&SubmissionResult]) -> Vec<String> {
         let cached =
             (cached > 0).then(|| format!(" {} from the cache.", counted(cached, "result")));
         let limits: BTreeSet<_> = judged.iter().map(|result| result.limits.time).collect();
-        let limits: Vec<_> = limits.into_iter().map(words::time).collect();
+        let limits: Vec<_> = limits.into_iter().map(format::time).collect();
         let facts = format!(
             "Scores are out of {}. Time limit: {}.{} Sandbox: {}.{}",
             points(first.max_score()),

@@ -1,6 +1,6 @@
 //! Solutions by groups or by cases. What is too wide for the screen continues below.
 
-use super::words::{FAINT, STRONG, WIDTH, fit, paint, safe, style_of, widest, wrap};
+use super::format::{FAINT, STRONG, WIDTH, fit, paint, safe, style_of, widest, wrap};
 use crate::{
     model::{GroupScore, Report, SubmissionResult, Verdict},
     report::matrix::{self, group_cell},

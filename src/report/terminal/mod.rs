@@ -1,18 +1,18 @@
 //! The report for people, 80 columns wide. No text from a submission reaches it unescaped.
 
-pub mod audit;
 mod case;
 pub mod changes;
+pub mod check;
 pub mod class;
-pub mod hunt;
+mod format;
 mod many;
 pub mod matrix;
 mod one;
+pub mod stress;
 pub mod student;
-mod words;
 
 pub use case::{plain_case, plain_input};
-pub use words::{
+pub use format::{
     BAD, FAINT, GOOD, STRONG, counted, fit, paint, points, safe, safe_lines, spelled_out,
     spelled_out_lines, time, wrap,
 };
@@ -35,7 +35,7 @@ pub fn tell(text: &str) {
 }
 
 pub fn warn(text: &str) {
-    complain(&paint(words::DOUBTFUL, "warning:"), &safe_lines(text));
+    complain(&paint(format::DOUBTFUL, "warning:"), &safe_lines(text));
 }
 
 /// An error quotes faulty input, whose fault may be a character that cannot be seen.

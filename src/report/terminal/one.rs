@@ -2,9 +2,9 @@
 
 use super::{
     case,
-    words::{self, FAINT, STRONG, counted, fit, paint, points, safe, style_of, wrap},
+    format::{self, FAINT, STRONG, counted, fit, paint, points, safe, style_of, wrap},
 };
-use crate::model::{CaseResult, Credit, GroupScore, Report, SubmissionResult, Verdict};
+use crate::model::{CaseResult, GroupScore, PartialScore, Report, SubmissionResult, Verdict};
 use std::collections::BTreeMap;
 
 pub fn render(report: &Report, result: &SubmissionResult) -> Vec<String> {
@@ -20,9 +20,9 @@ pub fn render(report: &Report, result: &SubmissionResult) -> Vec<String> {
     let mut lines = vec![
         paint(
             STRONG,
-            &words::cut(
+            &format::cut(
                 &safe(&format!("{}: {}", report.title, result.name)),
-                words::WIDTH,
+                format::WIDTH,
             ),
         ),
         paint(FAINT, &facts.join(", ")),
@@ -30,7 +30,7 @@ pub fn render(report: &Report, result: &SubmissionResult) -> Vec<String> {
     lines.extend(notes(result));
     lines.push(String::new());
     if result.cases.iter().any(|case| case.cost.is_some()) {
-        let width = words::widest(result.groups.iter().map(|group| &group.name)).min(20);
+        let width = format::widest(result.groups.iter().map(|group| &group.name)).min(20);
         lines.extend(
             result
                 .groups
@@ -84,7 +84,7 @@ fn lowest_credit(result: &SubmissionResult) -> Option<&CaseResult> {
         .cases
         .iter()
         .filter_map(|case| match case.remarks.credit? {
-            Credit::Points(amount) | Credit::Share(amount) => Some((case, amount)),
+            PartialScore::Points(amount) | PartialScore::Share(amount) => Some((case, amount)),
         });
     Some(credited.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
 }
@@ -114,9 +114,9 @@ fn group_line(result: &SubmissionResult, group: &GroupScore, width: usize) -> St
         .score()
         .map_or("-".to_owned(), |_| points(group.score));
     let score = format!("{earned}/{}", points(group.max_score));
-    let counts = words::cut(
+    let counts = format::cut(
         &counts.collect::<Vec<_>>().join(", "),
-        words::WIDTH - width - 20,
+        format::WIDTH - width - 20,
     );
     let (name, verdict) = (
         fit(&group.name, width),
@@ -176,14 +176,14 @@ fn costs(result: &SubmissionResult) -> Vec<String> {
     let (Some((case, cost)), Some(memory)) = (result.slowest_case(), result.peak_memory()) else {
         return Vec::new();
     };
-    let (used, limit) = (words::time(cost.cpu), words::time(result.limits.time));
+    let (used, limit) = (format::time(cost.cpu), format::time(result.limits.time));
     let reference = case
         .reference_cpu
-        .map(|cpu| format!(" (reference: {})", words::time(cpu)));
+        .map(|cpu| format!(" (reference: {})", format::time(cpu)));
     let reference = reference.unwrap_or_default();
     let time = match case.verdict {
         Verdict::TimeLimit if cost.cpu < result.limits.time => {
-            format!("stopped after waiting {}", words::time(cost.wall))
+            format!("stopped after waiting {}", format::time(cost.wall))
         }
         Verdict::TimeLimit => format!("over the limit of {limit}"),
         _ => format!("{used} of {limit}"),

@@ -2,11 +2,11 @@
 
 use super::{
     case,
-    words::{self, FAINT, STRONG, counted, fit, paint, points, style_of, wrap},
+    format::{self, FAINT, STRONG, counted, fit, paint, points, style_of, wrap},
 };
 use crate::model::{
-    CaseRecord, DiffLine, Failure, FailureRecord, GroupRecord, NamedInput, Remarks, SeenCase,
-    StudentView, Verdict,
+    CaseRecord, CheckerFeedback, DiffLine, Failure, FailureRecord, GroupRecord, NamedInput,
+    StudentCase, StudentView, Verdict,
 };
 
 pub fn render(view: &StudentView) -> String {
@@ -14,7 +14,7 @@ pub fn render(view: &StudentView) -> String {
     let notes = notes.flat_map(|note| wrap(&format!("note: {note}"), 0));
     let mut lines = Vec::from_iter(notes.map(|line| paint(FAINT, &line)));
     if view.cases.iter().any(|case| case.cpu_ms().is_some()) {
-        let width = words::widest(view.groups.iter().map(|group| &group.name)).min(20);
+        let width = format::widest(view.groups.iter().map(|group| &group.name)).min(20);
         let groups = view.groups_with_cases();
         lines.extend(groups.map(|(group, cases)| group_line(group, cases, width)));
         lines.push(String::new());
@@ -40,8 +40,8 @@ pub fn render(view: &StudentView) -> String {
     lines.join("\n") + "\n"
 }
 
-fn group_line(group: &GroupRecord, cases: &[SeenCase], width: usize) -> String {
-    let verdicts = cases.iter().map(SeenCase::verdict);
+fn group_line(group: &GroupRecord, cases: &[StudentCase], width: usize) -> String {
+    let verdicts = cases.iter().map(StudentCase::verdict);
     let others = Vec::from_iter(verdicts.filter(|verdict| *verdict != Verdict::Accepted));
     let verdict = others.first().copied().unwrap_or(Verdict::Accepted);
     let earned = group.score.map_or("-".to_owned(), points);
@@ -80,11 +80,11 @@ fn failing_case(view: &StudentView, case: &CaseRecord, failure: &FailureRecord) 
         .diff
         .extend(failure.diff.0.iter().map(|line| DiffLine {
             side: line.side,
-            text: words::spelled_out(&line.text),
+            text: format::spelled_out(&line.text),
         }));
-    let said = Remarks {
+    let said = CheckerFeedback {
         team_message: case.team_message.clone(),
-        ..Remarks::default()
+        ..CheckerFeedback::default()
     };
     lines.extend(case::details(
         &details,

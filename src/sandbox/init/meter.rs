@@ -35,7 +35,7 @@ impl Meter {
         let (mut resident, mut largest) = (0, 0);
         self.tasks = 0;
         for &pid in members {
-            let Some(status) = Status::of(pid) else {
+            let Some(status) = ProcessStatus::of(pid) else {
                 continue;
             };
             let own = cpu_clock(pid).unwrap_or(status.own_cpu);
@@ -62,25 +62,25 @@ impl Meter {
     }
 }
 
-struct Status {
+struct ProcessStatus {
     own_cpu: Duration,
     children_cpu: Duration,
     threads: u64,
     resident: u64,
 }
 
-impl Status {
-    fn of(pid: Pid) -> Option<Status> {
-        let mut status = Status::parse(&fs::read(format!("/proc/{pid}/stat")).ok()?)?;
+impl ProcessStatus {
+    fn of(pid: Pid) -> Option<ProcessStatus> {
+        let mut status = ProcessStatus::parse(&fs::read(format!("/proc/{pid}/stat")).ok()?)?;
         if status.resident == 0 && status.threads > 1 {
             // The first thread has ended; the memory shows under the others.
-            let threads = thread_files(pid, "stat").filter_map(|stat| Status::parse(&stat));
+            let threads = thread_files(pid, "stat").filter_map(|stat| ProcessStatus::parse(&stat));
             status.resident = threads.map(|thread| thread.resident).max()?;
         }
         Some(status)
     }
 
-    fn parse(stat: &[u8]) -> Option<Status> {
+    fn parse(stat: &[u8]) -> Option<ProcessStatus> {
         // Fields are numbered as in proc_pid_stat(5). The second, the name, may hold anything.
         let after_name = stat.rsplit(|byte| *byte == b')').next()?;
         let fields: Vec<_> = str::from_utf8(after_name)
@@ -89,7 +89,7 @@ impl Status {
             .collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
-        Some(Status {
+        Some(ProcessStatus {
             own_cpu: tick * (field(14)? + field(15)?) as u32,
             children_cpu: tick * (field(16)? + field(17)?) as u32,
             threads: field(20)?,
@@ -111,7 +111,7 @@ fn share_of(pid: Pid) -> Option<u64> {
         let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
     };
-    proportional().or_else(|| Some(Status::of(pid)?.resident))
+    proportional().or_else(|| Some(ProcessStatus::of(pid)?.resident))
 }
 
 /// How many processes the kernel has killed for lack of memory, on the whole machine.

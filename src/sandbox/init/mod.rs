@@ -11,7 +11,7 @@ mod watch;
 
 use super::{
     Level,
-    channel::{self, MOST_DESCRIPTORS, Reply, Request, Setup},
+    channel::{self, MAX_DESCRIPTORS, Reply, Request, Setup},
 };
 use anyhow::{Context, Result, bail};
 use scratch::Scratch;
@@ -24,7 +24,7 @@ use std::{
     process::ExitCode,
 };
 use tree::Tree;
-use watch::Target;
+use watch::WatchedProcess;
 
 /// The only argument with which the binary becomes an init.
 pub const INIT_ARGUMENT: &str = "--sandbox-init";
@@ -73,7 +73,7 @@ fn reserve_low_descriptors() -> Result<()> {
         // SAFETY: this runs first in the process, so nothing owns a descriptor above 2.
         unsafe { libc::close(fd) };
     }
-    for _ in 3..MOST_DESCRIPTORS {
+    for _ in 3..MAX_DESCRIPTORS {
         let _ = File::open("/dev/null")?.into_raw_fd();
     }
     Ok(())
@@ -143,13 +143,13 @@ impl Init {
             }
             Request::Resume(budget) => {
                 let pid = self.tree.resident().context("no runtime is started")?;
-                (Target::new(pid).resident(), budget)
+                (WatchedProcess::new(pid).resident(), budget)
             }
             Request::Adopt(pid, budget) => {
                 let Some(pid) = self.tree.member(*pid) else {
                     bail!("a runtime named a process that it did not start");
                 };
-                (Target::new(pid), budget)
+                (WatchedProcess::new(pid), budget)
             }
             // Sent for a process that had ended in the meantime.
             Request::Pause(_) | Request::Flooded | Request::Extend(_) | Request::ReportActivity => {

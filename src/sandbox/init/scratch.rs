@@ -1,6 +1,6 @@
 //! The folders that a sandbox may write to: capped, and emptied after each piece of work.
 
-use crate::sandbox::{InitialFiles, MOST_FILES, channel::Setup};
+use crate::sandbox::{InitialFiles, MAX_FILES, channel::Setup};
 use anyhow::{Context, Result};
 use rustix::{fs::statvfs, process::Pid};
 use std::{
@@ -103,7 +103,7 @@ impl Scratch {
                 Err(error) if may_hide_files(&error) => return true,
                 _ => {}
             }
-            if count > MOST_FILES {
+            if count > MAX_FILES {
                 return true;
             }
         }

@@ -1,7 +1,7 @@
 //! Starts one process under the limits that the kernel can enforce.
 
-use super::{Init, watch::Target};
-use crate::sandbox::{Command, Ending};
+use super::{Init, watch::WatchedProcess};
+use crate::sandbox::{Command, Termination};
 use anyhow::{Context, Result, ensure};
 use rustix::{
     io::{FdFlags, fcntl_setfd},
@@ -20,7 +20,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-const MOST_OPEN_FILES: u64 = 512;
+const MAX_OPEN_FILES: u64 = 512;
 const NOT_STARTED: i32 = 127;
 
 impl Init {
@@ -30,7 +30,7 @@ impl Init {
         command: &Command,
         cpu: Option<Duration>,
         fds: Vec<OwnedFd>,
-    ) -> Result<Target> {
+    ) -> Result<WatchedProcess> {
         ensure!(!command.argv.is_empty(), "an empty command");
         let scratch = self.scratch.path().as_os_str();
         let mut env = BTreeMap::from(["HOME", "TMPDIR"].map(|name| (OsStr::new(name), scratch)));
@@ -47,7 +47,7 @@ impl Init {
         let limits = [
             (Resource::Stack, Some(command.stack)),
             (Resource::Core, Some(0)),
-            (Resource::Nofile, Some(MOST_OPEN_FILES)),
+            (Resource::Nofile, Some(MAX_OPEN_FILES)),
             (Resource::Fsize, Some(self.scratch.cap())),
             // Only a backstop, for a system where the init cannot read a process's time. It is far
             // off, since the kernel checks it against a rougher count, by clock ticks.
@@ -97,13 +97,13 @@ impl Init {
         // On both sides, so that the group exists whichever of us runs first.
         let _ = setpgid(Some(pid), Some(pid));
         self.tree.lead_with(pid);
-        Ok(Target::new(pid).since(started))
+        Ok(WatchedProcess::new(pid).since(started))
     }
 
     /// Fails if the process that ended so never became its program.
-    pub(super) fn confirm_start(&self, command: &Command, ending: Ending) -> Result<()> {
+    pub(super) fn confirm_start(&self, command: &Command, ending: Termination) -> Result<()> {
         let mut errno = [0; 4];
-        if ending == Ending::Exited(NOT_STARTED)
+        if ending == Termination::Exited(NOT_STARTED)
             && (&self.failures.0).read_exact(&mut errno).is_ok()
         {
             return Err(explain(

@@ -1,6 +1,6 @@
 //! The processes of a sandbox: listing, reaping and killing them.
 
-use crate::sandbox::{Ending, Level};
+use crate::sandbox::{Level, Termination};
 use rustix::process::{Pid, Signal, getpid, kill_process_group};
 use std::{fs, io, mem::MaybeUninit, time::Duration};
 
@@ -16,7 +16,7 @@ pub struct Tree {
 /// A process that has ended, with the descendants that it waited for.
 pub struct Reaped {
     pub pid: Pid,
-    pub ending: Ending,
+    pub ending: Termination,
     pub cpu: Duration,
     pub memory: u64,
 }
@@ -129,9 +129,9 @@ fn wait(selector: i32, options: i32) -> Option<Reaped> {
     Some(Reaped {
         pid,
         ending: if libc::WIFSIGNALED(status) {
-            Ending::Signaled(libc::WTERMSIG(status))
+            Termination::Signaled(libc::WTERMSIG(status))
         } else {
-            Ending::Exited(libc::WEXITSTATUS(status))
+            Termination::Exited(libc::WEXITSTATUS(status))
         },
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         memory: usage.ru_maxrss as u64 * memory_unit,

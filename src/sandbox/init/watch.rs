@@ -6,8 +6,8 @@ use super::{
     starvation::Starvation,
 };
 use crate::sandbox::{
-    Budget, Ending, MOST_TASKS, Resource, Usage,
-    channel::{self, Outcome, Reply, Request},
+    MAX_TASKS, Resource, ResourceLimits, Termination, Usage,
+    channel::{self, Reply, Request, RunOutcome},
 };
 use anyhow::{Result, bail};
 use rustix::{
@@ -23,28 +23,28 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
 const SAMPLES_BETWEEN_DISK_CHECKS: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct WatchedProcess {
     pub pid: Pid,
     started: Instant,
     /// It pauses rather than ends, and has used CPU time before now.
     is_resident: bool,
 }
 
-impl Target {
-    pub fn new(pid: Pid) -> Target {
-        Target {
+impl WatchedProcess {
+    pub fn new(pid: Pid) -> WatchedProcess {
+        WatchedProcess {
             pid,
             started: Instant::now(),
             is_resident: false,
         }
     }
 
-    pub fn since(self, started: Instant) -> Target {
-        Target { started, ..self }
+    pub fn since(self, started: Instant) -> WatchedProcess {
+        WatchedProcess { started, ..self }
     }
 
-    pub fn resident(self) -> Target {
-        Target {
+    pub fn resident(self) -> WatchedProcess {
+        WatchedProcess {
             is_resident: true,
             ..self
         }
@@ -52,7 +52,11 @@ impl Target {
 }
 
 impl Init {
-    pub(super) fn watch(&mut self, target: Target, mut budget: Budget) -> Result<Outcome> {
+    pub(super) fn watch(
+        &mut self,
+        target: WatchedProcess,
+        mut budget: ResourceLimits,
+    ) -> Result<RunOutcome> {
         let earlier_cpu = match target.is_resident {
             true => self.tree.resident_cpu,
             false => Duration::ZERO,
@@ -69,7 +73,7 @@ impl Init {
         let resident = self.tree.resident();
         // The scratch folder is never emptied under a runtime that has run untrusted code.
         let keeps_resident = resident.is_some()
-            && !matches!(ending, Ending::Exceeded(_))
+            && !matches!(ending, Termination::Exceeded(_))
             && self.tree.members().iter().all(|pid| Some(*pid) == resident)
             && (!target.is_resident || self.scratch.is_empty());
         if !keeps_resident {
@@ -79,8 +83,8 @@ impl Init {
                 }
             }
         }
-        if self.scratch.is_full(&[]) || ending == Ending::Signaled(libc::SIGXFSZ) {
-            ending = Ending::Exceeded(Resource::Disk);
+        if self.scratch.is_full(&[]) || ending == Termination::Signaled(libc::SIGXFSZ) {
+            ending = Termination::Exceeded(Resource::Disk);
         }
         if meter.memory() <= budget.memory {
             self.rule_out_the_machine(ending)?;
@@ -89,7 +93,7 @@ impl Init {
         if !is_still_running && !self.scratch.is_empty() {
             self.scratch.empty()?;
         }
-        Ok(Outcome {
+        Ok(RunOutcome {
             ending,
             usage: Usage {
                 cpu: meter.cpu().saturating_sub(earlier_cpu),
@@ -101,10 +105,10 @@ impl Init {
     }
 
     /// A failure that a shortage outside the sandbox may have caused is not the program's.
-    fn rule_out_the_machine(&self, ending: Ending) -> Result<()> {
+    fn rule_out_the_machine(&self, ending: Termination) -> Result<()> {
         match ending {
-            Ending::Exited(0) | Ending::Exceeded(_) => Ok(()),
-            Ending::Signaled(libc::SIGKILL) if kills_for_memory() > self.earlier_kills => {
+            Termination::Exited(0) | Termination::Exceeded(_) => Ok(()),
+            Termination::Signaled(libc::SIGKILL) if kills_for_memory() > self.earlier_kills => {
                 bail!("the machine ran out of memory; try fewer --jobs")
             }
             _ if self.scratch.disk_has_run_out() => {
@@ -114,7 +118,12 @@ impl Init {
         }
     }
 
-    fn follow(&mut self, target: Target, budget: Budget, meter: &mut Meter) -> Result<Ending> {
+    fn follow(
+        &mut self,
+        target: WatchedProcess,
+        budget: ResourceLimits,
+        meter: &mut Meter,
+    ) -> Result<Termination> {
         let mut next_sample = target.started + SAMPLE_INTERVAL;
         let mut samples = 0;
         let mut starvation = Starvation::default();
@@ -124,8 +133,8 @@ impl Init {
             let mut is_asked = false;
             if self.sleep_until(next_sample)? {
                 match channel::receive(&self.socket)?.0 {
-                    Request::Pause(status) => return Ok(Ending::Exited(status.into())),
-                    Request::Flooded => return Ok(Ending::Exceeded(Resource::Output)),
+                    Request::Pause(status) => return Ok(Termination::Exited(status.into())),
+                    Request::Flooded => return Ok(Termination::Exceeded(Resource::Output)),
                     Request::Extend(time) => extension += time,
                     Request::ReportActivity => is_asked = true,
                     other => bail!("a request out of turn: {other:?}"),
@@ -155,7 +164,7 @@ impl Init {
                 Resource::Memory
             } else if meter.cpu() > budget.cpu {
                 Resource::Cpu
-            } else if meter.tasks > MOST_TASKS {
+            } else if meter.tasks > MAX_TASKS {
                 Resource::Tasks
             } else if target.started.elapsed() > budget.wall + extension {
                 let starved = starvation.wait_for_a_core(&members) > quarter;
@@ -166,12 +175,12 @@ impl Init {
                 next_sample = Instant::now() + SAMPLE_INTERVAL;
                 continue;
             };
-            return Ok(Ending::Exceeded(passed));
+            return Ok(Termination::Exceeded(passed));
         }
     }
 
     /// A fork server is no part of its child's cost.
-    fn measured(&self, target: Target) -> Vec<Pid> {
+    fn measured(&self, target: WatchedProcess) -> Vec<Pid> {
         let mut members = self.tree.members();
         members.retain(|pid| *pid == target.pid || Some(*pid) != self.tree.resident());
         members

@@ -1,6 +1,6 @@
 use super::{
     Refused, Reply, Routes,
-    request::{Body, Caller, Path, Query, Upload},
+    request::{Caller, JsonBody, Path, Query, RawBody},
 };
 use crate::server::{
     App, Client,
@@ -50,7 +50,11 @@ struct Enrolling {
 
 /// Get a token, which replaces the account's last one
 #[utoipa::path(post, path = "/token", security(()), request_body = SignIn, responses((status = OK, body = Token)))]
-async fn new_token(State(app): State<App>, client: Client, Body(it): Body<SignIn>) -> Reply<Token> {
+async fn new_token(
+    State(app): State<App>,
+    client: Client,
+    JsonBody(it): JsonBody<SignIn>,
+) -> Reply<Token> {
     let token = app.with_password(it.name, it.password, client, Service::token_for);
     Ok(Json(Token {
         token: token.await?,
@@ -76,7 +80,7 @@ async fn users(caller: Caller, Query(paging): Query<Paging>) -> Reply<Page<User>
 #[utoipa::path(post, path = "/users", request_body = NewUser, responses((status = CREATED, body = Credentials)))]
 async fn add_user(
     caller: Caller,
-    Body(new): Body<NewUser>,
+    JsonBody(new): JsonBody<NewUser>,
 ) -> Result<(StatusCode, Json<Credentials>), Refused> {
     let added = caller.ask(|service, by| service.add_user(by, new)).await?;
     Ok((StatusCode::CREATED, added))
@@ -93,7 +97,7 @@ async fn user(caller: Caller, Path(name): Path<String>) -> Reply<User> {
 async fn change_user(
     caller: Caller,
     Path(name): Path<String>,
-    Body(change): Body<UserChange>,
+    JsonBody(change): JsonBody<UserChange>,
 ) -> Reply<User> {
     caller
         .ask(move |service, by| service.set_disabled(by, &name, change.disabled))
@@ -113,7 +117,7 @@ async fn reset_password(caller: Caller, Path(name): Path<String>) -> Reply<Crede
 async fn enrol(
     caller: Caller,
     Query(wish): Query<Enrolling>,
-    Upload(roster): Upload,
+    RawBody(roster): RawBody,
 ) -> Reply<Enrolment> {
     caller
         .ask(move |service, by| service.enrol(by, &roster, wish.reset))

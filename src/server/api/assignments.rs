@@ -1,8 +1,10 @@
 use super::{
     Refused, Reply, Routes,
-    request::{Body, Caller, Path},
+    request::{Caller, JsonBody, Path},
 };
-use crate::server::service::{Assignment, AssignmentDraft, GradeRow, Gradebook, Page, Scoreboard};
+use crate::server::service::{
+    AssignmentDetail, AssignmentDraft, GradeRow, Gradebook, Page, Scoreboard,
+};
 use axum::http::StatusCode;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -44,26 +46,26 @@ struct AssignmentChange {
 }
 
 /// The assignments that have opened, or as a teacher all
-#[utoipa::path(get, path = "/assignments", responses((status = OK, body = Page<Assignment>)))]
-async fn assignments(caller: Caller) -> Reply<Page<Assignment>> {
+#[utoipa::path(get, path = "/assignments", responses((status = OK, body = Page<AssignmentDetail>)))]
+async fn assignments(caller: Caller) -> Reply<Page<AssignmentDetail>> {
     caller
         .ask(|service, user| service.assignments(user).map(Page::whole))
         .await
 }
 
 /// An assignment
-#[utoipa::path(get, path = "/assignments/{name}", responses((status = OK, body = Assignment)))]
-async fn assignment(caller: Caller, Path(name): Path<String>) -> Reply<Assignment> {
+#[utoipa::path(get, path = "/assignments/{name}", responses((status = OK, body = AssignmentDetail)))]
+async fn assignment(caller: Caller, Path(name): Path<String>) -> Reply<AssignmentDetail> {
     caller.ask(move |it, user| it.assignment(user, &name)).await
 }
 
 /// Add or replace an assignment (teachers)
-#[utoipa::path(put, path = "/assignments/{name}", operation_id = "save_assignment", request_body = NewAssignment, responses((status = OK, body = Assignment)))]
+#[utoipa::path(put, path = "/assignments/{name}", operation_id = "save_assignment", request_body = NewAssignment, responses((status = OK, body = AssignmentDetail)))]
 async fn save(
     caller: Caller,
     Path(name): Path<String>,
-    Body(new): Body<NewAssignment>,
-) -> Reply<Assignment> {
+    JsonBody(new): JsonBody<NewAssignment>,
+) -> Reply<AssignmentDetail> {
     let draft = AssignmentDraft {
         file: new.file.into(),
         title: new.title,
@@ -78,12 +80,12 @@ async fn save(
 }
 
 /// Turn the scoreboard on or off (teachers)
-#[utoipa::path(patch, path = "/assignments/{name}", operation_id = "change_assignment", request_body = AssignmentChange, responses((status = OK, body = Assignment)))]
+#[utoipa::path(patch, path = "/assignments/{name}", operation_id = "change_assignment", request_body = AssignmentChange, responses((status = OK, body = AssignmentDetail)))]
 async fn change(
     caller: Caller,
     Path(name): Path<String>,
-    Body(wanted): Body<AssignmentChange>,
-) -> Reply<Assignment> {
+    JsonBody(wanted): JsonBody<AssignmentChange>,
+) -> Reply<AssignmentDetail> {
     let changed = caller.ask(move |service, by| {
         service.set_scoreboard(by, &name, wanted.scoreboard)?;
         service.assignment(by, &name)

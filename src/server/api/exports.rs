@@ -1,6 +1,6 @@
 use super::{
     Refused, Reply, Routes,
-    request::{Caller, Path, Query, Upload},
+    request::{Caller, Path, Query, RawBody},
 };
 use crate::server::service::XLSX;
 use axum::{Json, http::header, response::IntoResponse};
@@ -54,7 +54,7 @@ async fn fill_in(
     caller: Caller,
     Path(name): Path<String>,
     Query(Target { column }): Query<Target>,
-    Upload(sheet): Upload,
+    RawBody(sheet): RawBody,
 ) -> Reply<FilledIn> {
     let export = caller.ask(move |it, by| it.lms_csv(by, &name, &sheet, column.as_deref()));
     let Json(export) = export.await?;

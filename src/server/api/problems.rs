@@ -1,6 +1,6 @@
 use super::{
     Reply, Routes,
-    request::{Body, Caller, Path},
+    request::{Caller, JsonBody, Path},
 };
 use crate::{
     report::statement::Statement,
@@ -71,7 +71,7 @@ async fn problem(caller: Caller, Path(name): Path<String>) -> Reply<serde_json::
 async fn change_problem(
     caller: Caller,
     Path(name): Path<String>,
-    Body(change): Body<ProblemChange>,
+    JsonBody(change): JsonBody<ProblemChange>,
 ) -> Reply<ProblemSummary> {
     let changed = caller.ask(move |service, by| {
         service.set_hidden(by, &name, change.hidden)?;

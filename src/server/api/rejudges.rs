@@ -1,6 +1,6 @@
 use super::{
     Accepted, Refused, Reply, Routes, accepted,
-    request::{Body, Caller, Path, Query},
+    request::{Caller, JsonBody, Path, Query},
 };
 use crate::server::service::{
     Page, Paging, QueueState, Rejudge, RejudgeDetail, Selection, Service,
@@ -19,7 +19,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(post, path = "/rejudges", request_body = Selection, responses((status = ACCEPTED, body = Accepted)))]
 async fn start_rejudge(
     caller: Caller,
-    Body(selection): Body<Selection>,
+    JsonBody(selection): JsonBody<Selection>,
 ) -> Result<(StatusCode, Json<Accepted>), Refused> {
     let id = caller.ask(|service, by| service.rejudge(by, selection));
     Ok(accepted(id.await?.0))

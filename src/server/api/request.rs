@@ -3,7 +3,7 @@
 use super::{Refused, Reply};
 use crate::server::{
     App,
-    http::LARGEST_BODY,
+    http::MAX_BODY_SIZE,
     service::{self, Error, Service, User},
 };
 use axum::{
@@ -21,9 +21,9 @@ pub struct Caller {
 
 pub struct Path<T>(pub T);
 pub struct Query<T>(pub T);
-pub struct Upload(pub Bytes);
+pub struct RawBody(pub Bytes);
 /// JSON, whatever type the request names.
-pub struct Body<T>(pub T);
+pub struct JsonBody<T>(pub T);
 
 impl Caller {
     pub async fn ask<T: Send + 'static>(
@@ -74,15 +74,15 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
     }
 }
 
-impl FromRequest<App> for Upload {
+impl FromRequest<App> for RawBody {
     type Rejection = Refused;
 
-    async fn from_request(request: Request, app: &App) -> Result<Upload, Refused> {
+    async fn from_request(request: Request, app: &App) -> Result<RawBody, Refused> {
         let bytes = Bytes::from_request(request, app).await;
-        bytes.map(Upload).map_err(|why| {
+        bytes.map(RawBody).map_err(|why| {
             Refused(match why.status() {
                 StatusCode::PAYLOAD_TOO_LARGE => {
-                    Error::TooLarge(format!("The limit for a request is {LARGEST_BODY}."))
+                    Error::TooLarge(format!("The limit for a request is {MAX_BODY_SIZE}."))
                 }
                 _ => Error::Invalid(why.body_text()),
             })
@@ -90,12 +90,12 @@ impl FromRequest<App> for Upload {
     }
 }
 
-impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
+impl<T: DeserializeOwned> FromRequest<App> for JsonBody<T> {
     type Rejection = Refused;
 
-    async fn from_request(request: Request, app: &App) -> Result<Body<T>, Refused> {
-        let Upload(bytes) = Upload::from_request(request, app).await?;
+    async fn from_request(request: Request, app: &App) -> Result<JsonBody<T>, Refused> {
+        let RawBody(bytes) = RawBody::from_request(request, app).await?;
         let unfit = |why| Error::Invalid(format!("The body is not the JSON expected: {why}"));
-        Ok(Body(serde_json::from_slice(&bytes).map_err(unfit)?))
+        Ok(JsonBody(serde_json::from_slice(&bytes).map_err(unfit)?))
     }
 }

@@ -1,12 +1,12 @@
 use super::{
     Accepted, Refused, Reply, Routes, accepted,
-    request::{Body, Caller, Path, Query},
+    request::{Caller, JsonBody, Path, Query},
 };
 use crate::{
     model::{Diff, StudentView, Value, Verdict, milliseconds},
     server::service::{
-        Credit, Error, Filter, Judging, NewSubmission, Page, Paging, Purpose, Ran, Status,
-        Submission, SubmissionRow, TryResult,
+        Credit, Error, Filter, InputRun, JobStatus, Judging, NewSubmission, Page, Paging, Purpose,
+        SubmissionDetail, SubmissionSummary, TestRunResult,
     },
 };
 use axum::{Json, http::StatusCode};
@@ -24,7 +24,7 @@ pub fn routes() -> Routes {
 }
 
 #[derive(Deserialize, ToSchema)]
-struct Solution {
+struct SolutionBody {
     /// A name or a number.
     problem: String,
     /// May be left out where `file_name` shows it.
@@ -49,31 +49,31 @@ struct Receipt {
 }
 
 #[derive(Deserialize, ToSchema)]
-struct NewTry {
+struct NewTestRun {
     #[serde(flatten)]
-    solution: Solution,
+    solution: SolutionBody,
     /// As for `gavel run`. Without it, the samples are run.
     input: Option<String>,
 }
 
 /// Once it is done, it has one of `result`, `run` and `message`.
 #[derive(Serialize, ToSchema)]
-struct Try {
+struct TestRunReply {
     id: i64,
     problem: String,
     #[serde(flatten)]
-    status: Status,
+    status: JobStatus,
     /// Of the samples, as a submission's.
     #[schema(value_type = Option<Object>)]
     result: Option<Box<StudentView>>,
-    run: Option<Run>,
+    run: Option<InputRunReply>,
     /// Why the input could not be run.
     message: Option<String>,
 }
 
 /// What a solution made of your own input.
 #[derive(Serialize, ToSchema)]
-struct Run {
+struct InputRunReply {
     #[schema(value_type = String)]
     verdict: Verdict,
     /// Whether the right answer is known. Otherwise AC says only that it ran.
@@ -94,10 +94,10 @@ struct Run {
     truncated: bool,
 }
 
-impl TryFrom<Solution> for NewSubmission {
+impl TryFrom<SolutionBody> for NewSubmission {
     type Error = Error;
 
-    fn try_from(solution: Solution) -> Result<NewSubmission, Error> {
+    fn try_from(solution: SolutionBody) -> Result<NewSubmission, Error> {
         Ok(NewSubmission {
             purpose: match (solution.assignment, solution.practice) {
                 (None, false) => Purpose::Unstated,
@@ -116,9 +116,9 @@ impl TryFrom<Solution> for NewSubmission {
     }
 }
 
-impl From<Ran> for Run {
-    fn from(ran: Ran) -> Run {
-        Run {
+impl From<InputRun> for InputRunReply {
+    fn from(ran: InputRun) -> InputRunReply {
+        InputRunReply {
             verdict: ran.verdict,
             compared: ran.compared,
             cpu_ms: milliseconds(ran.cost.cpu),
@@ -137,10 +137,10 @@ impl From<Ran> for Run {
 }
 
 /// Submit a solution. Once it has an id, it is on the disk
-#[utoipa::path(post, path = "/submissions", request_body = Solution, responses((status = ACCEPTED, body = Receipt)))]
+#[utoipa::path(post, path = "/submissions", request_body = SolutionBody, responses((status = ACCEPTED, body = Receipt)))]
 async fn submit(
     caller: Caller,
-    Body(solution): Body<Solution>,
+    JsonBody(solution): JsonBody<SolutionBody>,
 ) -> Result<(StatusCode, Json<Receipt>), Refused> {
     let receipt = caller.ask(|service, user| {
         let id = service.submit(user, solution.try_into()?, false)?;
@@ -152,20 +152,20 @@ async fn submit(
 }
 
 /// List your submissions, or as a teacher everybody's
-#[utoipa::path(get, path = "/submissions", params(Filter, Paging), responses((status = OK, body = Page<SubmissionRow>)))]
+#[utoipa::path(get, path = "/submissions", params(Filter, Paging), responses((status = OK, body = Page<SubmissionSummary>)))]
 async fn submissions(
     caller: Caller,
     Query(filter): Query<Filter>,
     Query(paging): Query<Paging>,
-) -> Reply<Page<SubmissionRow>> {
+) -> Reply<Page<SubmissionSummary>> {
     caller
         .ask(move |service, user| service.submissions(user, &filter, paging))
         .await
 }
 
 /// A submission with its source and result
-#[utoipa::path(get, path = "/submissions/{id}", responses((status = OK, body = Submission)))]
-async fn submission(caller: Caller, Path(id): Path<i64>) -> Reply<Submission> {
+#[utoipa::path(get, path = "/submissions/{id}", responses((status = OK, body = SubmissionDetail)))]
+async fn submission(caller: Caller, Path(id): Path<i64>) -> Reply<SubmissionDetail> {
     caller.ask(move |it, user| it.submission(user, id)).await
 }
 
@@ -178,26 +178,26 @@ async fn judgings(caller: Caller, Path(id): Path<i64>) -> Reply<Page<Judging>> {
 }
 
 /// Run a solution on the samples or an input of your own, without it counting
-#[utoipa::path(post, path = "/tries", request_body = NewTry, responses((status = ACCEPTED, body = Accepted)))]
+#[utoipa::path(post, path = "/tries", request_body = NewTestRun, responses((status = ACCEPTED, body = Accepted)))]
 async fn start_try(
     caller: Caller,
-    Body(NewTry { solution, input }): Body<NewTry>,
+    JsonBody(NewTestRun { solution, input }): JsonBody<NewTestRun>,
 ) -> Result<(StatusCode, Json<Accepted>), Refused> {
     let id = caller.ask(|service, user| service.start_try(user, solution.try_into()?, input));
     Ok(accepted(id.await?.0))
 }
 
 /// A try of your own, for 15 minutes
-#[utoipa::path(get, path = "/tries/{id}", responses((status = OK, body = Try)))]
-async fn tried(caller: Caller, Path(id): Path<i64>) -> Reply<Try> {
+#[utoipa::path(get, path = "/tries/{id}", responses((status = OK, body = TestRunReply)))]
+async fn tried(caller: Caller, Path(id): Path<i64>) -> Reply<TestRunReply> {
     let Json(found) = caller.ask(move |it, user| it.tried(user, id)).await?;
     let (result, run, message) = match found.result {
         None => (None, None, None),
-        Some(TryResult::Samples(view)) => (Some(view), None, None),
-        Some(TryResult::Input(ran)) => (None, Some(Run::from(*ran)), None),
-        Some(TryResult::Failed(why)) => (None, None, Some(why)),
+        Some(TestRunResult::Samples(view)) => (Some(view), None, None),
+        Some(TestRunResult::Input(ran)) => (None, Some(InputRunReply::from(*ran)), None),
+        Some(TestRunResult::Failed(why)) => (None, None, Some(why)),
     };
-    Ok(Json(Try {
+    Ok(Json(TestRunReply {
         id: found.id,
         problem: found.problem,
         status: found.status,

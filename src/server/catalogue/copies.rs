@@ -5,7 +5,7 @@
 use crate::{
     cache::Key,
     model::{CaseInput, Problem},
-    problem::{Export, Package},
+    problem::{Package, ProblemExport},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -53,7 +53,7 @@ impl Copies {
     }
 
     /// Gives the copy's name. Nothing is written if the same copy is there already.
-    pub fn add(&self, name: &str, export: &Export) -> io::Result<String> {
+    pub fn add(&self, name: &str, export: &ProblemExport) -> io::Result<String> {
         let (mut hasher, mut executables) = (blake3::Hasher::new(), Vec::new());
         for (path, file) in &export.files {
             let (contents, is_executable) = file.open()?;
@@ -76,7 +76,7 @@ impl Copies {
 
     /// It is not synced to the disk, which would take longer than all else at a start. If a power
     /// cut damages a new copy, its hash shows that, and it is made again from the folder.
-    fn write(&self, hash: &str, export: &Export, index: &[u8]) -> io::Result<()> {
+    fn write(&self, hash: &str, export: &ProblemExport, index: &[u8]) -> io::Result<()> {
         let unfinished = tempfile::TempDir::with_prefix_in(UNFINISHED, &self.root)?;
         let folder = unfinished.path();
         for (path, file) in &export.files {

@@ -1,11 +1,11 @@
 //! The problems that are served. Reading the folder makes a copy of each, and only copies are used.
 
 pub mod copies;
-mod entry;
+mod served;
 mod verification;
 mod versions;
 
-pub use entry::Entry;
+pub use served::ServedProblem;
 pub use verification::Verification;
 pub use versions::{Condition, Versions};
 
@@ -15,7 +15,7 @@ use super::{
     lock,
     store::{
         Store, assignments,
-        problems::{self, CopyNames, Known},
+        problems::{self, CopyNames, ProblemRow},
     },
 };
 use crate::{
@@ -37,9 +37,9 @@ use std::{
 use versions::Found;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct ProblemSet {
     /// The version of each problem that is served.
-    pub entries: Vec<Arc<Entry>>,
+    pub entries: Vec<Arc<ServedProblem>>,
     /// Also those of which no version loads.
     pub problems: Vec<Versions>,
 }
@@ -50,16 +50,16 @@ pub struct Catalogue {
     has_remote_workers: bool,
     store: Arc<Store>,
     copies: Copies,
-    shelf: Mutex<Arc<Shelf>>,
+    problem_set: Mutex<Arc<ProblemSet>>,
     /// Held while the next shelf is made.
     changing: Mutex<()>,
     /// A job may still use one that has left the shelf, so its copy must stay.
-    loaded: Mutex<Vec<Weak<Entry>>>,
+    loaded: Mutex<Vec<Weak<ServedProblem>>>,
     editions: AtomicU64,
 }
 
 /// Whether a worker could now run this version's reference.
-pub type CanVerify<'a> = &'a dyn Fn(&Entry) -> bool;
+pub type CanVerify<'a> = &'a dyn Fn(&ServedProblem) -> bool;
 
 /// What is to be stored of a new shelf, beside its versions.
 #[derive(Default)]
@@ -70,8 +70,8 @@ struct Changes {
     dropped: Vec<String>,
 }
 
-impl Shelf {
-    pub fn get(&self, name: &str) -> Option<&Arc<Entry>> {
+impl ProblemSet {
+    pub fn get(&self, name: &str) -> Option<&Arc<ServedProblem>> {
         self.entries.iter().find(|entry| entry.name() == name)
     }
 
@@ -81,7 +81,7 @@ impl Shelf {
 }
 
 /// Those that a name or number means, as it does on the command line.
-pub fn meant_by<'a>(typed: &str, entries: &'a [Arc<Entry>]) -> Vec<&'a Arc<Entry>> {
+pub fn meant_by<'a>(typed: &str, entries: &'a [Arc<ServedProblem>]) -> Vec<&'a Arc<ServedProblem>> {
     problem::matching_by(typed, entries, |entry| entry.name())
 }
 
@@ -97,7 +97,7 @@ impl Catalogue {
             has_remote_workers: config.queue.is_some(),
             store,
             copies: Copies::open(&config.data).map_err(unusable)?,
-            shelf: Mutex::default(),
+            problem_set: Mutex::default(),
             changing: Mutex::default(),
             loaded: Mutex::default(),
             editions: AtomicU64::default(),
@@ -109,15 +109,15 @@ impl Catalogue {
         self.folder.as_deref()
     }
 
-    pub fn shelf(&self) -> Arc<Shelf> {
-        lock(&self.shelf).clone()
+    pub fn problem_set(&self) -> Arc<ProblemSet> {
+        lock(&self.problem_set).clone()
     }
 
     /// A problem that no longer loads is served as it was, so that a slip takes nothing away. So is
     /// one that is gone from the folder, if an assignment has it.
     pub fn read(&self, judge: &Judge, can_verify: CanVerify) -> Result<()> {
         let _changing = lock(&self.changing);
-        let (old, known) = (self.shelf(), self.store.read(problems::list)?);
+        let (old, known) = (self.problem_set(), self.store.read(problems::list)?);
         let (mut found, mut changes) = (Vec::new(), Changes::default());
         for package in self.packages()? {
             let name = package.name().to_owned();
@@ -179,12 +179,12 @@ impl Catalogue {
     /// For when the reference of `entry` has been run.
     pub fn conclude(
         &self,
-        (entry, outcome): (&Entry, Verification),
+        (entry, outcome): (&ServedProblem, Verification),
         judge: &Judge,
         can_verify: CanVerify,
     ) -> Result<()> {
         let _changing = lock(&self.changing);
-        let (mut all, mut changes) = (self.shelf().problems.clone(), Changes::default());
+        let (mut all, mut changes) = (self.problem_set().problems.clone(), Changes::default());
         if let Some(versions) = all.iter_mut().find(|it| it.name == entry.name()) {
             let known = self.store.read(problems::list)?;
             versions.conclude(entry, outcome);
@@ -220,7 +220,7 @@ impl Catalogue {
         &self,
         package: &Package,
         judge: &Judge,
-    ) -> std::result::Result<(Arc<Entry>, Option<Problem>), String> {
+    ) -> std::result::Result<(Arc<ServedProblem>, Option<Problem>), String> {
         let name = package.name();
         let export = package.export(judge::is_header, self.copies.root())?;
         let uncopied = |why| format!("{name} could not be copied into the data folder: {why}");
@@ -234,7 +234,7 @@ impl Catalogue {
     }
 
     /// For an assigned problem that has no copy, such as after a backup was restored.
-    fn bundled(&self, name: &str, known: &Known, judge: &Judge) -> Option<Arc<Entry>> {
+    fn bundled(&self, name: &str, known: &ProblemRow, judge: &Judge) -> Option<Arc<ServedProblem>> {
         let package = problem::bundled()
             .into_iter()
             .find(|it| it.name() == name)?;
@@ -242,26 +242,26 @@ impl Catalogue {
         (entry.fingerprint.to_string() == known.fingerprint).then_some(entry)
     }
 
-    fn load(&self, copy: &str, judge: &Judge) -> std::result::Result<Arc<Entry>, String> {
+    fn load(&self, copy: &str, judge: &Judge) -> std::result::Result<Arc<ServedProblem>, String> {
         if let Some(entry) = self.in_use().into_iter().find(|entry| entry.copy == copy) {
             return Ok(entry);
         }
         let folder = self.copies.folder(copy);
         let folder = folder.map_err(|why| format!("its copy cannot be read: {why}"))?;
-        let mut entry = Entry::load(
+        let mut entry = ServedProblem::load(
             &folder,
             judge,
             self.editions.fetch_add(1, Ordering::Relaxed),
         )?;
         if self.has_remote_workers {
-            entry = entry.with_shipment(&folder)?;
+            entry = entry.with_bundle(&folder)?;
         }
         let entry = Arc::new(entry);
         lock(&self.loaded).push(Arc::downgrade(&entry));
         Ok(entry)
     }
 
-    fn in_use(&self) -> Vec<Arc<Entry>> {
+    fn in_use(&self) -> Vec<Arc<ServedProblem>> {
         let mut loaded = lock(&self.loaded);
         loaded.retain(|entry| entry.strong_count() > 0);
         loaded.iter().filter_map(Weak::upgrade).collect()
@@ -270,7 +270,7 @@ impl Catalogue {
     fn choose(
         &self,
         versions: &mut Versions,
-        known: &HashMap<String, Known>,
+        known: &HashMap<String, ProblemRow>,
         judge: &Judge,
         can_verify: CanVerify,
         changes: &mut Changes,
@@ -287,12 +287,12 @@ impl Catalogue {
 
     fn publish(&self, problems: Vec<Versions>, changes: Changes) -> Result<()> {
         let entries = problems.iter().filter_map(|it| it.served.clone()).collect();
-        let shelf = Arc::new(Shelf { entries, problems });
-        *lock(&self.shelf) = shelf.clone();
+        let problem_set = Arc::new(ProblemSet { entries, problems });
+        *lock(&self.problem_set) = problem_set.clone();
         let known = self.store.write(move |db| {
             // A problem that appears later may be an exam that has no assignment yet.
             let hides_new = !problems::note_start(db)?;
-            for versions in &shelf.problems {
+            for versions in &problem_set.problems {
                 let name = &versions.name;
                 if let Some(entry) = &versions.served {
                     problems::note(db, name, &entry.fingerprint.to_string(), hides_new)?;
@@ -322,7 +322,7 @@ impl Catalogue {
     }
 }
 
-fn has_fingerprint(mut problem: Problem, known: &Known, judge: &Judge) -> bool {
+fn has_fingerprint(mut problem: Problem, known: &ProblemRow, judge: &Judge) -> bool {
     judge.make_ready(&mut problem, &|_| {}).is_ok()
         && grading::scoring_key(&problem).to_string() == known.fingerprint
 }

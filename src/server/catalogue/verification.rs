@@ -2,7 +2,7 @@
 
 use super::copies::without_copy_path;
 use crate::{
-    judge::{Judge, Setback},
+    judge::{Judge, JudgeError},
     model::{CaseInput, Problem},
 };
 use serde::{Deserialize, Serialize};
@@ -29,11 +29,11 @@ impl Verification {
 
     pub fn of(judge: &Judge, problem: &Problem) -> Verification {
         let judged = judge.judge_with_key(problem, &[], &|_| {});
-        match judged.map_err(Setback::from).and_then(|(_, key)| key) {
+        match judged.map_err(JudgeError::from).and_then(|(_, key)| key) {
             Ok(key) => (key.reference_skipped).map_or(Verification::Passed, Verification::NotRun),
-            Err(Setback::NoToolchain(why)) => Verification::NotRun(why),
+            Err(JudgeError::NoToolchain(why)) => Verification::NotRun(why),
             // A checker that crashes counts as a fault of the judge, and must not be served either.
-            Err(Setback::Problem(why) | Setback::Judge(why)) => {
+            Err(JudgeError::Problem(why) | JudgeError::Judge(why)) => {
                 Verification::Failed(without_copy_path(problem, &why))
             }
         }

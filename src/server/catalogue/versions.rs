@@ -3,7 +3,7 @@
 //! A new version waits until its reference has passed. If no worker can run the reference, the new
 //! version is served unverified; should it fail later, the last verified version is served again.
 
-use super::{Entry, Verification};
+use super::{ServedProblem, Verification};
 use crate::server::store::problems::CopyNames;
 use std::{collections::HashMap, sync::Arc};
 
@@ -11,7 +11,7 @@ use std::{collections::HashMap, sync::Arc};
 pub struct Versions {
     pub name: String,
     /// `None` if no version has ever loaded.
-    pub served: Option<Arc<Entry>>,
+    pub served: Option<Arc<ServedProblem>>,
     pub(super) found: Found,
     pub(super) copies: CopyNames,
     /// By copy, the verifications that have ended since the folder was last read.
@@ -23,7 +23,7 @@ pub struct Versions {
 /// What the folder held when it was last read.
 #[derive(Clone)]
 pub enum Found {
-    Version(Arc<Entry>),
+    Version(Arc<ServedProblem>),
     /// With the fault that keeps it from loading.
     Unloadable(String),
     Nothing,
@@ -33,7 +33,7 @@ pub enum Found {
 pub enum Condition<'a> {
     Verified,
     /// With the cause, if a worker tried and could not run it.
-    Unverified(&'a Entry, Option<&'a str>),
+    Unverified(&'a ServedProblem, Option<&'a str>),
     Failed(&'a str),
     Gone,
 }
@@ -50,7 +50,7 @@ impl Versions {
         }
     }
 
-    pub(super) fn newest(&self) -> Option<&Arc<Entry>> {
+    pub(super) fn newest(&self) -> Option<&Arc<ServedProblem>> {
         match &self.found {
             Found::Version(entry) => Some(entry),
             _ => None,
@@ -58,19 +58,19 @@ impl Versions {
     }
 
     /// The newest first.
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Arc<ServedProblem>> {
         self.newest().into_iter().chain(&self.served)
     }
 
-    fn is_verified(&self, entry: &Entry) -> bool {
+    fn is_verified(&self, entry: &ServedProblem) -> bool {
         self.copies.verified.as_ref() == Some(&entry.copy)
     }
 
-    fn has_failed(&self, entry: &Entry) -> bool {
+    fn has_failed(&self, entry: &ServedProblem) -> bool {
         self.copies.failures.contains_key(&entry.copy)
     }
 
-    fn is_served(&self, entry: &Entry) -> bool {
+    fn is_served(&self, entry: &ServedProblem) -> bool {
         self.served.as_ref().is_some_and(|it| it.copy == entry.copy)
     }
 
@@ -80,14 +80,15 @@ impl Versions {
     }
 
     /// A version that failed is run again at each reading, since the cause may have been the machine.
-    pub fn to_verify(&self) -> Option<&Arc<Entry>> {
-        let is_open =
-            |it: &&Arc<Entry>| !self.is_verified(it) && !self.outcomes.contains_key(&it.copy);
+    pub fn to_verify(&self) -> Option<&Arc<ServedProblem>> {
+        let is_open = |it: &&Arc<ServedProblem>| {
+            !self.is_verified(it) && !self.outcomes.contains_key(&it.copy)
+        };
         self.entries().find(is_open)
     }
 
     /// The version to verify, if the outcome is likely to change which one is served.
-    pub fn deciding(&self) -> Option<&Arc<Entry>> {
+    pub fn deciding(&self) -> Option<&Arc<ServedProblem>> {
         let has_other = |entry| !self.is_served(entry) || self.copies.verified.is_some();
         (self.to_verify()).filter(|entry| !self.has_failed(entry) && has_other(entry))
     }
@@ -121,7 +122,7 @@ impl Versions {
         }
     }
 
-    pub(super) fn conclude(&mut self, entry: &Entry, outcome: Verification) {
+    pub(super) fn conclude(&mut self, entry: &ServedProblem, outcome: Verification) {
         if !self.entries().any(|it| it.copy == entry.copy) {
             return;
         }
@@ -147,8 +148,8 @@ impl Versions {
     pub(super) fn choose(
         &mut self,
         changed_after: i64,
-        can_verify: impl Fn(&Entry) -> bool,
-        load: impl Fn(&str) -> Option<Arc<Entry>>,
+        can_verify: impl Fn(&ServedProblem) -> bool,
+        load: impl Fn(&str) -> Option<Arc<ServedProblem>>,
     ) -> Option<i64> {
         let at_hand = |copy: &String| self.entries().find(|it| it.copy == *copy).cloned();
         let entry_of = |copy: &Option<String>| {
@@ -161,8 +162,9 @@ impl Versions {
             .or_else(|| entry_of(&self.copies.served));
         let sound = before.clone().filter(|it| !self.has_failed(it));
         let sound = sound.or_else(|| entry_of(&self.copies.verified));
-        let waits = |it: &Entry| !self.outcomes.contains_key(&it.copy) && can_verify(it);
-        let is_fit = |it: &&Arc<Entry>| self.is_verified(it) || !self.has_failed(it) && !waits(it);
+        let waits = |it: &ServedProblem| !self.outcomes.contains_key(&it.copy) && can_verify(it);
+        let is_fit =
+            |it: &&Arc<ServedProblem>| self.is_verified(it) || !self.has_failed(it) && !waits(it);
         let newest = self.newest();
         let served = newest.filter(is_fit).cloned().or(sound);
         // Submissions to a version that failed get JE, which holds their grades until it is mended.

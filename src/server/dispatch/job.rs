@@ -1,14 +1,13 @@
 //! One piece of work, and the doing of it. There is no database here, so any machine can.
 
 use crate::{
-    hunt,
-    judge::{self, Entrant, Judge, Setback},
-    model::{Cost, Event, Failure, Location, Problem, Record, Saved, Skip, Verdict},
+    judge::{self, Judge, JudgeError, SubmissionSpec},
+    model::{Cost, Event, Failure, FileSet, Location, Problem, Record, SkipReason, Verdict},
     server::{
         catalogue::{Verification, copies::without_copy_path},
         store::submissions::Conditions,
     },
-    submission,
+    stress, submission,
 };
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
@@ -24,7 +23,7 @@ const NOT_RUN: &str = "The judge could not run this. The server's log has the ca
 /// Tries sort first, since somebody is waiting for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Ticket {
+pub enum JobId {
     Try(i64),
     Judging(i64),
     /// With the edition of the problem.
@@ -32,9 +31,9 @@ pub enum Ticket {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
-    pub ticket: Ticket,
-    pub task: Task,
+pub struct JudgeJob {
+    pub job_id: JobId,
+    pub task: JobKind,
     pub language: String,
     pub file_name: String,
     pub source: Vec<u8>,
@@ -43,7 +42,7 @@ pub struct Job {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Task {
+pub enum JobKind {
     Judge {
         /// So that no result comes from the cache.
         is_rejudge: bool,
@@ -63,9 +62,9 @@ pub enum Task {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Answer {
+pub enum JobResult {
     Judged(Box<Record>),
-    Ran(Box<Ran>),
+    Ran(Box<InputRun>),
     /// Why an input could not be run, in words for the student.
     Failed(String),
     Verified(Verification),
@@ -73,7 +72,7 @@ pub enum Answer {
 
 /// What a solution made of an input of the student's own.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ran {
+pub struct InputRun {
     pub verdict: Verdict,
     /// Whether the right answer is known. Otherwise AC says only that it ran.
     pub compared: bool,
@@ -82,7 +81,7 @@ pub struct Ran {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-pub struct Progress {
+pub struct JobProgress {
     pub done: usize,
     /// The number of cases; 0 while it is being built.
     pub total: usize,
@@ -91,24 +90,29 @@ pub struct Progress {
     pub verdicts: Vec<Option<Verdict>>,
 }
 
-pub type Watcher<'a> = &'a (dyn Fn(&Progress) + Sync);
+pub type ProgressListener<'a> = &'a (dyn Fn(&JobProgress) + Sync);
 
-impl Answer {
+impl JobResult {
     pub fn is_judge_error(&self) -> bool {
         match self {
-            Answer::Judged(record) => record.verdict == Verdict::JudgeError,
-            Answer::Ran(_) | Answer::Verified(_) => false,
-            Answer::Failed(why) => why == NOT_RUN,
+            JobResult::Judged(record) => record.verdict == Verdict::JudgeError,
+            JobResult::Ran(_) | JobResult::Verified(_) => false,
+            JobResult::Failed(why) => why == NOT_RUN,
         }
     }
 }
 
-impl Job {
+impl JudgeJob {
     /// `None` if the judge was cancelled. Whatever else goes wrong is an answer.
-    pub fn perform(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Option<Answer> {
+    pub fn perform(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Option<JobResult> {
         let judge = &judge.adjusted(|settings| settings.repairs = self.conditions.repairs);
         let attempt = || match &self.task {
-            &Task::Judge {
+            &JobKind::Judge {
                 is_rejudge,
                 runs_all,
             } => {
@@ -118,8 +122,8 @@ impl Job {
                 });
                 self.judge(&judge, problem, watcher)
             }
-            Task::Samples => self.judge(judge, &samples_of(problem), watcher),
-            Task::Input {
+            JobKind::Samples => self.judge(judge, &samples_of(problem), watcher),
+            JobKind::Input {
                 text,
                 asks_reference,
             } => self.run(
@@ -128,7 +132,7 @@ impl Job {
                 text,
                 *asks_reference,
             ),
-            Task::Verify => Ok(Answer::Verified(Verification::of(judge, problem))),
+            JobKind::Verify => Ok(JobResult::Verified(Verification::of(judge, problem))),
         };
         let bug = |_| Err("gavel has a bug; its log says where".to_owned());
         let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);
@@ -136,23 +140,23 @@ impl Job {
     }
 
     /// The answer for a fault of ours, which is never a score.
-    pub fn fault(&self, problem: &Problem, cause: String) -> Answer {
+    pub fn fault(&self, problem: &Problem, cause: String) -> JobResult {
         let cause = without_copy_path(problem, &cause);
-        tracing::error!(ticket = ?self.ticket, problem = problem.name, cause, "the judge failed");
-        if let Task::Input { .. } = self.task {
-            return Answer::Failed(NOT_RUN.to_owned());
+        tracing::error!(job_id = ?self.job_id, problem = problem.name, cause, "the judge failed");
+        if let JobKind::Input { .. } = self.task {
+            return JobResult::Failed(NOT_RUN.to_owned());
         }
-        if let Task::Verify = self.task {
-            return Answer::Verified(Verification::Failed(cause));
+        if let JobKind::Verify = self.task {
+            return JobResult::Verified(Verification::Failed(cause));
         }
         let (language, max_score) = (Some(self.language.clone()), problem.max_score());
         let record = Record::of_fault(&self.file_name, language, max_score, cause);
-        Answer::Judged(Box::new(record))
+        JobResult::Judged(Box::new(record))
     }
 
     /// In UTF-8, if the assignment says which encoding it is in.
-    fn files(&self, judge: &Judge) -> Saved {
-        let saved = Saved::of_file(self.file_name.clone(), self.source.clone());
+    fn files(&self, judge: &Judge) -> FileSet {
+        let saved = FileSet::of_file(self.file_name.clone(), self.source.clone());
         let label = self.conditions.encoding.as_deref().map(str::as_bytes);
         match label.and_then(Encoding::for_label) {
             Some(encoding) => submission::decode(saved, encoding, judge.languages()),
@@ -180,17 +184,22 @@ impl Job {
         }
     }
 
-    fn entrant(&self, judge: &Judge, files: &Saved) -> Result<Entrant, String> {
+    fn spec(&self, judge: &Judge, files: &FileSet) -> Result<SubmissionSpec, String> {
         let language = judge.languages().named(&self.language);
         let unknown = || format!("there is no language {} here", self.language);
         let files = submission::without_originals(files).into_owned();
-        Ok(Entrant {
+        Ok(SubmissionSpec {
             language: Some(language.ok_or_else(unknown)?.clone()),
-            ..Entrant::new(self.file_name.clone(), Location::Memory(files))
+            ..SubmissionSpec::new(self.file_name.clone(), Location::Memory(files))
         })
     }
 
-    fn judge(&self, judge: &Judge, problem: &Problem, watcher: Watcher) -> Result<Answer, String> {
+    fn judge(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Result<JobResult, String> {
         let files = self.files(judge);
         let mut record = self.judge_files(judge, problem, &files, watcher)?;
         if record.score < Some(record.max_score)
@@ -202,17 +211,17 @@ impl Job {
             }
         }
         self.hold_if_unsure(judge, &mut record);
-        Ok(Answer::Judged(Box::new(record)))
+        Ok(JobResult::Judged(Box::new(record)))
     }
 
     fn judge_files(
         &self,
         judge: &Judge,
         problem: &Problem,
-        files: &Saved,
-        watcher: Watcher,
+        files: &FileSet,
+        watcher: ProgressListener,
     ) -> Result<Record, String> {
-        let progress = Mutex::new(Progress::default());
+        let progress = Mutex::new(JobProgress::default());
         let cases = problem.cases().count();
         let listener = |event| match event {
             // The reference comes first.
@@ -230,12 +239,12 @@ impl Job {
             Event::Warning(text) => tracing::warn!(problem = problem.name, "{text}"),
             _ => {}
         };
-        let report = judge.judge(problem, &[self.entrant(judge, files)?], &listener);
-        let mut report = report.map_err(|error: judge::Error| error.to_string())?;
+        let report = judge.judge(problem, &[self.spec(judge, files)?], &listener);
+        let mut report = report.map_err(|error: judge::SessionError| error.to_string())?;
         judge.explain_failures(problem, &mut report, &listener);
         let mut result = report.submissions.pop().ok_or("it was not run")?;
         // There is nobody to ask what was meant, and the student can simply submit again.
-        if result.skip == Some(Skip::Unreadable) {
+        if result.skip == Some(SkipReason::Unreadable) {
             (result.skip, result.verdict) = (None, Verdict::CompileError);
         }
         Ok(Record::of(&report.param_names, &result))
@@ -247,32 +256,32 @@ impl Job {
         problem: &Problem,
         typed: &str,
         asks_reference: bool,
-    ) -> Result<Answer, String> {
-        let input = hunt::read_input(problem, typed.into())?;
+    ) -> Result<JobResult, String> {
+        let input = stress::read_input(problem, typed.into())?;
         // Built first, so that a `Setback::Problem` below can only be about the student's own text.
         judge
             .build_own_programs(problem)
             .map_err(|it| it.to_string())?;
-        let entrant = self.entrant(judge, &self.files(judge))?;
-        let ran = judge.build(problem, &entrant).and_then(|it| {
+        let spec = self.spec(judge, &self.files(judge))?;
+        let ran = judge.build(problem, &spec).and_then(|it| {
             let reference = match asks_reference {
                 true => judge.build_reference(problem),
-                false => Err(Setback::Problem(
+                false => Err(JudgeError::Problem(
                     "the assignment does not allow it".to_owned(),
                 )),
             };
-            hunt::run_one(judge, problem, reference, &it, &input)
+            stress::run_one(judge, problem, reference, &it, &input)
         });
         let (mut tried, compared) = match ran {
             Ok(ran) => (ran.tried, ran.unanswered.is_none()),
-            Err(Setback::Problem(why)) => return Ok(Answer::Failed(why)),
+            Err(JudgeError::Problem(why)) => return Ok(JobResult::Failed(why)),
             Err(ours) => return Err(ours.to_string()),
         };
         if let (Verdict::WrongAnswer, Some(given)) = (tried.verdict, &tried.details.actual) {
             tried.details.explanation = judge.explain(problem, &input, given).unwrap_or_default();
         }
         tried.details.reason = tried.remarks.team_message.or(tried.details.reason);
-        Ok(Answer::Ran(Box::new(Ran {
+        Ok(JobResult::Ran(Box::new(InputRun {
             verdict: tried.verdict,
             compared,
             cost: tried.cost,

@@ -1,13 +1,13 @@
 //! Judging on the server's own machine.
 
 use super::{
-    Answer, Dispatch, Handout, Job, MOST_TRIES, PAUSE, Progress, TRIES_OF_A_SUSPECT, Ticket,
-    Watcher, Worker,
+    Dispatch, JobId, JobProgress, JobResult, JudgeJob, Lease, MAX_TRIES, PAUSE, ProgressListener,
+    TRIES_OF_A_SUSPECT, Worker,
 };
 use crate::{
     judge::Judge,
     model::Problem,
-    server::{lock, store::judgings::Origin},
+    server::{lock, store::judgings::JudgedBy},
 };
 use std::{collections::BTreeMap, sync::Mutex, thread};
 
@@ -16,11 +16,11 @@ const NAME: &str = "local";
 pub const STACK_SIZE: usize = 8 << 20;
 
 /// A judge for a process that runs for months.
-pub struct Resident(Mutex<Judge>);
+pub struct SharedJudge(Mutex<Judge>);
 
-impl Resident {
-    pub fn new(judge: &Judge) -> Resident {
-        Resident(Mutex::new(judge.renewed()))
+impl SharedJudge {
+    pub fn new(judge: &Judge) -> SharedJudge {
+        SharedJudge(Mutex::new(judge.renewed()))
     }
 
     pub fn judge(&self) -> Judge {
@@ -34,7 +34,12 @@ impl Resident {
     }
 
     /// On one core. `None` if the judge was cancelled.
-    pub fn perform(&self, job: &Job, problem: &Problem, watcher: Watcher) -> Option<Answer> {
+    pub fn perform(
+        &self,
+        job: &JudgeJob,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Option<JobResult> {
         let answer = job.perform(&self.judge().adjusted(|it| it.jobs = 1), problem, watcher)?;
         if answer.is_judge_error() {
             self.renew();
@@ -62,30 +67,30 @@ impl Resident {
     }
 }
 
-pub struct Local<'a> {
+pub struct LocalWorker<'a> {
     dispatch: &'a Dispatch,
-    resident: &'a Resident,
+    shared_judge: &'a SharedJudge,
     languages: Vec<String>,
     /// Held for a job that has twice been running when the server died, so that one which kills the
     /// server does not use up the tries of another beside it.
     suspect: Mutex<()>,
 }
 
-impl<'a> Local<'a> {
+impl<'a> LocalWorker<'a> {
     /// Tells the dispatch which languages this machine judges, if it judges at all.
-    pub fn announce(dispatch: &Dispatch, resident: &Resident, slots: usize) {
+    pub fn announce(dispatch: &Dispatch, shared_judge: &SharedJudge, slots: usize) {
         if slots > 0 {
-            dispatch.set_local_worker(Worker::new(NAME, NAME, slots, resident.toolchains()));
+            dispatch.set_local_worker(Worker::new(NAME, NAME, slots, shared_judge.toolchains()));
         }
     }
 
     /// It must have been announced.
-    pub fn join(dispatch: &'a Dispatch, resident: &'a Resident) -> Local<'a> {
+    pub fn join(dispatch: &'a Dispatch, shared_judge: &'a SharedJudge) -> LocalWorker<'a> {
         let worker = dispatch.state().local.clone();
         let languages = worker.map(|it| it.languages).unwrap_or_default();
-        Local {
+        LocalWorker {
             dispatch,
-            resident,
+            shared_judge,
             languages,
             suspect: Mutex::default(),
         }
@@ -96,41 +101,41 @@ impl<'a> Local<'a> {
         while let Some(handout) = self.dispatch.take(&self.languages) {
             if self.carry_out(&handout).is_none() {
                 // Stopping on purpose is not the job's fault.
-                let _ = self.dispatch.count_tries(handout.job.ticket, handout.tries);
+                let _ = self.dispatch.count_tries(handout.job.job_id, handout.tries);
                 return;
             }
         }
     }
 
     /// `None` if the server is stopping.
-    fn carry_out(&self, Handout { job, entry, tries }: &Handout) -> Option<()> {
+    fn carry_out(&self, Lease { job, entry, tries }: &Lease) -> Option<()> {
         let _alone = (*tries >= TRIES_OF_A_SUSPECT).then(|| lock(&self.suspect));
-        let origin = Origin {
+        let origin = JudgedBy {
             worker: NAME.to_owned(),
-            toolchain: self.resident.toolchain(&job.language),
-            tries: MOST_TRIES.min(tries + 1),
+            toolchain: self.shared_judge.toolchain(&job.language),
+            tries: MAX_TRIES.min(tries + 1),
         };
-        if self.dispatch.count_tries(job.ticket, origin.tries).is_err() {
-            return self.put_off(job.ticket, *tries);
+        if self.dispatch.count_tries(job.job_id, origin.tries).is_err() {
+            return self.put_off(job.job_id, *tries);
         }
-        let answer = if *tries >= MOST_TRIES {
+        let answer = if *tries >= MAX_TRIES {
             let cause = format!("the server died {tries} times while it was judging this");
             job.fault(&entry.problem, cause)
         } else {
             let watcher =
-                |progress: &Progress| _ = self.dispatch.report(job.ticket, NAME, progress);
-            watcher(&Progress::default());
-            self.resident.perform(job, &entry.problem, &watcher)?
+                |progress: &JobProgress| _ = self.dispatch.report(job.job_id, NAME, progress);
+            watcher(&JobProgress::default());
+            self.shared_judge.perform(job, &entry.problem, &watcher)?
         };
-        self.record(job.ticket, *tries, origin, answer)
+        self.record(job.job_id, *tries, origin, answer)
     }
 
-    fn record(&self, ticket: Ticket, tries: u32, origin: Origin, answer: Answer) -> Option<()> {
-        let finish = || self.dispatch.finish(ticket, origin.clone(), answer.clone());
+    fn record(&self, job_id: JobId, tries: u32, origin: JudgedBy, answer: JobResult) -> Option<()> {
+        let finish = || self.dispatch.finish(job_id, origin.clone(), answer.clone());
         while finish().is_err() {
             // What keeps the database from writing is most likely its cause as well.
             if answer.is_judge_error() {
-                return self.put_off(ticket, tries);
+                return self.put_off(job_id, tries);
             }
             self.dispatch.pause(PAUSE).then_some(())?;
         }
@@ -138,9 +143,9 @@ impl<'a> Local<'a> {
         Some(())
     }
 
-    fn put_off(&self, ticket: Ticket, tries: u32) -> Option<()> {
+    fn put_off(&self, job_id: JobId, tries: u32) -> Option<()> {
         self.dispatch.set_can_store(false);
-        self.dispatch.give_back(ticket, tries);
+        self.dispatch.give_back(job_id, tries);
         self.dispatch.pause(PAUSE).then_some(())
     }
 }

@@ -3,37 +3,37 @@
 //! The database is the record: a judging without a result is waiting, and the queue in memory is
 //! made from those at each start. So a crash can repeat work, but never lose or double a result.
 
+mod fair_queue;
 mod job;
-mod lanes;
 pub mod local;
 mod status;
-mod tries;
+mod test_runs;
 mod verifications;
 
-pub use job::{Answer, Job, Progress, Ran, Task, Ticket, Watcher};
-pub use status::{QueueState, Status, Worker};
+pub use job::{InputRun, JobId, JobKind, JobProgress, JobResult, JudgeJob, ProgressListener};
+pub use status::{JobStatus, QueueState, Worker};
 
 use super::{
-    catalogue::{Catalogue, Entry, Shelf, Verification},
+    catalogue::{Catalogue, ProblemSet, ServedProblem, Verification},
     error::{Error, Result},
     lock,
     store::{
         Store,
-        judgings::{self, Origin, Unfinished},
-        submissions::{self, Source},
+        judgings::{self, JudgedBy, PendingJudging},
+        submissions::{self, SubmittedSource},
     },
 };
-use lanes::{Lanes, Owner};
+use fair_queue::{FairQueue, QueueOwner};
 use std::{
     collections::{HashMap, HashSet},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
+use test_runs::{StoredTestRun, TestRuns};
 use tokio::sync::watch;
-use tries::{Kept, Tries};
 
 /// A job on which so many workers died ends as JE.
-pub const MOST_TRIES: u32 = 5;
+pub const MAX_TRIES: u32 = 5;
 /// One that was begun so often is judged alone, so that it uses up the tries of no other.
 pub const TRIES_OF_A_SUSPECT: u32 = 2;
 /// Before using the database again after it has failed.
@@ -50,9 +50,9 @@ pub struct Dispatch {
 
 #[derive(Default)]
 struct State {
-    items: HashMap<Ticket, Item>,
-    lanes: Lanes,
-    tries: Tries,
+    items: HashMap<JobId, QueuedJob>,
+    queues: FairQueue,
+    tries: TestRuns,
     local: Option<Worker>,
     remote: Vec<Worker>,
     /// Why there are no remote workers. It names the broker, so it is for teachers only.
@@ -65,51 +65,52 @@ struct State {
 }
 
 #[derive(Clone)]
-struct Item {
-    owner: Owner,
+struct QueuedJob {
+    owner: QueueOwner,
     problem: String,
     language: String,
     tries: u32,
-    work: Work,
-    stage: Stage,
+    work: JobInput,
+    stage: JobStage,
 }
 
 #[derive(Clone)]
-enum Work {
+enum JobInput {
     Submission(i64),
-    Try(Box<(Source, Task)>),
-    Verification(Arc<Entry>),
+    Try(Box<(SubmittedSource, JobKind)>),
+    Verification(Arc<ServedProblem>),
 }
 
 #[derive(Clone)]
-enum Stage {
+enum JobStage {
     /// Also once it is taken, until its worker reports.
     Queued,
     /// With its worker's id.
-    Running(String, Progress),
+    Running(String, JobProgress),
 }
 
-type Taken = (Ticket, Item, Arc<Entry>);
+type Taken = (JobId, QueuedJob, Arc<ServedProblem>);
 
-pub struct Handout {
-    pub job: Job,
-    pub entry: Arc<Entry>,
+pub struct Lease {
+    pub job: JudgeJob,
+    pub entry: Arc<ServedProblem>,
     /// How often it has been begun before.
     pub tries: u32,
 }
 
-impl Item {
+impl QueuedJob {
     /// Its own, and those of the programs that its problem is judged with.
-    fn languages<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a String> {
-        let has_input = matches!(&self.work, Work::Try(it) if matches!(it.1, Task::Input { .. }));
+    fn languages<'a>(&'a self, entry: &'a ServedProblem) -> impl Iterator<Item = &'a String> {
+        let has_input =
+            matches!(&self.work, JobInput::Try(it) if matches!(it.1, JobKind::Input { .. }));
         let needs = entry.needs.languages(has_input);
         [&self.language].into_iter().chain(needs)
     }
 
-    fn entry<'a>(&'a self, shelf: &'a Shelf) -> Option<&'a Arc<Entry>> {
+    fn entry<'a>(&'a self, problem_set: &'a ProblemSet) -> Option<&'a Arc<ServedProblem>> {
         match &self.work {
-            Work::Verification(entry) => Some(entry),
-            _ => shelf.get(&self.problem),
+            JobInput::Verification(entry) => Some(entry),
+            _ => problem_set.get(&self.problem),
         }
     }
 }
@@ -119,36 +120,38 @@ impl State {
         self.local.iter().chain(&self.remote)
     }
 
-    fn take(&mut self, shelf: &Shelf, languages: &[String]) -> Option<Taken> {
-        let available = self.workers().filter(|worker| worker.excuse.is_none());
+    fn take(&mut self, problem_set: &ProblemSet, languages: &[String]) -> Option<Taken> {
+        let available = self
+            .workers()
+            .filter(|worker| worker.unavailable_reason.is_none());
         let slots = available.map(|worker| worker.slots).sum();
-        let held = HashSet::<&str>::from_iter(self.held_problems(shelf));
-        let suits = |ticket| {
-            let item = &self.items[&ticket];
+        let held = HashSet::<&str>::from_iter(self.held_problems(problem_set));
+        let suits = |job_id| {
+            let item = &self.items[&job_id];
             match &item.work {
-                Work::Verification(entry) => entry.can_be_verified_with(languages),
+                JobInput::Verification(entry) => entry.can_be_verified_with(languages),
                 _ if held.contains(&*item.problem) => false,
-                _ => (item.entry(shelf))
+                _ => (item.entry(problem_set))
                     .is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it))),
             }
         };
-        let ticket = self.lanes.take(slots, suits)?;
-        let item = self.items[&ticket].clone();
-        let entry = item.entry(shelf)?.clone();
-        if let Work::Submission(_) = item.work {
+        let job_id = self.queues.take(slots, suits)?;
+        let item = self.items[&job_id].clone();
+        let entry = item.entry(problem_set)?.clone();
+        if let JobInput::Submission(_) = item.work {
             entry.note_use();
         }
-        Some((ticket, item, entry))
+        Some((job_id, item, entry))
     }
 
-    fn add(&mut self, ticket: Ticket, item: Item) {
-        self.lanes.add(item.owner, ticket);
-        self.items.insert(ticket, item);
+    fn add(&mut self, job_id: JobId, item: QueuedJob) {
+        self.queues.add(item.owner, job_id);
+        self.items.insert(job_id, item);
     }
 
-    fn remove(&mut self, ticket: Ticket) -> Option<Item> {
-        let item = self.items.remove(&ticket)?;
-        self.lanes.remove(item.owner, ticket);
+    fn remove(&mut self, job_id: JobId) -> Option<QueuedJob> {
+        let item = self.items.remove(&job_id)?;
+        self.queues.remove(item.owner, job_id);
         Some(item)
     }
 }
@@ -179,46 +182,54 @@ impl Dispatch {
     }
 
     /// They must be in the database already.
-    pub fn enqueue(&self, judgings: impl IntoIterator<Item = Unfinished>) {
+    pub fn enqueue(&self, judgings: impl IntoIterator<Item = PendingJudging>) {
         self.change(|state| {
             for it in judgings {
-                let item = Item {
-                    owner: it.rejudge.map_or(Owner::User(it.user), Owner::Rejudge),
+                let item = QueuedJob {
+                    owner: it
+                        .rejudge
+                        .map_or(QueueOwner::User(it.user), QueueOwner::Rejudge),
                     problem: it.problem,
                     language: it.language,
                     tries: it.tries,
-                    work: Work::Submission(it.submission),
-                    stage: Stage::Queued,
+                    work: JobInput::Submission(it.submission),
+                    stage: JobStage::Queued,
                 };
-                state.add(Ticket::Judging(it.id), item);
+                state.add(JobId::Judging(it.id), item);
             }
         });
     }
 
-    pub fn start_try(&self, user: i64, problem: &str, source: Source, task: Task) -> Result<i64> {
+    pub fn start_try(
+        &self,
+        user: i64,
+        problem: &str,
+        source: SubmittedSource,
+        task: JobKind,
+    ) -> Result<i64> {
         self.change(|state| {
             let id = state.tries.add(user, problem)?;
-            let item = Item {
-                owner: Owner::User(user),
+            let item = QueuedJob {
+                owner: QueueOwner::User(user),
                 problem: problem.to_owned(),
                 language: source.language.clone(),
                 tries: 0,
-                work: Work::Try(Box::new((source, task))),
-                stage: Stage::Queued,
+                work: JobInput::Try(Box::new((source, task))),
+                stage: JobStage::Queued,
             };
-            state.add(Ticket::Try(id), item);
+            state.add(JobId::Try(id), item);
             Ok(id)
         })
     }
 
-    pub fn tried(&self, id: i64) -> Option<Kept> {
+    pub fn tried(&self, id: i64) -> Option<StoredTestRun> {
         self.state().tries.get(id).cloned()
     }
 
     pub fn expire_tries(&self) {
         self.change(|state| {
             for id in state.tries.expire(Instant::now()) {
-                state.remove(Ticket::Try(id));
+                state.remove(JobId::Try(id));
             }
         });
     }
@@ -255,7 +266,7 @@ impl Dispatch {
 
     /// Waits for the next job that needs only these languages; `None` once the server stops.
     /// It is the taker's until `finish` or `give_back`.
-    pub fn take(&self, languages: &[String]) -> Option<Handout> {
+    pub fn take(&self, languages: &[String]) -> Option<Lease> {
         loop {
             if let Some(handout) = self.handout(self.next(languages)?) {
                 return Some(handout);
@@ -264,15 +275,17 @@ impl Dispatch {
     }
 
     /// As `take`, but it does not wait for one to arrive.
-    pub fn try_take(&self, languages: &[String]) -> Option<Handout> {
-        let taken = self.state().take(&self.catalogue.shelf(), languages)?;
+    pub fn try_take(&self, languages: &[String]) -> Option<Lease> {
+        let taken = self
+            .state()
+            .take(&self.catalogue.problem_set(), languages)?;
         self.handout(taken)
     }
 
     fn next(&self, languages: &[String]) -> Option<Taken> {
         let mut state = self.state();
         while !state.is_stopping {
-            if let Some(taken) = state.take(&self.catalogue.shelf(), languages) {
+            if let Some(taken) = state.take(&self.catalogue.problem_set(), languages) {
                 return Some(taken);
             }
             let woken = self.changed.wait(state);
@@ -281,30 +294,30 @@ impl Dispatch {
         None
     }
 
-    fn handout(&self, (ticket, item, entry): Taken) -> Option<Handout> {
+    fn handout(&self, (job_id, item, entry): Taken) -> Option<Lease> {
         let tries = item.tries;
-        let Ok(job) = self.job(ticket, item) else {
-            self.give_back(ticket, tries);
+        let Ok(job) = self.job(job_id, item) else {
+            self.give_back(job_id, tries);
             self.pause(PAUSE);
             return None;
         };
-        Some(Handout { job, entry, tries })
+        Some(Lease { job, entry, tries })
     }
 
-    fn job(&self, ticket: Ticket, item: Item) -> Result<Job> {
+    fn job(&self, job_id: JobId, item: QueuedJob) -> Result<JudgeJob> {
         let (source, task) = match item.work {
-            Work::Try(given) => *given,
-            Work::Verification(_) => return Ok(verifications::job(ticket)),
-            Work::Submission(id) => {
-                let task = Task::Judge {
-                    is_rejudge: matches!(item.owner, Owner::Rejudge(_)),
+            JobInput::Try(given) => *given,
+            JobInput::Verification(_) => return Ok(verifications::job(job_id)),
+            JobInput::Submission(id) => {
+                let task = JobKind::Judge {
+                    is_rejudge: matches!(item.owner, QueueOwner::Rejudge(_)),
                     runs_all: self.state().with_void_cases.contains(&item.problem),
                 };
                 (self.store.read(|db| submissions::source(db, id))?, task)
             }
         };
-        Ok(Job {
-            ticket,
+        Ok(JudgeJob {
+            job_id,
             task,
             language: source.language,
             file_name: source.file_name,
@@ -314,51 +327,51 @@ impl Dispatch {
     }
 
     /// Says whether it is still wanted. `worker` is an id.
-    pub fn report(&self, ticket: Ticket, worker: &str, progress: &Progress) -> bool {
-        let stage = Stage::Running(worker.to_owned(), progress.clone());
+    pub fn report(&self, job_id: JobId, worker: &str, progress: &JobProgress) -> bool {
+        let stage = JobStage::Running(worker.to_owned(), progress.clone());
         let mut state = self.state();
-        let item = state.items.get_mut(&ticket);
+        let item = state.items.get_mut(&job_id);
         item.map(|item| item.stage = stage).is_some()
     }
 
     /// Stores how often a judging has been begun, for the next server if this one dies of it.
-    pub fn count_tries(&self, ticket: Ticket, tries: u32) -> Result<()> {
-        let Ticket::Judging(id) = ticket else {
+    pub fn count_tries(&self, job_id: JobId, tries: u32) -> Result<()> {
+        let JobId::Judging(id) = job_id else {
             return Ok(());
         };
         self.store
             .write(move |db| judgings::set_tries(db, id, tries))
     }
 
-    pub fn give_back(&self, ticket: Ticket, tries: u32) {
+    pub fn give_back(&self, job_id: JobId, tries: u32) {
         self.change(|state| {
-            if let Some(mut item) = state.remove(ticket) {
-                (item.stage, item.tries) = (Stage::Queued, tries);
-                state.add(ticket, item);
+            if let Some(mut item) = state.remove(job_id) {
+                (item.stage, item.tries) = (JobStage::Queued, tries);
+                state.add(job_id, item);
             }
         });
     }
 
     /// The answer is on the disk when this returns, and calls made at once share a commit. One that
     /// is repeated, or for a ticket that is unknown, changes nothing. After an error, call it again.
-    pub fn finish(&self, ticket: Ticket, origin: Origin, answer: Answer) -> Result<()> {
-        match (ticket, answer) {
-            (Ticket::Try(id), answer) => self.state().tries.finish(id, answer),
-            (Ticket::Judging(id), Answer::Judged(record)) => {
+    pub fn finish(&self, job_id: JobId, origin: JudgedBy, answer: JobResult) -> Result<()> {
+        match (job_id, answer) {
+            (JobId::Try(id), answer) => self.state().tries.finish(id, answer),
+            (JobId::Judging(id), JobResult::Judged(record)) => {
                 let (worker, verdict) = (origin.worker.clone(), record.verdict.code());
                 let write = move |db: &_| judgings::finish(db, id, &origin, &record);
                 if let Some(submission) = self.store.write(write)? {
                     tracing::info!(submission, judging = id, verdict, worker, "judged");
                 }
             }
-            (Ticket::Verification(edition), Answer::Verified(outcome)) => {
+            (JobId::Verification(edition), JobResult::Verified(outcome)) => {
                 self.finish_verification(edition, outcome);
                 return Ok(());
             }
-            (Ticket::Verification(_), _) => return Err(Error::internal("it verified nothing")),
-            (Ticket::Judging(_), _) => return Err(Error::internal("a judging needs a record")),
+            (JobId::Verification(_), _) => return Err(Error::internal("it verified nothing")),
+            (JobId::Judging(_), _) => return Err(Error::internal("a judging needs a record")),
         }
-        self.change(|state| state.remove(ticket));
+        self.change(|state| state.remove(job_id));
         Ok(())
     }
 

@@ -1,21 +1,21 @@
 //! What there is to tell of the queue.
 
-use super::{Dispatch, Item, Progress, Stage, State, Ticket, Work};
-use crate::server::catalogue::Shelf;
+use super::{Dispatch, JobId, JobInput, JobProgress, JobStage, QueuedJob, State};
+use crate::server::catalogue::ProblemSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use utoipa::ToSchema;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "status", rename_all = "lowercase")]
-pub enum Status {
+pub enum JobStatus {
     Queued {
         /// About how many go before it.
         ahead: usize,
         /// Why it waits, if that is not just its turn.
         reason: Option<String>,
     },
-    Running(Progress),
+    Running(JobProgress),
     Done,
 }
 
@@ -32,7 +32,8 @@ pub struct Worker {
     /// The version of each language's.
     pub toolchains: BTreeMap<String, String>,
     /// Why it takes no jobs.
-    pub excuse: Option<String>,
+    #[serde(rename = "excuse")]
+    pub unavailable_reason: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -55,36 +56,42 @@ impl Worker {
             running: 0,
             languages: toolchains.keys().cloned().collect(),
             toolchains,
-            excuse: None,
+            unavailable_reason: None,
         }
     }
 }
 
 impl State {
     /// Why it waits, if that is not just its turn.
-    fn hindrance(&self, item: &Item, shelf: &Shelf) -> Option<String> {
-        let Some(entry) = shelf.get(&item.problem) else {
+    fn hindrance(&self, item: &QueuedJob, problem_set: &ProblemSet) -> Option<String> {
+        let Some(entry) = problem_set.get(&item.problem) else {
             return Some("Its problem is not being served at present.".to_owned());
         };
-        let available = || self.workers().filter(|worker| worker.excuse.is_none());
+        let available = || {
+            self.workers()
+                .filter(|worker| worker.unavailable_reason.is_none())
+        };
         let suits = |worker: &Worker| {
             item.languages(entry)
                 .all(|it| worker.languages.contains(it))
         };
         Some(if self.cannot_store {
             "The server cannot store results at present.".to_owned()
-        } else if self.held_problems(shelf).any(|name| name == item.problem) {
+        } else if self
+            .held_problems(problem_set)
+            .any(|name| name == item.problem)
+        {
             "Its problem has changed, and the new version is being verified.".to_owned()
         } else if available().any(suits) {
             return None;
         } else if self.outage.is_some() {
             "The server cannot reach its queue at present.".to_owned()
-        } else if let Some(excuse) = self
+        } else if let Some(unavailable_reason) = self
             .workers()
             .find(|it| suits(it))
-            .and_then(|it| it.excuse.as_ref())
+            .and_then(|it| it.unavailable_reason.as_ref())
         {
-            format!("The only workers for it take no jobs. {excuse}")
+            format!("The only workers for it take no jobs. {unavailable_reason}")
         } else if self.workers().next().is_none() {
             "No worker is running.".to_owned()
         } else if !self
@@ -102,22 +109,22 @@ impl State {
 
 impl Dispatch {
     /// Of something that had no result when the caller last looked.
-    pub fn status(&self, ticket: Ticket) -> Status {
+    pub fn status(&self, job_id: JobId) -> JobStatus {
         let state = self.state();
-        let Some(item) = state.items.get(&ticket) else {
-            return Status::Running(Progress::default());
+        let Some(item) = state.items.get(&job_id) else {
+            return JobStatus::Running(JobProgress::default());
         };
         match &item.stage {
-            Stage::Running(_, progress) => Status::Running(progress.clone()),
-            Stage::Queued => Status::Queued {
-                ahead: state.lanes.ahead_of(item.owner, ticket),
-                reason: state.hindrance(item, &self.catalogue.shelf()),
+            JobStage::Running(_, progress) => JobStatus::Running(progress.clone()),
+            JobStage::Queued => JobStatus::Queued {
+                ahead: state.queues.ahead_of(item.owner, job_id),
+                reason: state.hindrance(item, &self.catalogue.problem_set()),
             },
         }
     }
 
     pub fn overview(&self) -> QueueState {
-        let (state, shelf) = (self.state(), self.catalogue.shelf());
+        let (state, problem_set) = (self.state(), self.catalogue.problem_set());
         let mut overview = QueueState {
             queued: 0,
             running: 0,
@@ -126,8 +133,8 @@ impl Dispatch {
             outage: state.outage.clone(),
         };
         for item in state.items.values() {
-            let is_verification = matches!(item.work, Work::Verification(_));
-            if let Stage::Running(id, _) = &item.stage {
+            let is_verification = matches!(item.work, JobInput::Verification(_));
+            if let JobStage::Running(id, _) = &item.stage {
                 overview.running += usize::from(!is_verification);
                 let own = overview.workers.iter_mut().filter(|it| it.id == *id);
                 own.for_each(|worker| worker.running += 1);
@@ -136,7 +143,7 @@ impl Dispatch {
                 continue;
             }
             overview.queued += 1;
-            if let Some(reason) = state.hindrance(item, &shelf) {
+            if let Some(reason) = state.hindrance(item, &problem_set) {
                 *overview.held_up.entry(reason).or_default() += 1;
             }
         }

@@ -1,8 +1,10 @@
 //! Runs of the problems' references. They are jobs like any other, so they run where judging does.
 
-use super::{Dispatch, Item, Job, Owner, Stage, State, Task, Ticket, Work, Worker};
+use super::{
+    Dispatch, JobId, JobInput, JobKind, JobStage, JudgeJob, QueueOwner, QueuedJob, State, Worker,
+};
 use crate::server::{
-    catalogue::{Entry, Shelf, Verification},
+    catalogue::{ProblemSet, ServedProblem, Verification},
     store::submissions::Conditions,
 };
 use std::{
@@ -11,10 +13,10 @@ use std::{
     time::Duration,
 };
 
-pub fn job(ticket: Ticket) -> Job {
-    Job {
-        ticket,
-        task: Task::Verify,
+pub fn job(job_id: JobId) -> JudgeJob {
+    JudgeJob {
+        job_id,
+        task: JobKind::Verify,
         language: String::new(),
         file_name: String::new(),
         source: Vec::new(),
@@ -22,34 +24,38 @@ pub fn job(ticket: Ticket) -> Job {
     }
 }
 
-fn ticket_of(entry: &Entry) -> Ticket {
-    Ticket::Verification(entry.edition.cast_signed())
+fn job_id_of(entry: &ServedProblem) -> JobId {
+    JobId::Verification(entry.edition.cast_signed())
 }
 
 impl State {
     fn available(&self) -> impl Iterator<Item = &Worker> {
-        self.workers().filter(|worker| worker.excuse.is_none())
+        self.workers()
+            .filter(|worker| worker.unavailable_reason.is_none())
     }
 
-    fn can_verify(&self, entry: &Entry) -> bool {
+    fn can_verify(&self, entry: &ServedProblem) -> bool {
         (self.available()).any(|worker| entry.can_be_verified_with(&worker.languages))
     }
 
     /// Nothing is judged for these until a verification has decided which version is served.
-    pub(super) fn held_problems<'a>(&self, shelf: &'a Shelf) -> impl Iterator<Item = &'a str> {
-        let deciding = shelf.problems.iter().filter_map(|it| it.deciding());
+    pub(super) fn held_problems<'a>(
+        &self,
+        problem_set: &'a ProblemSet,
+    ) -> impl Iterator<Item = &'a str> {
+        let deciding = problem_set.problems.iter().filter_map(|it| it.deciding());
         (deciding.filter(|entry| self.can_verify(entry))).map(|entry| entry.name())
     }
 }
 
 impl Dispatch {
     /// Whether a worker that takes jobs has the toolchains.
-    pub fn can_verify(&self, entry: &Entry) -> bool {
+    pub fn can_verify(&self, entry: &ServedProblem) -> bool {
         self.state().can_verify(entry)
     }
 
     /// Why its reference has not been run yet.
-    pub fn why_unverified(&self, entry: &Entry) -> String {
+    pub fn why_unverified(&self, entry: &ServedProblem) -> String {
         let state = self.state();
         if state.can_verify(entry) {
             return "Its reference is being run, or is waiting for its turn.".to_owned();
@@ -68,25 +74,26 @@ impl Dispatch {
     /// Queues the verifications that the catalogue now wants, and drops all others.
     pub fn follow_catalogue(&self) {
         self.change(|state| {
-            let shelf = self.catalogue.shelf();
-            let wanted = Vec::from_iter(shelf.problems.iter().filter_map(|it| it.to_verify()));
-            let tickets = HashSet::<Ticket>::from_iter(wanted.iter().map(|it| ticket_of(it)));
+            let problem_set = self.catalogue.problem_set();
+            let wanted =
+                Vec::from_iter(problem_set.problems.iter().filter_map(|it| it.to_verify()));
+            let job_ids = HashSet::<JobId>::from_iter(wanted.iter().map(|it| job_id_of(it)));
             let is_stale =
-                |it: &Ticket| matches!(it, Ticket::Verification(_)) && !tickets.contains(it);
-            for ticket in Vec::from_iter(state.items.keys().copied().filter(is_stale)) {
-                state.remove(ticket);
+                |it: &JobId| matches!(it, JobId::Verification(_)) && !job_ids.contains(it);
+            for job_id in Vec::from_iter(state.items.keys().copied().filter(is_stale)) {
+                state.remove(job_id);
             }
             for entry in wanted {
-                let item = Item {
-                    owner: Owner::Catalogue,
+                let item = QueuedJob {
+                    owner: QueueOwner::Catalogue,
                     problem: entry.name().to_owned(),
                     language: String::new(),
                     tries: 0,
-                    work: Work::Verification(entry.clone()),
-                    stage: Stage::Queued,
+                    work: JobInput::Verification(entry.clone()),
+                    stage: JobStage::Queued,
                 };
-                if !state.items.contains_key(&ticket_of(entry)) {
-                    state.add(ticket_of(entry), item);
+                if !state.items.contains_key(&job_id_of(entry)) {
+                    state.add(job_id_of(entry), item);
                 }
             }
         });
@@ -97,34 +104,34 @@ impl Dispatch {
     }
 
     /// Gives each outcome to `conclude`, until the server stops.
-    pub fn report_verifications(&self, conclude: impl Fn(&Entry, Verification)) {
-        while let Some((ticket, outcome)) = self.next_verified() {
-            let item = self.state().items.get(&ticket).cloned();
-            if let Some(Work::Verification(entry)) = item.map(|item| item.work) {
+    pub fn report_verifications(&self, conclude: impl Fn(&ServedProblem, Verification)) {
+        while let Some((job_id, outcome)) = self.next_verified() {
+            let item = self.state().items.get(&job_id).cloned();
+            if let Some(JobInput::Verification(entry)) = item.map(|item| item.work) {
                 conclude(&entry, outcome);
             }
-            self.change(|state| state.remove(ticket));
+            self.change(|state| state.remove(job_id));
             self.follow_catalogue();
         }
     }
 
-    fn next_verified(&self) -> Option<(Ticket, Verification)> {
+    fn next_verified(&self) -> Option<(JobId, Verification)> {
         let is_idle = |state: &mut State| state.verified.is_empty() && !state.is_stopping;
         let woken = self.changed.wait_while(self.state(), is_idle);
         let mut state = woken.unwrap_or_else(PoisonError::into_inner);
         let edition = *state.verified.keys().next()?;
         let outcome = state.verified.remove(&edition)?;
-        Some((Ticket::Verification(edition), outcome))
+        Some((JobId::Verification(edition), outcome))
     }
 
     /// Until no verification is left that `is_wanted` and that a worker could run.
     pub fn wait_for_verifications(
         &self,
         longest: Duration,
-        is_wanted: impl Fn(&Arc<Entry>) -> bool,
+        is_wanted: impl Fn(&Arc<ServedProblem>) -> bool,
     ) {
         let is_busy = |state: &mut State| {
-            let is_awaited = |item: &Item| matches!(&item.work, Work::Verification(it) if is_wanted(it) && state.can_verify(it));
+            let is_awaited = |item: &QueuedJob| matches!(&item.work, JobInput::Verification(it) if is_wanted(it) && state.can_verify(it));
             !state.is_stopping && state.items.values().any(is_awaited)
         };
         drop((self.changed).wait_timeout_while(self.state(), longest, is_busy));

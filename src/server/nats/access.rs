@@ -5,13 +5,13 @@ use percent_encoding::percent_decode_str;
 use reqwest::Url;
 use std::{error::Error, fmt, io, path::PathBuf, time::Duration};
 
-const USUAL_NAME: &str = "main";
+const DEFAULT_NAME: &str = "main";
 const FORM: &str = "write nats://HOST:PORT or tls://HOST:PORT, and /NAME if servers share it";
 const TLS_ADVICE: &str = "See --queue-ca, --queue-cert and --queue-key";
 
 /// It displays without its secrets, and has no `Debug` that could give them away.
 #[derive(Clone)]
-pub struct Access {
+pub struct BrokerAccess {
     /// Scheme, host and port.
     pub(super) address: String,
     /// Keeps the queues of several servers on one broker apart.
@@ -31,22 +31,22 @@ pub struct Tls {
     pub identity: Option<(PathBuf, PathBuf)>,
 }
 
-impl Access {
+impl BrokerAccess {
     /// As NATS's own tools do, it takes `USER:PASSWORD@` or `TOKEN@` before the host.
-    pub fn at(url: &str) -> Result<Access, &'static str> {
+    pub fn at(url: &str) -> Result<BrokerAccess, &'static str> {
         let is_plain = |url: &Url| url.query().is_none() && url.fragment().is_none();
         let is_nats = |url: &Url| ["nats", "tls"].contains(&url.scheme()) && is_plain(url);
         let url = Url::parse(url).ok().filter(is_nats).ok_or(FORM)?;
         let (host, port) = (url.host_str().ok_or(FORM)?, url.port().unwrap_or(4222));
         let name = Some(url.path().trim_matches('/')).filter(|name| !name.is_empty());
-        let name = name.unwrap_or(USUAL_NAME);
+        let name = name.unwrap_or(DEFAULT_NAME);
         if name.len() > 32 || name.contains(|it: char| !it.is_ascii_alphanumeric() && it != '-') {
             return Err("the name after the port takes up to 32 letters, digits and hyphens");
         }
         let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let user = Some(decoded(url.username())).filter(|user| !user.is_empty());
         let password = url.password().map(decoded);
-        Ok(Access {
+        Ok(BrokerAccess {
             address: format!("{}://{host}:{port}", url.scheme()),
             name: name.to_owned(),
             token: user.clone().filter(|_| password.is_none()),
@@ -109,10 +109,10 @@ fn is_from_tls(error: &ConnectError) -> bool {
     inner.is_some_and(|it| it.is::<rustls::Error>())
 }
 
-impl fmt::Display for Access {
+impl fmt::Display for BrokerAccess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name.as_str() {
-            USUAL_NAME => f.write_str(&self.address),
+            DEFAULT_NAME => f.write_str(&self.address),
             name => write!(f, "{}/{name}", self.address),
         }
     }
@@ -124,11 +124,11 @@ mod tests {
 
     #[test]
     fn secrets_are_taken_out_of_the_address() {
-        let access = Access::at("tls://s%40cret@[::1]/cs-101").unwrap();
+        let access = BrokerAccess::at("tls://s%40cret@[::1]/cs-101").unwrap();
         assert_eq!(access.to_string(), "tls://[::1]:4222/cs-101");
         assert_eq!(access.token.unwrap(), "s@cret");
 
-        let access = Access::at("nats://ada:pw@localhost:5/").unwrap();
+        let access = BrokerAccess::at("nats://ada:pw@localhost:5/").unwrap();
         assert_eq!(access.to_string(), "nats://localhost:5");
         assert_eq!(access.user_and_password, Some(("ada".into(), "pw".into())));
         assert_eq!(access.token, None);
@@ -141,7 +141,7 @@ mod tests {
             "nats://a/b.c",
             "nats://a?b",
         ] {
-            assert!(Access::at(wrong).is_err(), "{wrong}");
+            assert!(BrokerAccess::at(wrong).is_err(), "{wrong}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A connection that comes back by itself, and the names of what gavel keeps in the broker.
 
-use super::{Access, Result};
+use super::{BrokerAccess, Result};
 use async_nats::{
     Client, Event,
     jetstream::{
@@ -18,10 +18,10 @@ use tokio::{
 /// Before trying again what has failed.
 pub const PAUSE: Duration = Duration::from_millis(250);
 /// For an answer, or for the next piece of an object.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const TIMEOUT: Duration = Duration::from_secs(10);
 /// The one consumer of each stream of jobs.
 pub const CONSUMER: &str = "workers";
-const LARGEST_CHUNK: usize = 128 << 10;
+const MAX_CHUNK_SIZE: usize = 128 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Bucket {
@@ -30,7 +30,7 @@ pub enum Bucket {
     /// Objects, by content hash.
     Problems,
     /// Objects: what is too large for a message.
-    Parcels,
+    Blobs,
 }
 
 #[derive(Clone)]
@@ -44,7 +44,7 @@ pub struct Broker {
 
 impl Broker {
     /// It returns at once, whether or not the broker is there.
-    pub async fn connect(access: &Access) -> Result<Broker> {
+    pub async fn connect(access: &BrokerAccess) -> Result<Broker> {
         let (news, trouble) = watch::channel(Some(format!("{access} has not answered yet")));
         let (news, shown) = (Arc::new(news), access.to_string());
         let hear = move |event| {
@@ -68,7 +68,7 @@ impl Broker {
         let options = options.retry_on_initial_connect();
         let client = options.connect(&access.address).await?;
         let mut jetstream = jetstream::new(client.clone());
-        jetstream.set_timeout(PATIENCE);
+        jetstream.set_timeout(TIMEOUT);
         Ok(Broker {
             client,
             jetstream,
@@ -103,7 +103,7 @@ impl Broker {
             + match bucket {
                 Bucket::Workers => "workers",
                 Bucket::Problems => "problems",
-                Bucket::Parcels => "parcels",
+                Bucket::Blobs => "parcels",
             }
     }
 
@@ -138,7 +138,7 @@ impl Broker {
         mut contents: impl AsyncRead + Unpin,
     ) -> Result<()> {
         let metadata = ObjectMetadata {
-            chunk_size: Some(LARGEST_CHUNK.min(self.room())),
+            chunk_size: Some(MAX_CHUNK_SIZE.min(self.room())),
             ..name.into()
         };
         let objects = self.objects(bucket).await?;
@@ -149,9 +149,9 @@ impl Broker {
 
 /// The library checks its digest, but would wait for ever for a piece that is missing.
 pub async fn download(object: &mut Object, into: &mut impl Write) -> Result<()> {
-    let mut piece = vec![0; LARGEST_CHUNK];
+    let mut piece = vec![0; MAX_CHUNK_SIZE];
     loop {
-        let read = timeout(PATIENCE, object.read(&mut piece)).await;
+        let read = timeout(TIMEOUT, object.read(&mut piece)).await;
         match read.map_err(|_| "the broker stopped sending it")?? {
             0 => return Ok(()),
             size => into.write_all(&piece[..size])?,

@@ -1,22 +1,22 @@
 //! Judging on other machines, through NATS JetStream.
 //!
-//! The broker holds nothing that the server cannot make again. The `foreman` in the server keeps
+//! The broker holds nothing that the server cannot make again. The `coordinator` in the server keeps
 //! only as many jobs there as the workers have slots, so the dispatch still decides the order. A
 //! `worker` acknowledges a job once the server has its result on the disk. Whenever the broker was
 //! away or has lost something, the server takes all jobs back and sets the queue up anew.
 
 mod access;
 mod broker;
-mod foreman;
-mod letter;
+mod bundle;
+mod coordinator;
+mod envelope;
 mod protocol;
-mod shipment;
 mod worker;
 
-pub use access::{Access, Tls};
-pub use foreman::{Queue, hand_out};
-pub use shipment::Shipment;
-pub use worker::{Worker, WorkerConfig};
+pub use access::{BrokerAccess, Tls};
+pub use bundle::ProblemBundle;
+pub use coordinator::{Queue, hand_out};
+pub use worker::{RemoteWorker, WorkerConfig};
 
 /// Only ever logged or shown, and then tried again.
 type Result<T> = std::result::Result<T, async_nats::Error>;

@@ -1,8 +1,8 @@
 //! What a server and its workers say to each other. Both must be the same build of gavel, so only
 //! `VERSION` and the `Card` have to be understood across versions.
 
-use super::shipment::Label;
-use crate::server::dispatch::{Progress, Ticket};
+use super::bundle::BundleId;
+use crate::server::dispatch::{JobId, JobProgress};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ pub const BEATS: u32 = 6;
 /// What a worker says of itself, under its id. Fields may only be added.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Card {
+pub struct WorkerInfo {
     pub name: String,
     pub version: String,
     /// The same for all with its version and languages. They share a work queue.
@@ -27,37 +27,37 @@ pub struct Card {
 
 /// One handing out of a job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Stub {
+pub struct DeliveryId {
     /// New at each start, since with another database the ticket would mean another job.
     pub server: String,
     pub serial: u64,
-    pub ticket: Ticket,
+    pub job_id: JobId,
     /// How often the job was begun before.
     pub tries: u32,
 }
 
 /// In the work queue. Its body is the `Job`.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
-    pub stub: Stub,
-    pub problem: Label,
+pub struct JobMessage {
+    pub stub: DeliveryId,
+    pub problem: BundleId,
 }
 
 /// From a worker, as a request.
 #[derive(Serialize, Deserialize)]
-pub struct Report {
-    pub stub: Stub,
+pub struct WorkerReport {
+    pub stub: DeliveryId,
     /// Its id.
     pub worker: String,
     pub name: String,
-    pub news: News,
+    pub news: JobUpdate,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum News {
+pub enum JobUpdate {
     /// The first makes it count as a try.
-    Running(Progress),
+    Running(JobProgress),
     /// The server is to put it into the object store.
     LacksProblem,
     /// Its body is the `Answer`.
@@ -76,7 +76,7 @@ pub enum News {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reply {
+pub enum ServerReply {
     Noted,
     /// It has a result, or has gone to another worker.
     Unwanted,

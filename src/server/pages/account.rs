@@ -1,9 +1,9 @@
 //! One's own password and API token.
 
 use super::{
-    frame::{Reply, Section},
     guard::with_cookie,
-    visit::Visit,
+    layout::{Reply, Section},
+    request::AuthedRequest,
 };
 use crate::server::service::{Error, SentForm, new_form_id};
 use askama::Template;
@@ -11,49 +11,49 @@ use axum::response::Redirect;
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/account.html")]
-struct Account<'a> {
-    visit: &'a Visit,
+struct AccountPage<'a> {
+    request: &'a AuthedRequest,
     /// Only just after it was made.
     token: Option<String>,
     form_id: String,
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    draw(&visit, None, None)
+pub async fn show(request: AuthedRequest) -> Reply {
+    draw(&request, None, None)
 }
 
-pub async fn change_password(visit: Visit) -> Reply {
-    let [old, new, again] = ["old", "new", "again"].map(|name| visit.form.text(name).to_owned());
+pub async fn change_password(request: AuthedRequest) -> Reply {
+    let [old, new, again] = ["old", "new", "again"].map(|name| request.form.text(name).to_owned());
     let changed = match new == again {
-        true => (visit.app.change_password(visit.user.clone(), old, new)).await,
+        true => (request.app.change_password(request.user.clone(), old, new)).await,
         false => Err(Error::Invalid("The two new passwords differ.".to_owned())),
     };
     match changed {
         Ok(session) => {
             let done = Redirect::to("/account?changed=1");
-            Ok(with_cookie(&visit.app, Some(&session.secret), done))
+            Ok(with_cookie(&request.app, Some(&session.secret), done))
         }
-        Err(error) => draw(&visit, None, Some(error)),
+        Err(error) => draw(&request, None, Some(error)),
     }
 }
 
-pub async fn new_token(visit: Visit) -> Reply {
-    let session = visit.secret.as_deref().unwrap_or_default();
-    let sent = SentForm::new(session, visit.form.text("form_id"), "token", &[]);
-    match visit
+pub async fn new_token(request: AuthedRequest) -> Reply {
+    let session = request.secret.as_deref().unwrap_or_default();
+    let sent = SentForm::new(session, request.form.text("form_id"), "token", &[]);
+    match request
         .ask(move |it, user| it.token_of_form(&sent, user))
         .await
     {
-        Ok(token) => draw(&visit, Some(token), None),
-        Err(error) => draw(&visit, None, Some(error)),
+        Ok(token) => draw(&request, Some(token), None),
+        Err(error) => draw(&request, None, Some(error)),
     }
 }
 
-fn draw(visit: &Visit, token: Option<String>, error: Option<Error>) -> Reply {
-    let frame = visit.frame(Section::Account, "Account").refusing(error);
+fn draw(request: &AuthedRequest, token: Option<String>, error: Option<Error>) -> Reply {
+    let frame = request.frame(Section::Account, "Account").refusing(error);
     let form_id = new_form_id()?;
-    frame.around(Account {
-        visit,
+    frame.around(AccountPage {
+        request,
         token,
         form_id,
     })

@@ -1,12 +1,12 @@
 //! An assignment as its students see it, and its scoreboard.
 
 use super::{
-    frame::{Reply, Section},
+    format,
+    layout::{Reply, Section},
+    request::AuthedRequest,
     teach,
-    visit::Visit,
-    words,
 };
-use crate::server::service::{Assignment, GradeRow, Scoreboard};
+use crate::server::service::{AssignmentDetail, GradeRow, Scoreboard};
 use askama::Template;
 use axum::extract::Path;
 
@@ -14,42 +14,42 @@ use axum::extract::Path;
 #[derive(Template)]
 #[template(path = "server/pages/templates/assignment_head.html")]
 pub struct Head<'a> {
-    assignment: &'a Assignment,
+    assignment: &'a AssignmentDetail,
 }
 
-pub fn head(assignment: &Assignment) -> Head<'_> {
+pub fn head(assignment: &AssignmentDetail) -> Head<'_> {
     Head { assignment }
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/assignment.html")]
-struct Own<'a> {
-    assignment: &'a Assignment,
+struct AssignmentPage<'a> {
+    assignment: &'a AssignmentDetail,
     grade: GradeRow,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/scoreboard.html")]
-struct Standings<'a> {
+struct ScoreboardPage<'a> {
     board: &'a Scoreboard,
 }
 
-pub async fn show(visit: Visit, Path(name): Path<String>) -> Reply {
-    if visit.user.is_teacher() {
-        return teach::gradebook::show(&visit, name, None).await;
+pub async fn show(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    if request.user.is_teacher() {
+        return teach::gradebook::show(&request, name, None).await;
     }
     let asked =
-        visit.ask(move |it, user| Ok((it.assignment(user, &name)?, it.own_grade(user, &name)?)));
+        request.ask(move |it, user| Ok((it.assignment(user, &name)?, it.own_grade(user, &name)?)));
     let (assignment, grade) = asked.await?;
-    let frame = visit.frame(Section::Course, &assignment.title);
-    frame.around(Own {
+    let frame = request.frame(Section::Course, &assignment.title);
+    frame.around(AssignmentPage {
         assignment: &assignment,
         grade,
     })
 }
 
-pub async fn scoreboard(visit: Visit, Path(name): Path<String>) -> Reply {
-    let board = &visit.ask(move |it, by| it.scoreboard(by, &name)).await?;
+pub async fn scoreboard(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let board = &request.ask(move |it, by| it.scoreboard(by, &name)).await?;
     let title = format!("Scoreboard of {}", board.assignment.title);
-    (visit.frame(Section::Course, &title)).around(Standings { board })
+    (request.frame(Section::Course, &title)).around(ScoreboardPage { board })
 }

@@ -1,31 +1,31 @@
 //! The first page: the assignments, and the problems with one's progress.
 
 use super::{
-    frame::{Reply, Section},
-    visit::Visit,
-    words,
+    format,
+    layout::{Reply, Section},
+    request::AuthedRequest,
 };
 use crate::{
     model::Verdict,
     report::terminal::counted,
-    server::service::{Assignment, GradeRow, ProblemReport, ProblemState, ProblemSummary},
+    server::service::{AssignmentDetail, GradeRow, ProblemReport, ProblemState, ProblemSummary},
 };
 use askama::Template;
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/course.html")]
-struct Course<'a> {
-    visit: &'a Visit,
+struct CoursePage<'a> {
+    request: &'a AuthedRequest,
     /// A student's come with their grade.
-    assignments: Vec<(Assignment, Option<GradeRow>)>,
+    assignments: Vec<(AssignmentDetail, Option<GradeRow>)>,
     problems: Vec<ProblemSummary>,
     /// Only teachers get them.
     reports: Vec<ProblemReport>,
     has_folder: bool,
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    let asked = visit.ask(|service, user| {
+pub async fn show(request: AuthedRequest) -> Reply {
+    let asked = request.ask(|service, user| {
         let mut assignments = Vec::new();
         for assignment in service.assignments(user)? {
             let grade = (!user.is_teacher()).then(|| service.own_grade(user, &assignment.name));
@@ -38,8 +38,8 @@ pub async fn show(visit: Visit) -> Reply {
         Ok((assignments, service.problems(user)?, reports, has_folder))
     });
     let (assignments, problems, reports, has_folder) = asked.await?;
-    visit.frame(Section::Course, "Course").around(Course {
-        visit: &visit,
+    request.frame(Section::Course, "Course").around(CoursePage {
+        request: &request,
         assignments,
         problems,
         reports,
@@ -47,7 +47,7 @@ pub async fn show(visit: Visit) -> Reply {
     })
 }
 
-impl Course<'_> {
+impl CoursePage<'_> {
     fn is_assigned(&self, problem: &ProblemSummary) -> bool {
         let mut assigned = self.assignments.iter().flat_map(|(it, _)| &it.problems);
         assigned.any(|assigned| assigned.name == problem.name)

@@ -1,15 +1,15 @@
 //! What the editor starts with, and the saving of drafts.
 
 use super::{
-    frame::Reply,
-    visit::{Visit, number},
+    layout::Reply,
+    request::{AuthedRequest, number},
 };
-use crate::server::service::{self, Draft, Error, NewDraft, Service, SubmissionRow, User};
+use crate::server::service::{self, Draft, Error, NewDraft, Service, SubmissionSummary, User};
 use axum::{extract::Path, response::IntoResponse};
 use jiff::{SignedDuration, Timestamp};
 
 /// Text that the user wrote earlier.
-pub struct Earlier {
+pub struct EarlierText {
     pub language: String,
     pub source: String,
     pub time: Timestamp,
@@ -19,16 +19,16 @@ pub struct Earlier {
 
 /// A submission or a draft that the address asks for.
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct RequestedText {
     pub submission: Option<i64>,
     pub draft: Option<i64>,
 }
 
-impl Wanted {
-    pub fn of(visit: &Visit) -> service::Result<Wanted> {
-        Ok(Wanted {
-            submission: number(&visit.query, "from")?,
-            draft: number(&visit.query, "draft")?,
+impl RequestedText {
+    pub fn of(request: &AuthedRequest) -> service::Result<RequestedText> {
+        Ok(RequestedText {
+            submission: number(&request.query, "from")?,
+            draft: number(&request.query, "draft")?,
         })
     }
 
@@ -42,9 +42,9 @@ impl Wanted {
         service: &Service,
         user: &User,
         drafts: &[Draft],
-        history: &[SubmissionRow],
-    ) -> service::Result<Vec<Earlier>> {
-        let of_draft = |draft: &Draft| Earlier {
+        history: &[SubmissionSummary],
+    ) -> service::Result<Vec<EarlierText>> {
+        let of_draft = |draft: &Draft| EarlierText {
             language: draft.language.clone(),
             source: draft.source.clone(),
             time: draft.typed,
@@ -52,7 +52,7 @@ impl Wanted {
         };
         let of_submission = |id, time| {
             let source = service.source(user, id)?;
-            service::Result::Ok(Earlier {
+            service::Result::Ok(EarlierText {
                 source: service::text_of(&source.bytes).into_owned(),
                 language: source.language,
                 time,
@@ -86,22 +86,22 @@ impl Wanted {
     }
 }
 
-pub async fn keep_draft(visit: &Visit, problem: String) -> service::Result<i64> {
-    let form = &visit.form;
+pub async fn keep_draft(request: &AuthedRequest, problem: String) -> service::Result<i64> {
+    let form = &request.form;
     let new = NewDraft {
         language: form.text("language").to_owned(),
         source: form.text("source").to_owned(),
         continues: number(form, "continues")?,
         age: SignedDuration::from_millis(number(form, "age")?.unwrap_or(0)),
     };
-    visit
+    request
         .ask(move |it, user| it.save_draft(user, &problem, new))
         .await
 }
 
 /// Answers the page's script with the id of the draft.
-pub async fn save_draft(visit: Visit, Path(problem): Path<String>) -> Reply {
-    Ok(keep_draft(&visit, problem)
+pub async fn save_draft(request: AuthedRequest, Path(problem): Path<String>) -> Reply {
+    Ok(keep_draft(&request, problem)
         .await?
         .to_string()
         .into_response())

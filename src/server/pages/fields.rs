@@ -11,10 +11,10 @@ use std::collections::HashMap;
 pub struct Fields {
     texts: HashMap<String, String>,
     /// No form has more than one.
-    pub upload: Option<Upload>,
+    pub upload: Option<UploadedFile>,
 }
 
-pub struct Upload {
+pub struct UploadedFile {
     pub name: String,
     pub bytes: Vec<u8>,
 }
@@ -45,7 +45,7 @@ impl Fields {
                 Some(name) if name.is_empty() => {}
                 Some(name) => {
                     let bytes = part.bytes().await.map_err(|why| why.status())?.into();
-                    upload = Some(Upload { name, bytes });
+                    upload = Some(UploadedFile { name, bytes });
                 }
             }
         }
@@ -53,7 +53,7 @@ impl Fields {
     }
 
     /// Browsers send each line break of a text area as CR LF, which nobody typed.
-    fn of(mut texts: HashMap<String, String>, upload: Option<Upload>) -> Fields {
+    fn of(mut texts: HashMap<String, String>, upload: Option<UploadedFile>) -> Fields {
         for text in texts.values_mut() {
             *text = text.replace("\r\n", "\n");
         }

@@ -2,9 +2,9 @@
 
 use super::{
     fields::Fields,
-    frame::{self, Trouble},
-    visit::Caller,
-    words,
+    format,
+    layout::{self, PageError},
+    request::PageRequest,
 };
 use crate::server::{App, service::Error};
 use axum::{
@@ -25,7 +25,7 @@ pub async fn guard(State(app): State<App>, request: Request, next: Next) -> Resp
     let (uri, is_reading) = (request.uri().clone(), request.method().is_safe());
     let jar = CookieJar::from_headers(request.headers());
     let secret = jar.get(cookie_name(&app));
-    let mut caller = Caller {
+    let mut caller = PageRequest {
         secret: secret.map(|cookie| cookie.value().to_owned()),
         app,
         user: None,
@@ -39,21 +39,21 @@ pub async fn guard(State(app): State<App>, request: Request, next: Next) -> Resp
             request.extensions_mut().insert(caller.clone());
             next.run(request).await
         }
-        Err(trouble) => trouble.into_response(),
+        Err(page_error) => page_error.into_response(),
     };
     if response.status() == StatusCode::UNAUTHORIZED && is_reading {
         let wanted = uri.path_and_query().map_or("/", |it| it.as_str());
         return match wanted {
             "/" => Redirect::to(SIGN_IN),
-            _ => Redirect::to(&format!("{SIGN_IN}?next={}", words::in_url(wanted))),
+            _ => Redirect::to(&format!("{SIGN_IN}?next={}", format::in_url(wanted))),
         }
         .into_response();
     }
-    frame::with_error_drawn(&caller, response)
+    layout::with_error_drawn(&caller, response)
 }
 
 /// Fills in the caller's user and form.
-async fn admit(caller: &mut Caller, request: Request) -> Result<Request, Trouble> {
+async fn admit(caller: &mut PageRequest, request: Request) -> Result<Request, PageError> {
     if let Some(secret) = caller.secret.clone() {
         let found = caller.app.run(move |it| it.user_of_session(&secret));
         caller.user = match found.await {
@@ -65,7 +65,7 @@ async fn admit(caller: &mut Caller, request: Request) -> Result<Request, Trouble
         return Ok(request);
     }
     if caller.user.is_none() && request.uri().path() != SIGN_IN {
-        return Err(Trouble::signed_out());
+        return Err(PageError::signed_out());
     }
     let (head, body) = request.into_parts();
     caller.form = Fields::of_form(Request::from_parts(head.clone(), body)).await?;

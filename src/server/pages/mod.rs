@@ -6,18 +6,18 @@ mod assignment;
 mod course;
 mod editor;
 mod fields;
-mod frame;
+mod format;
 mod guard;
+mod layout;
+mod markdown;
 mod problem;
-mod prose;
+mod request;
 mod result;
 mod sign_in;
 mod statement;
 mod submissions;
 mod teach;
-mod tries;
-mod visit;
-mod words;
+mod test_runs;
 
 use super::App;
 use axum::{
@@ -39,7 +39,7 @@ pub fn router(app: &App) -> Router<App> {
         .route("/problems/{name}", get(problem::show).post(problem::act))
         .route("/problems/{name}/draft", post(editor::save_draft))
         .route("/problems/{name}/files/{*path}", get(statement::file))
-        .route("/tries/{id}", get(tries::show))
+        .route("/tries/{id}", get(test_runs::show))
         .route("/submissions", get(submissions::list))
         .route("/submissions/{id}", get(submissions::show))
         .route("/submissions/{id}/result", get(result::show))

@@ -1,9 +1,9 @@
 //! The part of a page that follows a submission from the queue to its result.
 
 use super::{
-    frame::{Reply, Section},
-    visit::Visit,
-    words,
+    format,
+    layout::{Reply, Section},
+    request::AuthedRequest,
 };
 use crate::{
     model::{Record, StudentView, Verdict},
@@ -11,7 +11,7 @@ use crate::{
         html::{StudentResult, block, tone_of},
         terminal::counted,
     },
-    server::service::{self, Credit, Judging, Service, Status, Submission, User},
+    server::service::{self, Credit, JobStatus, Judging, Service, SubmissionDetail, User},
 };
 use askama::Template;
 use axum::extract::Path;
@@ -19,7 +19,7 @@ use axum::extract::Path;
 #[derive(Template)]
 #[template(path = "server/pages/templates/waiting.html")]
 pub struct Waiting<'a> {
-    status: &'a Status,
+    status: &'a JobStatus,
     /// `None` for a trial.
     credit: Option<&'a Credit>,
     /// Where the script asks for news.
@@ -27,7 +27,7 @@ pub struct Waiting<'a> {
 }
 
 impl<'a> Waiting<'a> {
-    pub fn of(status: &'a Status, credit: Option<&'a Credit>, url: String) -> Waiting<'a> {
+    pub fn of(status: &'a JobStatus, credit: Option<&'a Credit>, url: String) -> Waiting<'a> {
         Waiting {
             status,
             credit,
@@ -38,41 +38,41 @@ impl<'a> Waiting<'a> {
     /// Between two questions. A long queue is when the server can least afford them.
     fn seconds(&self) -> f64 {
         match self.status {
-            Status::Queued { ahead, .. } => (0.5 + *ahead as f64 / 20.0).min(10.0),
+            JobStatus::Queued { ahead, .. } => (0.5 + *ahead as f64 / 20.0).min(10.0),
             _ => 0.4,
         }
     }
 
     fn news(&self) -> String {
         match self.status {
-            Status::Queued { ahead: 0, .. } => "Next in the queue".to_owned(),
-            Status::Queued { ahead, .. } => format!("In the queue, behind {ahead}"),
-            Status::Running(it) if it.total == 0 => "Building".to_owned(),
-            Status::Running(it) => format!("{} of {}", it.done, counted(it.total, "case")),
-            Status::Done => "Done".to_owned(),
+            JobStatus::Queued { ahead: 0, .. } => "Next in the queue".to_owned(),
+            JobStatus::Queued { ahead, .. } => format!("In the queue, behind {ahead}"),
+            JobStatus::Running(it) if it.total == 0 => "Building".to_owned(),
+            JobStatus::Running(it) => format!("{} of {}", it.done, counted(it.total, "case")),
+            JobStatus::Done => "Done".to_owned(),
         }
     }
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/result.html")]
-pub struct Outcome {
-    pub submission: Submission,
+pub struct ResultView {
+    pub submission: SubmissionDetail,
     /// Newest first. Only teachers get them.
     judgings: Vec<Judging>,
     /// For teachers: why the judge failed, and what the checker said of each failing case.
     remarks: Vec<String>,
 }
 
-impl Outcome {
+impl ResultView {
     /// A teacher sees the hidden cases too.
-    pub fn of(service: &Service, user: &User, id: i64) -> service::Result<Outcome> {
+    pub fn of(service: &Service, user: &User, id: i64) -> service::Result<ResultView> {
         let mut submission = service.submission(user, id)?;
         let judgings = user.is_teacher().then(|| service.judgings(user, id));
         let judgings = judgings.transpose()?.unwrap_or_default();
         let record = judgings.iter().find_map(|it| it.record.as_ref());
         submission.result = record.map(StudentView::revealed).or(submission.result);
-        Ok(Outcome {
+        Ok(ResultView {
             remarks: record.map(remarks).unwrap_or_default(),
             submission,
             judgings,
@@ -80,7 +80,7 @@ impl Outcome {
     }
 
     pub fn is_pending(&self) -> bool {
-        words::is_pending(&self.submission.row.status)
+        format::is_pending(&self.submission.row.status)
     }
 
     fn waiting(&self) -> Waiting<'_> {
@@ -102,16 +102,18 @@ pub fn url(id: i64) -> String {
 }
 
 /// Without the source, since this is asked for again and again.
-pub async fn show(visit: Visit, Path(id): Path<i64>) -> Reply {
+pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
     let title = format!("Submission {id}");
-    let frame = visit.frame(Section::Submissions, &title);
-    let status = visit.ask(move |it, by| it.status(by, id)).await?;
-    if words::is_pending(&status) {
-        let credit = visit.ask(move |it, by| it.credit_of(by, id)).await?;
+    let frame = request.frame(Section::Submissions, &title);
+    let status = request.ask(move |it, by| it.status(by, id)).await?;
+    if format::is_pending(&status) {
+        let credit = request.ask(move |it, by| it.credit_of(by, id)).await?;
         return frame
             .waiting(true)
             .around(Waiting::of(&status, Some(&credit), url(id)));
     }
-    let outcome = visit.ask(move |it, by| Outcome::of(it, by, id)).await?;
+    let outcome = request
+        .ask(move |it, by| ResultView::of(it, by, id))
+        .await?;
     frame.waiting(outcome.is_pending()).around(outcome)
 }

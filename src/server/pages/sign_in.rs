@@ -1,9 +1,9 @@
 //! Signing in and out.
 
 use super::{
-    frame::{Reply, Section, go_to},
     guard::{SIGN_IN, with_cookie},
-    visit::{Caller, Visit, token_field},
+    layout::{Reply, Section, go_to},
+    request::{AuthedRequest, PageRequest, token_field},
 };
 use crate::server::{Client, service::Error};
 use askama::{Template, filters::Safe};
@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/sign_in.html")]
-struct SignIn<'a> {
+struct SignInPage<'a> {
     token_field: Safe<String>,
     name: &'a str,
     next: &'a str,
 }
 
-pub async fn form(Extension(caller): Extension<Arc<Caller>>) -> Reply {
+pub async fn form(Extension(caller): Extension<Arc<PageRequest>>) -> Reply {
     let next = within_site(caller.query.text("next"));
     if caller.user.is_some() {
         return go_to(next);
@@ -33,7 +33,7 @@ pub async fn form(Extension(caller): Extension<Arc<Caller>>) -> Reply {
     Ok(with_cookie(&caller.app, Some(&secret), page))
 }
 
-pub async fn sign_in(Extension(caller): Extension<Arc<Caller>>, client: Client) -> Reply {
+pub async fn sign_in(Extension(caller): Extension<Arc<PageRequest>>, client: Client) -> Reply {
     let (app, form) = (&caller.app, &caller.form);
     let next = within_site(form.text("next"));
     let name = form.word("name").unwrap_or_default();
@@ -49,15 +49,15 @@ pub async fn sign_in(Extension(caller): Extension<Arc<Caller>>, client: Client) 
     }
 }
 
-pub async fn sign_out(visit: Visit) -> Reply {
-    let secret = visit.secret.clone().unwrap_or_default();
-    visit.ask(move |it, _| it.sign_out(&secret)).await?;
-    Ok(with_cookie(&visit.app, None, Redirect::to(SIGN_IN)))
+pub async fn sign_out(request: AuthedRequest) -> Reply {
+    let secret = request.secret.clone().unwrap_or_default();
+    request.ask(move |it, _| it.sign_out(&secret)).await?;
+    Ok(with_cookie(&request.app, None, Redirect::to(SIGN_IN)))
 }
 
-fn draw(caller: &Caller, secret: &str, next: &str, error: Option<Error>) -> Reply {
+fn draw(caller: &PageRequest, secret: &str, next: &str, error: Option<Error>) -> Reply {
     let frame = caller.frame(Section::None, "Sign in").refusing(error);
-    frame.around(SignIn {
+    frame.around(SignInPage {
         token_field: token_field(secret),
         name: caller.form.text("name"),
         next,

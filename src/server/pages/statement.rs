@@ -1,13 +1,13 @@
 //! What a problem asks: its text, limits and samples, and the files that its text names.
 
 use super::{
-    frame::{self, Reply},
-    prose,
-    visit::Visit,
-    words,
+    format,
+    layout::{self, Reply},
+    markdown,
+    request::AuthedRequest,
 };
 use crate::{
-    judge::{Layout, answer_for_programs, text_for_programs},
+    judge::{IoFormat, answer_for_programs, text_for_programs},
     model::{Case, Input, Problem, Signature},
     report::statement::{self, Statement},
     server::service::ProblemDetail,
@@ -29,7 +29,7 @@ const FILE_POLICY: &str =
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/statement.html")]
-pub struct Task<'a> {
+pub struct StatementView<'a> {
     problem: &'a Problem,
     prose: Option<String>,
     /// Each one's name and address.
@@ -50,21 +50,21 @@ pub struct Exchange {
     answer: Option<String>,
 }
 
-impl<'a> Task<'a> {
-    pub fn of(detail: &'a ProblemDetail) -> Task<'a> {
+impl<'a> StatementView<'a> {
+    pub fn of(detail: &'a ProblemDetail) -> StatementView<'a> {
         let (problem, markdown) = (&*detail.problem, detail.statement.as_deref());
-        let files = format!("{}/files", words::problem_url(&problem.name));
+        let files = format!("{}/files", format::problem_url(&problem.name));
         let statement = Statement { problem, markdown };
         let samples = statement.samples();
-        let prose = markdown.map(|text| prose::render(text, &files));
+        let prose = markdown.map(|text| markdown::render(text, &files));
         let is_shown = |url| (prose.iter()).any(|html| html.contains(&format!("src=\"{url}\"")));
         let attachments = detail.attachments.iter().filter_map(|path| {
-            let steps: Vec<_> = path.split('/').map(words::in_url).collect();
+            let steps: Vec<_> = path.split('/').map(format::in_url).collect();
             let name = path.rsplit('/').next().unwrap_or(path);
             let url = format!("{files}/{}", steps.join("/"));
             (!is_shown(url.clone())).then_some((name, url))
         });
-        Task {
+        StatementView {
             problem,
             attachments: attachments.collect(),
             prose,
@@ -100,26 +100,26 @@ impl Sample {
 }
 
 fn layout_in_words(signature: &Signature) -> &'static str {
-    match Layout::of(signature) {
-        Layout::Contest => {
+    match IoFormat::of(signature) {
+        IoFormat::Contest => {
             "A program reads the arguments in order: a number on a line, an array after its \
              length, a grid after its numbers of rows and columns. It prints the answer's values, \
              without lengths."
         }
-        Layout::Json => {
+        IoFormat::Json => {
             "A program reads the arguments in order, one JSON value a line, and prints the answer \
              as JSON."
         }
     }
 }
 
-pub async fn file(visit: Visit, Path((problem, path)): Path<(String, String)>) -> Reply {
+pub async fn file(request: AuthedRequest, Path((problem, path)): Path<(String, String)>) -> Reply {
     let name = path.rsplit('/').next().unwrap_or_default().to_owned();
-    let asked = visit.ask(move |it, user| it.statement_file(user, &problem, &path));
+    let asked = request.ask(move |it, user| it.statement_file(user, &problem, &path));
     let bytes = asked.await?;
     let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
     let Some((_, kind)) = SHOWN_KINDS.iter().find(|(known, _)| *known == extension) else {
-        return Ok(frame::download(&name, "application/octet-stream", bytes));
+        return Ok(layout::download(&name, "application/octet-stream", bytes));
     };
     let headers = [
         (header::CONTENT_TYPE, *kind),

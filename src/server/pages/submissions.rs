@@ -2,20 +2,20 @@
 
 use super::{
     fields::Fields,
-    frame::{self, Reply, Section},
-    result::Outcome,
-    visit::Visit,
-    words,
+    format,
+    layout::{self, Reply, Section},
+    request::AuthedRequest,
+    result::ResultView,
 };
 use crate::{
     model::Verdict,
     report::terminal::spelled_out_lines,
-    server::service::{self, Error, Filter, Page, ProblemSummary, SubmissionRow},
+    server::service::{self, Error, Filter, Page, ProblemSummary, SubmissionSummary},
 };
 use askama::Template;
 use axum::extract::Path;
 
-const MOST_LINES_SHOWN: usize = 5000;
+const MAX_LINES_SHOWN: usize = 5000;
 const VERDICTS: [Verdict; 8] = [
     Verdict::Accepted,
     Verdict::WrongAnswer,
@@ -29,25 +29,25 @@ const VERDICTS: [Verdict; 8] = [
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/rows.html")]
-pub struct Rows<'a> {
-    pub rows: &'a [SubmissionRow],
+pub struct SubmissionTable<'a> {
+    pub rows: &'a [SubmissionSummary],
     pub has_users: bool,
     pub has_problems: bool,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/submissions.html")]
-struct List<'a> {
-    visit: &'a Visit,
-    page: Page<SubmissionRow>,
+struct SubmissionsPage<'a> {
+    request: &'a AuthedRequest,
+    page: Page<SubmissionSummary>,
     problems: Vec<ProblemSummary>,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/submission.html")]
-struct One<'a> {
-    visit: &'a Visit,
-    outcome: Outcome,
+struct SubmissionPage<'a> {
+    request: &'a AuthedRequest,
+    outcome: ResultView,
 }
 
 pub fn filter(fields: &Fields) -> service::Result<Filter> {
@@ -62,23 +62,23 @@ pub fn filter(fields: &Fields) -> service::Result<Filter> {
     })
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    let (filter, paging) = (filter(&visit.query)?, visit.paging()?);
+pub async fn list(request: AuthedRequest) -> Reply {
+    let (filter, paging) = (filter(&request.query)?, request.paging()?);
     let asked =
-        visit.ask(move |it, by| Ok((it.submissions(by, &filter, paging)?, it.problems(by)?)));
+        request.ask(move |it, by| Ok((it.submissions(by, &filter, paging)?, it.problems(by)?)));
     let (page, problems) = asked.await?;
-    let frame = visit.frame(Section::Submissions, "Submissions");
-    frame.around(List {
-        visit: &visit,
+    let frame = request.frame(Section::Submissions, "Submissions");
+    frame.around(SubmissionsPage {
+        request: &request,
         page,
         problems,
     })
 }
 
-impl List<'_> {
+impl SubmissionsPage<'_> {
     /// The filters in use, each with its value.
     fn filters(&self) -> Vec<(&'static str, String)> {
-        let chosen = |name| Some((name, self.visit.query.word(name)?));
+        let chosen = |name| Some((name, self.request.query.word(name)?));
         let names = ["user", "problem", "verdict"];
         names.into_iter().filter_map(chosen).collect()
     }
@@ -88,7 +88,7 @@ impl List<'_> {
         let mut pairs = self.filters();
         pairs.extend((!before.is_empty()).then(|| ("before", before.to_owned())));
         let pairs = pairs.iter();
-        let pairs = pairs.map(|(name, value)| format!("{name}={}", words::in_url(value)));
+        let pairs = pairs.map(|(name, value)| format!("{name}={}", format::in_url(value)));
         format!("/submissions?{}", Vec::from_iter(pairs).join("&"))
     }
 
@@ -98,29 +98,35 @@ impl List<'_> {
 
     fn is_pending(&self) -> bool {
         let mut rows = self.page.items.iter();
-        rows.any(|row| words::is_pending(&row.status))
+        rows.any(|row| format::is_pending(&row.status))
     }
 
-    fn rows(&self) -> Rows<'_> {
-        Rows {
+    fn rows(&self) -> SubmissionTable<'_> {
+        SubmissionTable {
             rows: &self.page.items,
-            has_users: self.visit.user.is_teacher(),
+            has_users: self.request.user.is_teacher(),
             has_problems: true,
         }
     }
 }
 
-pub async fn show(visit: Visit, Path(id): Path<i64>) -> Reply {
-    let outcome = visit.ask(move |it, by| Outcome::of(it, by, id)).await?;
+pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
+    let outcome = request
+        .ask(move |it, by| ResultView::of(it, by, id))
+        .await?;
     let title = format!("Submission {id}");
-    let frame = visit.frame(Section::Submissions, &title);
-    frame.waiting(outcome.is_pending()).around(One {
-        visit: &visit,
+    let frame = request.frame(Section::Submissions, &title);
+    frame.waiting(outcome.is_pending()).around(SubmissionPage {
+        request: &request,
         outcome,
     })
 }
 
-pub async fn download(visit: Visit, Path(id): Path<i64>) -> Reply {
-    let found = visit.ask(move |it, by| it.source(by, id)).await?;
-    Ok(frame::download(&found.file_name, "text/plain", found.bytes))
+pub async fn download(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
+    let found = request.ask(move |it, by| it.source(by, id)).await?;
+    Ok(layout::download(
+        &found.file_name,
+        "text/plain",
+        found.bytes,
+    ))
 }

@@ -47,12 +47,12 @@ impl Credentials {
 }
 
 /// A password that was right when it was checked.
-pub struct Proof {
+pub struct VerifiedLogin {
     name: String,
     hash: String,
 }
 
-impl Proof {
+impl VerifiedLogin {
     /// Fails if the password was reset meanwhile, so that no session outlives a reset.
     fn user(&self, db: &Connection) -> Result<User> {
         let still_holds = users::password_hash(db, &self.name)?.as_ref() == Some(&self.hash);
@@ -123,20 +123,20 @@ impl Service {
     }
 
     /// Only for `App`, which limits how often.
-    pub(in crate::server) fn prove(&self, name: String, password: &str) -> Result<Proof> {
+    pub(in crate::server) fn prove(&self, name: String, password: &str) -> Result<VerifiedLogin> {
         let hash = self.store.read(|db| users::password_hash(db, &name))?;
         let is_right = secrets::is_password(password, hash.as_deref())?;
         let hash = hash.filter(|_| is_right).ok_or_else(wrong_password)?;
-        Ok(Proof { name, hash })
+        Ok(VerifiedLogin { name, hash })
     }
 
-    pub fn session_for(&self, proof: Proof) -> Result<Session> {
+    pub fn session_for(&self, proof: VerifiedLogin) -> Result<Session> {
         self.store
             .write(move |db| open_session(db, proof.user(db)?))
     }
 
     /// Replaces the one that the user had.
-    pub fn token_for(&self, proof: Proof) -> Result<String> {
+    pub fn token_for(&self, proof: VerifiedLogin) -> Result<String> {
         let token = secrets::new_secret()?;
         self.store.write(move |db| {
             users::set_token(db, proof.user(db)?.id, secrets::digest(&token)).map(|()| token)
@@ -144,7 +144,11 @@ impl Service {
     }
 
     /// Ends the user's other sessions, and their token.
-    pub(in crate::server) fn set_password(&self, proof: Proof, password: &str) -> Result<Session> {
+    pub(in crate::server) fn set_password(
+        &self,
+        proof: VerifiedLogin,
+        password: &str,
+    ) -> Result<Session> {
         if !PASSWORD_LENGTH.contains(&password.chars().count()) {
             let (least, most) = PASSWORD_LENGTH.into_inner();
             let rule = format!("A password has from {least} to {most} characters.");

@@ -2,13 +2,13 @@
 
 use super::{Error, Result, Service, User, no_such};
 use crate::{
-    grading::{self, Counts},
+    grading::{self, AttemptPolicy},
     model::{ClassProblem, Student},
     problem::counted,
     server::{
-        catalogue::{Entry, Shelf},
+        catalogue::{ProblemSet, ServedProblem},
         store::{
-            assignments::{self, Saved},
+            assignments::{self, AssignmentRow},
             users,
         },
     },
@@ -19,7 +19,7 @@ use std::{collections::HashSet, sync::Arc};
 use utoipa::ToSchema;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Assignment {
+pub struct AssignmentDetail {
     pub name: String,
     pub title: String,
     #[serde(serialize_with = "zone_name")]
@@ -59,25 +59,28 @@ fn zone_name<S: Serializer>(zone: &TimeZone, out: S) -> std::result::Result<S::O
 }
 
 /// An assignment with its problems at hand, by which work can be graded.
-pub(super) struct Plan {
-    pub saved: Saved,
+pub(super) struct ResolvedAssignment {
+    pub saved: AssignmentRow,
     pub terms: grading::Assignment,
-    pub entries: Vec<Arc<Entry>>,
+    pub entries: Vec<Arc<ServedProblem>>,
     pub problems: Vec<ClassProblem>,
 }
 
-impl Plan {
+impl ResolvedAssignment {
     /// Fails where a problem or a void case has gone since it was saved.
-    pub fn of(saved: Saved, shelf: &Shelf) -> std::result::Result<Plan, String> {
+    pub fn of(
+        saved: AssignmentRow,
+        problem_set: &ProblemSet,
+    ) -> std::result::Result<ResolvedAssignment, String> {
         let terms = terms_of(&saved)?;
         let entry = |name: &String| {
             let missing = || format!("the problem {name} is no longer served");
-            shelf.get(name).cloned().ok_or_else(missing)
+            problem_set.get(name).cloned().ok_or_else(missing)
         };
         let entries = saved.problems.iter().map(entry);
         let entries = entries.collect::<std::result::Result<Vec<_>, _>>()?;
         let problems = Vec::from_iter(entries.iter().map(|entry| &*entry.problem));
-        Ok(Plan {
+        Ok(ResolvedAssignment {
             problems: terms.class_problems(&problems)?,
             saved,
             terms,
@@ -86,7 +89,7 @@ impl Plan {
     }
 }
 
-pub(super) fn terms_of(saved: &Saved) -> std::result::Result<grading::Assignment, String> {
+pub(super) fn terms_of(saved: &AssignmentRow) -> std::result::Result<grading::Assignment, String> {
     let name = format!("{}.toml", saved.name);
     let terms = grading::Assignment::parse(&name, saved.file.clone().into())?;
     let title = Some(saved.title.clone());
@@ -113,13 +116,13 @@ fn policy_in_words(terms: &grading::Assignment) -> String {
 }
 
 impl Service {
-    pub(super) fn all_saved(&self, user: &User) -> Result<Vec<Saved>> {
+    pub(super) fn all_saved(&self, user: &User) -> Result<Vec<AssignmentRow>> {
         let (mut all, now) = (self.store.read(assignments::list)?, Timestamp::now());
         all.retain(|saved| user.is_teacher() || saved.is_open_at(now));
         Ok(all)
     }
 
-    pub(super) fn saved(&self, user: &User, name: &str) -> Result<Saved> {
+    pub(super) fn saved(&self, user: &User, name: &str) -> Result<AssignmentRow> {
         let found = self.all_saved(user)?.into_iter().find(|it| it.name == name);
         found.ok_or_else(|| no_such("assignment"))
     }
@@ -149,7 +152,11 @@ impl Service {
     }
 
     /// With no override but the user's own.
-    pub(super) fn own_terms(&self, user: &User, saved: &Saved) -> Result<grading::Assignment> {
+    pub(super) fn own_terms(
+        &self,
+        user: &User,
+        saved: &AssignmentRow,
+    ) -> Result<grading::Assignment> {
         let mut terms = terms_of(saved).map_err(Error::internal)?;
         match self.narrow(&mut terms, std::slice::from_ref(user)) {
             // It is still listed, and its grades say what is wrong.
@@ -159,12 +166,12 @@ impl Service {
         Ok(terms)
     }
 
-    pub(super) fn describe(&self, user: &User, saved: Saved) -> Result<Assignment> {
+    pub(super) fn describe(&self, user: &User, saved: AssignmentRow) -> Result<AssignmentDetail> {
         let terms = self.own_terms(user, &saved)?;
-        let shelf = self.catalogue.shelf();
+        let problem_set = self.catalogue.problem_set();
         let tasks = saved.problems.iter().zip(&terms.tasks);
         let problems = tasks.map(|(name, task)| {
-            let problem = shelf.get(name).map(|entry| &entry.problem);
+            let problem = problem_set.get(name).map(|entry| &entry.problem);
             let own_points = || Some(problem?.max_score());
             AssignedProblem {
                 name: name.clone(),
@@ -175,10 +182,10 @@ impl Service {
         let due = terms.due_for(&as_student(user));
         let (late, now) = (terms.late.unwrap_or_default(), Timestamp::now());
         let lost = due.map_or(0.0, |due| late.share_lost(late.days(due, now)));
-        Ok(Assignment {
+        Ok(AssignmentDetail {
             attempt: match terms.counts {
-                Counts::Latest => "latest",
-                Counts::Best => "best",
+                AttemptPolicy::Latest => "latest",
+                AttemptPolicy::Best => "best",
             },
             late_percent: grading::rounded(100.0 * lost),
             problems: problems.collect(),
@@ -197,20 +204,20 @@ impl Service {
     }
 
     /// For a student, those that have opened.
-    pub fn assignments(&self, user: &User) -> Result<Vec<Assignment>> {
+    pub fn assignments(&self, user: &User) -> Result<Vec<AssignmentDetail>> {
         let all = self.all_saved(user)?.into_iter();
         all.map(|saved| self.describe(user, saved)).collect()
     }
 
-    pub fn assignment(&self, user: &User, name: &str) -> Result<Assignment> {
+    pub fn assignment(&self, user: &User, name: &str) -> Result<AssignmentDetail> {
         self.describe(user, self.saved(user, name)?)
     }
 
     /// To be called when an assignment or a problem has changed.
     pub(super) fn note_changes(&self) -> Result<()> {
-        let (shelf, mut with_void_cases) = (self.catalogue.shelf(), HashSet::new());
+        let (problem_set, mut with_void_cases) = (self.catalogue.problem_set(), HashSet::new());
         for saved in self.store.read(assignments::list)? {
-            let problems = Plan::of(saved, &shelf).into_iter();
+            let problems = ResolvedAssignment::of(saved, &problem_set).into_iter();
             let problems = problems.flat_map(|plan| plan.problems);
             with_void_cases.extend(problems.filter(|it| !it.void.is_empty()).map(|it| it.name));
         }

@@ -2,14 +2,14 @@
 
 use super::{
     Result, Service, User,
-    assignments::{Plan, as_student},
+    assignments::{ResolvedAssignment, as_student},
 };
 use crate::{
-    grading::{self, Attempt, Counts, Outcome},
+    grading::{self, Attempt, AttemptOutcome, AttemptPolicy},
     model::Record,
     server::{
         lock,
-        store::{decisions, judgings, links, problems, submissions::Stored},
+        store::{decisions, judgings, links, problems, submissions::SubmissionRow},
     },
 };
 use jiff::Timestamp;
@@ -22,7 +22,7 @@ const NEEDS_REJUDGE: &str = "a case that now counts was not run, so it must be r
 
 /// What becomes of a submission whose result is still to come, or is JE.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unsure {
+pub enum PendingPolicy {
     HoldsTheGrade,
     /// So does a problem without work, until the student's deadline. An LMS takes a grade as final.
     HoldsTheExport,
@@ -30,9 +30,9 @@ pub enum Unsure {
 }
 
 /// One student's attempts, and for each its submission.
-pub struct Work {
-    pub entry: grading::Entry,
-    pub submissions: Vec<Stored>,
+pub struct StudentSubmissions {
+    pub entry: grading::StudentAttempts,
+    pub submissions: Vec<SubmissionRow>,
     /// The problems that have changed since a submission that may count was judged.
     pub outdated: BTreeSet<usize>,
 }
@@ -42,15 +42,15 @@ type RescoreKey = (i64, u64, Vec<String>);
 
 /// Outcomes that allow for void cases. To work one out, a whole record must be read.
 #[derive(Default)]
-pub struct Rescored(Mutex<HashMap<RescoreKey, Option<Outcome>>>);
+pub struct RescoreCache(Mutex<HashMap<RescoreKey, Option<AttemptOutcome>>>);
 
-impl Rescored {
+impl RescoreCache {
     pub fn forget(&self) {
         lock(&self.0).clear();
     }
 }
 
-impl Plan {
+impl ResolvedAssignment {
     /// `None` if it must be judged again for that.
     pub fn with_void_cases(&self, position: usize, record: Record) -> Option<Record> {
         let (problem, void) = (
@@ -66,7 +66,11 @@ impl Plan {
 
 impl Service {
     /// The oldest first for each problem, which is given by its place in the assignment.
-    fn counting(&self, plan: &Plan, user: Option<&User>) -> Result<Vec<(usize, Stored)>> {
+    fn counting(
+        &self,
+        plan: &ResolvedAssignment,
+        user: Option<&User>,
+    ) -> Result<Vec<(usize, SubmissionRow)>> {
         self.store.read(|db| {
             let mut counting = Vec::new();
             for (position, problem) in plan.saved.problems.iter().enumerate() {
@@ -79,14 +83,19 @@ impl Service {
     }
 
     /// Of its standing result. `None` if it has none, or one that lacks a case.
-    fn outcome(&self, plan: &Plan, position: usize, stored: &Stored) -> Result<Option<Outcome>> {
-        let Some((judging, kept)) = stored.standing.zip(stored.outcome) else {
+    fn outcome(
+        &self,
+        plan: &ResolvedAssignment,
+        position: usize,
+        stored: &SubmissionRow,
+    ) -> Result<Option<AttemptOutcome>> {
+        let Some((judging, kept)) = stored.newest_finished.zip(stored.outcome) else {
             return Ok(None);
         };
         let void = &plan.problems[position].void;
         if let Some(score) = kept.score.filter(|_| void.is_empty()) {
             let (verdict, max) = (kept.verdict, kept.max_score);
-            return Ok(Some(Outcome::Scored {
+            return Ok(Some(AttemptOutcome::Scored {
                 verdict,
                 score,
                 max,
@@ -98,13 +107,13 @@ impl Service {
         }
         let record = self.store.read(|db| judgings::record(db, judging))?;
         let record = plan.with_void_cases(position, record);
-        let outcome = record.as_ref().map(Outcome::of);
+        let outcome = record.as_ref().map(AttemptOutcome::of);
         lock(&self.rescored.0).insert(key, outcome.clone());
         Ok(outcome)
     }
 
     /// Those that skipped a case which counts now that another is void, the newest first.
-    pub(super) fn lacking_cases(&self, plan: &Plan) -> Result<Vec<Stored>> {
+    pub(super) fn lacking_cases(&self, plan: &ResolvedAssignment) -> Result<Vec<SubmissionRow>> {
         let mut lacking = Vec::new();
         for (position, stored) in self.counting(plan, None)?.into_iter().rev() {
             if stored.is_done() && self.outcome(plan, position, &stored)?.is_none() {
@@ -115,11 +124,16 @@ impl Service {
     }
 
     /// In the order of `students`.
-    pub(super) fn work(&self, plan: &Plan, students: &[User], unsure: Unsure) -> Result<Vec<Work>> {
-        let nothing_yet = |user| Work {
-            entry: grading::Entry {
+    pub(super) fn work(
+        &self,
+        plan: &ResolvedAssignment,
+        students: &[User],
+        unsure: PendingPolicy,
+    ) -> Result<Vec<StudentSubmissions>> {
+        let nothing_yet = |user| StudentSubmissions {
+            entry: grading::StudentAttempts {
                 student: as_student(user),
-                is_running_total: unsure != Unsure::HoldsTheExport,
+                is_running_total: unsure != PendingPolicy::HoldsTheExport,
                 ..Default::default()
             },
             submissions: Vec::new(),
@@ -132,7 +146,8 @@ impl Service {
         let times = self
             .store
             .read(|db| decisions::submission_times(db, &plan.saved.name))?;
-        let due = |work: &Work| Some(plan.terms.due_for(&work.entry.student)?.timestamp());
+        let due =
+            |work: &StudentSubmissions| Some(plan.terms.due_for(&work.entry.student)?.timestamp());
         let dues = Vec::from_iter(all.iter().map(due));
         for (position, stored) in self.counting(plan, only)? {
             let Some((work, due)) = places
@@ -145,16 +160,20 @@ impl Service {
             let arrived = Timestamp::from_second(stored.submitted.as_second()).ok();
             let submitted = times.get(&stored.id).copied().or(arrived);
             let outcome = match (self.outcome(plan, position, &stored)?, unsure) {
-                (Some(scored @ Outcome::Scored { .. }), Unsure::IsLeftOut) => scored,
-                (_, Unsure::IsLeftOut) => continue,
-                _ if !stored.is_done() => Outcome::Unsettled("it is being judged".to_owned()),
-                (None, _) => Outcome::Unsettled(NEEDS_REJUDGE.to_owned()),
+                (Some(scored @ AttemptOutcome::Scored { .. }), PendingPolicy::IsLeftOut) => scored,
+                (_, PendingPolicy::IsLeftOut) => continue,
+                _ if !stored.is_done() => {
+                    AttemptOutcome::Unsettled("it is being judged".to_owned())
+                }
+                (None, _) => AttemptOutcome::Unsettled(NEEDS_REJUDGE.to_owned()),
                 (Some(outcome), _) => outcome,
             };
             let change = known.get(&stored.problem).map_or(0, |it| it.changed_after);
             if stored.latest <= change {
                 work.outdated.insert(position);
-            } else if plan.terms.counts == Counts::Latest && (due.is_none() || submitted <= due) {
+            } else if plan.terms.counts == AttemptPolicy::Latest
+                && (due.is_none() || submitted <= due)
+            {
                 work.outdated.remove(&position);
             }
             work.entry.attempts.push(Attempt {

@@ -2,15 +2,15 @@
 
 use super::{
     Error, Result, Service, User,
-    assignments::{Plan, as_student},
-    attempts::Unsure,
+    assignments::{ResolvedAssignment, as_student},
+    attempts::PendingPolicy,
 };
 use crate::{
-    grading::{self, Counts, Outcome, rounded},
+    grading::{self, AttemptOutcome, AttemptPolicy, rounded},
     problem::counted,
     server::store::{
         links,
-        submissions::{self, Stored},
+        submissions::{self, SubmissionRow},
         users,
     },
 };
@@ -35,7 +35,7 @@ pub struct Credit {
 }
 
 impl Service {
-    pub(super) fn credit(&self, reader: &User, stored: &Stored) -> Result<Credit> {
+    pub(super) fn credit(&self, reader: &User, stored: &SubmissionRow) -> Result<Credit> {
         let (author, links, is_practice) = self.store.read(|db| {
             Ok((
                 users::with_id(db, stored.user)?,
@@ -79,10 +79,10 @@ impl Service {
 
     fn credit_in(
         &self,
-        plan: &Plan,
+        plan: &ResolvedAssignment,
         problem: &str,
         author: &User,
-        stored: &Stored,
+        stored: &SubmissionRow,
     ) -> Result<Credit> {
         let (title, assignment) = (&plan.saved.title, Some(plan.saved.name.clone()));
         let Some(position) = plan.saved.problems.iter().position(|it| it == problem) else {
@@ -97,15 +97,22 @@ impl Service {
         };
         // While it has no result it is taken as a full score, to see whether it could count.
         let mut work = self
-            .work(plan, std::slice::from_ref(author), Unsure::HoldsTheGrade)?
+            .work(
+                plan,
+                std::slice::from_ref(author),
+                PendingPolicy::HoldsTheGrade,
+            )?
             .remove(0);
         let own = work.submissions.iter().position(|it| it.id == stored.id);
         let own =
             own.ok_or_else(|| Error::internal("a submission is not among its assignment's"))?;
-        let is_scored = matches!(work.entry.attempts[own].outcome, Outcome::Scored { .. });
+        let is_scored = matches!(
+            work.entry.attempts[own].outcome,
+            AttemptOutcome::Scored { .. }
+        );
         for (at, attempt) in work.entry.attempts.iter_mut().enumerate() {
-            if !matches!(attempt.outcome, Outcome::Scored { .. }) {
-                attempt.outcome = Outcome::of_share(f64::from(at == own));
+            if !matches!(attempt.outcome, AttemptOutcome::Scored { .. }) {
+                attempt.outcome = AttemptOutcome::of_share(f64::from(at == own));
             }
         }
         let (terms, max) = (&plan.terms, plan.problems[position].max);
@@ -132,7 +139,7 @@ impl Service {
             .filter(|it| it.problem == position)
             .count()
             > 1;
-        let must_beat_it = has_rival && (is_late || terms.counts == Counts::Best);
+        let must_beat_it = has_rival && (is_late || terms.counts == AttemptPolicy::Best);
         let counts = (is_scored || !is_chosen || !must_beat_it).then_some(is_chosen);
         let mut sentences = vec![match counts {
             Some(true) => format!("This submission counts for {title}."),

@@ -2,7 +2,7 @@
 
 use super::{
     Error, Result, Service, User,
-    handed_in::{LARGEST_TEXT, check_size},
+    upload::{MAX_TEXT_SIZE, check_size},
 };
 use crate::server::store::drafts::{self, Draft};
 use jiff::{SignedDuration, Timestamp};
@@ -24,7 +24,7 @@ impl Service {
     /// Gives the id of the version that more typing continues, or 0 for none.
     pub fn save_draft(&self, user: &User, problem: &str, new: NewDraft) -> Result<i64> {
         let (entry, author, now) = (self.entry(user, problem)?, user.id, Timestamp::now());
-        check_size("draft", new.source.as_bytes(), LARGEST_TEXT)?;
+        check_size("draft", new.source.as_bytes(), MAX_TEXT_SIZE)?;
         let typed = now.checked_sub(new.age.max(SignedDuration::ZERO));
         let mut draft = Draft {
             id: 0,

@@ -1,8 +1,8 @@
 //! An assignment's grades as files, for a spreadsheet or an LMS.
 
 use super::{
-    Error, Result, Service, User, attempts::Unsure, grades::has_changed, roster::read_roster,
-    teachers_only,
+    Error, Result, Service, User, attempts::PendingPolicy, grades::has_changed,
+    roster::read_roster, teachers_only,
 };
 use crate::{
     grading::{
@@ -33,7 +33,7 @@ impl Service {
         column: Option<&str>,
     ) -> Result<Export> {
         teachers_only(by)?;
-        let graded = self.grade_class(by, name, Unsure::HoldsTheExport)?;
+        let graded = self.grade_class(by, name, PendingPolicy::HoldsTheExport)?;
         let roster = read_roster(sheet)?;
         let history = History {
             grades: self.store.read(|db| exports::of_assignment(db, name))?,

@@ -1,16 +1,17 @@
 //! Grades, by the same policy as `gavel grade`, and what is made of them.
 
 use super::{
-    Assignment, Error, Result, Service, User, assignments::Plan, attempts::Unsure, teachers_only,
+    AssignmentDetail, Error, Result, Service, User, assignments::ResolvedAssignment,
+    attempts::PendingPolicy, teachers_only,
 };
 use crate::{
     authoring,
-    grading::{self, Doubt, similarity},
+    grading::{self, ReviewFlag, similarity},
     model::{self, GradedClass, GradedStudent, GradedWork, Verdict},
     report::html::class::{self, Hosting},
     server::store::{
         judgings,
-        submissions::{self, Stored},
+        submissions::{self, SubmissionRow},
     },
 };
 use jiff::Timestamp;
@@ -23,7 +24,7 @@ const NO_DEADLINE: &str =
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Gradebook {
-    pub assignment: Assignment,
+    pub assignment: AssignmentDetail,
     pub rows: Vec<GradeRow>,
     /// The problems that have changed since work that counts was judged. A rejudge settles that.
     pub outdated: Vec<String>,
@@ -34,7 +35,7 @@ pub struct GradeRow {
     pub user: String,
     pub full_name: String,
     /// In the assignment's order. Null where nothing was handed in.
-    pub problems: Vec<Option<Counted>>,
+    pub problems: Vec<Option<CountingSubmission>>,
     /// Before lateness and adjustment.
     pub score: Option<f64>,
     pub max: f64,
@@ -60,7 +61,7 @@ impl GradeRow {
 
 /// The submission to one problem that counts.
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Counted {
+pub struct CountingSubmission {
     pub submission: i64,
     /// Null while it is being judged.
     #[schema(value_type = Option<String>)]
@@ -70,15 +71,15 @@ pub struct Counted {
 }
 
 pub(super) struct Graded {
-    pub plan: Plan,
+    pub plan: ResolvedAssignment,
     pub class: GradedClass,
     pub outdated: BTreeSet<String>,
     /// By student: the submission behind each of their attempts.
-    submissions: HashMap<String, Vec<Stored>>,
+    submissions: HashMap<String, Vec<SubmissionRow>>,
 }
 
 impl Graded {
-    fn submission(&self, student: &GradedStudent, work: &GradedWork) -> Option<&Stored> {
+    fn submission(&self, student: &GradedStudent, work: &GradedWork) -> Option<&SubmissionRow> {
         self.submissions
             .get(&student.student.id)?
             .get(work.attempt?)
@@ -86,10 +87,10 @@ impl Graded {
 
     fn row(&self, reader: &User, graded: &GradedStudent) -> GradeRow {
         let counted = |work: &GradedWork| {
-            Some(Counted {
+            Some(CountingSubmission {
                 submission: self.submission(graded, work)?.id,
-                verdict: match work.standing {
-                    model::Standing::Judged(verdict) => Some(verdict),
+                verdict: match work.status {
+                    model::GradeStatus::Judged(verdict) => Some(verdict),
                     _ => None,
                 },
                 score: work.score,
@@ -98,9 +99,9 @@ impl Graded {
         };
         let id = &graded.student.id;
         // The cause of a JE may quote a hidden case.
-        let doubts = self.class.attention.iter().filter(|_| reader.is_teacher());
-        let doubts = doubts.filter(|doubt| doubt.student.as_ref() == Some(id));
-        let notes = graded.note.iter().chain(doubts.map(|it| &it.message));
+        let flags = self.class.attention.iter().filter(|_| reader.is_teacher());
+        let flags = flags.filter(|flag| flag.student.as_ref() == Some(id));
+        let notes = graded.note.iter().chain(flags.map(|it| &it.message));
         GradeRow {
             user: id.clone(),
             full_name: graded.student.name.clone(),
@@ -131,8 +132,13 @@ pub(super) fn has_changed(problem: &str) -> String {
 
 impl Service {
     /// With the overrides of `who` alone.
-    pub(super) fn plan_for(&self, reader: &User, name: &str, who: &[User]) -> Result<Plan> {
-        let plan = Plan::of(self.saved(reader, name)?, &self.catalogue.shelf());
+    pub(super) fn plan_for(
+        &self,
+        reader: &User,
+        name: &str,
+        who: &[User],
+    ) -> Result<ResolvedAssignment> {
+        let plan = ResolvedAssignment::of(self.saved(reader, name)?, &self.catalogue.problem_set());
         let mut plan = plan.map_err(|cause| ungradable(reader, cause))?;
         match self.narrow(&mut plan.terms, who) {
             Err(Error::Conflict(cause)) => Err(ungradable(reader, cause)),
@@ -140,28 +146,36 @@ impl Service {
         }
     }
 
-    fn grade(&self, reader: &User, name: &str, who: &[User], unsure: Unsure) -> Result<Graded> {
+    fn grade(
+        &self,
+        reader: &User,
+        name: &str,
+        who: &[User],
+        unsure: PendingPolicy,
+    ) -> Result<Graded> {
         let plan = self.plan_for(reader, name, who)?;
         let (mut entries, mut submissions) = (Vec::new(), HashMap::new());
         let mut outdated = BTreeSet::new();
         for mut work in self.work(&plan, who, unsure)? {
             for problem in work.outdated.iter().map(|at| &plan.saved.problems[*at]) {
-                work.entry.doubts.push(Doubt::passing(has_changed(problem)));
+                work.entry
+                    .flags
+                    .push(ReviewFlag::passing(has_changed(problem)));
                 outdated.insert(problem.clone());
             }
             let has_work = |at| work.entry.attempts.iter().any(|it| it.problem == at);
             let has_all = (0..plan.problems.len()).all(has_work);
             // Work can still come on time, and an LMS takes a grade as final.
-            if unsure == Unsure::HoldsTheExport
+            if unsure == PendingPolicy::HoldsTheExport
                 && !has_all
                 && plan.terms.due_for(&work.entry.student).is_none()
             {
                 work.entry
-                    .doubts
-                    .push(Doubt::holding(NO_DEADLINE.to_owned()));
+                    .flags
+                    .push(ReviewFlag::holding(NO_DEADLINE.to_owned()));
             } else if work.entry.attempts.is_empty() && !plan.saved.is_open_at(Timestamp::now()) {
                 let cause = "the assignment has not opened".to_owned();
-                work.entry.doubts.push(Doubt::holding(cause));
+                work.entry.flags.push(ReviewFlag::holding(cause));
             }
             submissions.insert(work.entry.student.id.clone(), work.submissions);
             entries.push(work.entry);
@@ -180,7 +194,12 @@ impl Service {
         })
     }
 
-    pub(super) fn grade_class(&self, reader: &User, name: &str, unsure: Unsure) -> Result<Graded> {
+    pub(super) fn grade_class(
+        &self,
+        reader: &User,
+        name: &str,
+        unsure: PendingPolicy,
+    ) -> Result<Graded> {
         let mut students = self.students()?;
         students.retain(|user| !user.disabled);
         self.grade(reader, name, &students, unsure)
@@ -188,12 +207,12 @@ impl Service {
 
     pub(super) fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {
         teachers_only(by)?;
-        self.grade_class(by, name, Unsure::HoldsTheGrade)
+        self.grade_class(by, name, PendingPolicy::HoldsTheGrade)
     }
 
     pub fn own_grade(&self, user: &User, name: &str) -> Result<GradeRow> {
         let alone = std::slice::from_ref(user);
-        let graded = self.grade(user, name, alone, Unsure::HoldsTheGrade)?;
+        let graded = self.grade(user, name, alone, PendingPolicy::HoldsTheGrade)?;
         Ok(graded.row(user, &graded.class.students[0]))
     }
 
@@ -209,7 +228,7 @@ impl Service {
 
     /// The page that `gavel grade` writes as `index.html`.
     pub fn class_report(&self, by: &User, name: &str, hosting: Hosting) -> Result<String> {
-        let (graded, judge) = (self.teachers_view(by, name)?, self.resident.judge());
+        let (graded, judge) = (self.teachers_view(by, name)?, self.shared_judge.judge());
         let mut class = graded.class.clone();
         for (position, entry) in graded.plan.entries.iter().enumerate() {
             let mut sources = Vec::new();
@@ -218,13 +237,13 @@ impl Service {
                     continue;
                 };
                 let (source, record) = self.store.read(|db| {
-                    let judging = stored.standing.filter(|_| stored.is_done());
+                    let judging = stored.newest_finished.filter(|_| stored.is_done());
                     let record = judging.map(|id| judgings::record(db, id));
                     Ok((submissions::source(db, stored.id)?, record.transpose()?))
                 })?;
                 let record = record.and_then(|it| graded.plan.with_void_cases(position, it));
                 student.work[position].record = record;
-                let saved = model::Saved::of_file(source.file_name, source.bytes);
+                let saved = model::FileSet::of_file(source.file_name, source.bytes);
                 sources.push((student.student.id.clone(), saved));
             }
             let (problem, languages) = (&entry.problem, judge.languages());

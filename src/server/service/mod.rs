@@ -7,7 +7,6 @@ mod credit;
 mod drafts;
 mod exports;
 mod grades;
-mod handed_in;
 mod issued;
 mod problem_states;
 mod problems;
@@ -17,27 +16,27 @@ mod saving;
 mod scoreboard;
 mod submissions;
 mod target;
-mod tries;
+mod test_runs;
+mod upload;
 
 pub use super::{
-    dispatch::{QueueState, Ran, Status},
+    dispatch::{InputRun, JobStatus, QueueState},
     error::{Error, Result},
     store::{
         Page, Paging,
         drafts::Draft,
         judgings::Judging,
         rejudges::{Rejudge, Rejudged},
-        submissions::{Filter, Outcome},
+        submissions::{Filter, ScoreSummary},
         users::{NewUser, Role, User},
     },
 };
 pub use accounts::{Credentials, Session};
-pub use assignments::Assignment;
+pub use assignments::AssignmentDetail;
 pub use credit::Credit;
 pub use drafts::NewDraft;
 pub use exports::XLSX;
 pub use grades::{GradeRow, Gradebook};
-pub use handed_in::{NewSubmission, text_of};
 pub use issued::{SentForm, Slips, new_form_id};
 pub use problem_states::{ProblemReport, ProblemState};
 pub use problems::{LanguageInfo, ProblemDetail, ProblemSummary};
@@ -45,19 +44,20 @@ pub use rejudges::{RejudgeDetail, Selection};
 pub use roster::Enrolment;
 pub use saving::{AssignmentDraft, DroppedProblem};
 pub use scoreboard::Scoreboard;
-pub use submissions::{Submission, SubmissionRow};
+pub use submissions::{SubmissionDetail, SubmissionSummary};
 pub use target::Purpose;
-pub use tries::{Try, TryResult};
+pub use test_runs::{TestRun, TestRunResult};
+pub use upload::{NewSubmission, text_of};
 
 use super::{
     Config,
     catalogue::Catalogue,
     dispatch::{
         Dispatch,
-        local::{Local, Resident},
+        local::{LocalWorker, SharedJudge},
     },
     store::{Store, users},
-    throttle::Rate,
+    throttle::RateLimit,
 };
 use crate::judge::Judge;
 use std::sync::Arc;
@@ -67,33 +67,33 @@ pub struct Service {
     pub(super) store: Arc<Store>,
     pub(super) catalogue: Arc<Catalogue>,
     pub(super) dispatch: Arc<Dispatch>,
-    pub(super) resident: Resident,
+    pub(super) shared_judge: SharedJudge,
     /// Whether the local judge is all that there will be, so that what it lacks is best refused.
     judges_alone: bool,
-    submit_rate: Rate,
-    try_rate: Rate,
-    rescored: attempts::Rescored,
+    submit_rate: RateLimit,
+    try_rate: RateLimit,
+    rescored: attempts::RescoreCache,
     scoreboards: scoreboard::Scoreboards,
     pub(super) issued: issued::Issued,
 }
 
 impl Service {
     pub(super) fn new(store: Store, judge: &Judge, config: &Config) -> Result<Service> {
-        let (store, resident) = (Arc::new(store), Resident::new(judge));
+        let (store, shared_judge) = (Arc::new(store), SharedJudge::new(judge));
         let catalogue = Arc::new(Catalogue::new(store.clone(), config)?);
         let service = Service {
             dispatch: Arc::new(Dispatch::resume(store.clone(), catalogue.clone())?),
             store,
             catalogue,
-            resident,
+            shared_judge,
             judges_alone: config.workers > 0 && config.queue.is_none(),
-            submit_rate: Rate::new("submissions", config.submit_rate),
-            try_rate: Rate::new("tries", config.submit_rate),
+            submit_rate: RateLimit::new("submissions", config.submit_rate),
+            try_rate: RateLimit::new("tries", config.submit_rate),
             rescored: Default::default(),
             scoreboards: Default::default(),
             issued: Default::default(),
         };
-        Local::announce(&service.dispatch, &service.resident, config.workers);
+        LocalWorker::announce(&service.dispatch, &service.shared_judge, config.workers);
         service.read_problems()?;
         Ok(service)
     }

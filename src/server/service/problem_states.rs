@@ -1,13 +1,13 @@
 //! Reading the folder of problems, and what teachers are told about each problem's state.
 
 use super::{Error, Result, Service, User, teachers_only};
-use crate::server::catalogue::{Condition, Entry, Verification, Versions};
+use crate::server::catalogue::{Condition, ServedProblem, Verification, Versions};
 use serde::Serialize;
 use std::time::Duration;
 use utoipa::ToSchema;
 
 /// How long a request waits for references to run. Slower ones finish in the background.
-pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(20);
+pub(super) const MAX_WAIT: Duration = Duration::from_secs(20);
 const NO_FOLDER: &str = "This server has no folder of problems, and serves the bundled ones, so \
     nothing was read. To use your own, restart it with --problems and your folder.";
 
@@ -50,14 +50,14 @@ impl Service {
         }
         self.read_problems()?;
         tracing::info!(by = by.name, "read the problems");
-        self.dispatch.wait_for_verifications(LONGEST_WAIT, |_| true);
+        self.dispatch.wait_for_verifications(MAX_WAIT, |_| true);
         self.problem_reports(by)
     }
 
     /// The references run in the background.
     pub(super) fn read_problems(&self) -> Result<()> {
-        let can_verify = |entry: &Entry| self.dispatch.can_verify(entry);
-        let read = self.catalogue.read(&self.resident.judge(), &can_verify);
+        let can_verify = |entry: &ServedProblem| self.dispatch.can_verify(entry);
+        let read = self.catalogue.read(&self.shared_judge.judge(), &can_verify);
         self.dispatch.follow_catalogue();
         self.note_changes().and(read)
     }
@@ -73,18 +73,25 @@ impl Service {
                     tracing::warn!(problem, cause, "a problem is unverified")
                 }
             }
-            let can_verify = |entry: &Entry| self.dispatch.can_verify(entry);
+            let can_verify = |entry: &ServedProblem| self.dispatch.can_verify(entry);
             // A failure of the database is logged, and the next change to the catalogue stores this too.
-            let _ =
-                (self.catalogue).conclude((entry, outcome), &self.resident.judge(), &can_verify);
+            let _ = (self.catalogue).conclude(
+                (entry, outcome),
+                &self.shared_judge.judge(),
+                &can_verify,
+            );
             let _ = self.note_changes();
         });
     }
 
     pub fn problem_reports(&self, by: &User) -> Result<Vec<ProblemReport>> {
         teachers_only(by)?;
-        let shelf = self.catalogue.shelf();
-        Ok(shelf.problems.iter().map(|it| self.report_on(it)).collect())
+        let problem_set = self.catalogue.problem_set();
+        Ok(problem_set
+            .problems
+            .iter()
+            .map(|it| self.report_on(it))
+            .collect())
     }
 
     fn report_on(&self, versions: &Versions) -> ProblemReport {

@@ -1,7 +1,7 @@
 //! Which problems a user sees, and what of them.
 
 use super::{
-    Error, Filter, Outcome, Result, Service, User, handed_in::text_of, no_such, teachers_only,
+    Error, Filter, Result, ScoreSummary, Service, User, no_such, teachers_only, upload::text_of,
 };
 use crate::{
     authoring,
@@ -9,11 +9,11 @@ use crate::{
     language::Language,
     model::{Problem, SavedFile, Verdict},
     server::{
-        catalogue::{Entry, Shelf, meant_by},
+        catalogue::{ProblemSet, ServedProblem, meant_by},
         store::{
-            assignments::{self, Saved},
-            problems::{self, Known},
-            submissions::{self, Stored},
+            assignments::{self, AssignmentRow},
+            problems::{self, ProblemRow},
+            submissions::{self, SubmissionRow},
         },
     },
 };
@@ -35,7 +35,7 @@ pub struct ProblemSummary {
     pub title: String,
     /// The user's own submissions.
     pub attempts: u32,
-    pub best: Option<Outcome>,
+    pub best: Option<ScoreSummary>,
     /// A teacher's switch, for while it is in no assignment.
     pub hidden: bool,
     /// Whether students see it.
@@ -54,9 +54,9 @@ pub struct ProblemDetail {
 }
 
 /// What decides whether students see a problem.
-struct Gate {
-    assignments: Vec<Saved>,
-    known: HashMap<String, Known>,
+struct Visibility {
+    assignments: Vec<AssignmentRow>,
+    known: HashMap<String, ProblemRow>,
     now: Timestamp,
 }
 
@@ -70,13 +70,13 @@ impl LanguageInfo {
     }
 }
 
-impl Gate {
+impl Visibility {
     /// Also in the moment between its being read and being noted.
-    fn is_hidden(&self, entry: &Entry) -> bool {
+    fn is_hidden(&self, entry: &ServedProblem) -> bool {
         self.known.get(entry.name()).is_none_or(|it| it.is_hidden)
     }
 
-    fn is_open(&self, entry: &Entry) -> bool {
+    fn is_open(&self, entry: &ServedProblem) -> bool {
         let name = &entry.problem.name;
         let holders = self.assignments.iter();
         let mut holders = holders.filter(|it| it.problems.contains(name)).peekable();
@@ -86,14 +86,19 @@ impl Gate {
         }
     }
 
-    fn seen_by(&self, user: &User, shelf: &Shelf) -> Vec<Arc<Entry>> {
-        let is_seen = |entry: &&Arc<Entry>| user.is_teacher() || self.is_open(entry);
-        shelf.entries.iter().filter(is_seen).cloned().collect()
+    fn seen_by(&self, user: &User, problem_set: &ProblemSet) -> Vec<Arc<ServedProblem>> {
+        let is_seen = |entry: &&Arc<ServedProblem>| user.is_teacher() || self.is_open(entry);
+        problem_set
+            .entries
+            .iter()
+            .filter(is_seen)
+            .cloned()
+            .collect()
     }
 
-    fn summary(&self, entry: &Entry, submissions: &[Stored]) -> ProblemSummary {
+    fn summary(&self, entry: &ServedProblem, submissions: &[SubmissionRow]) -> ProblemSummary {
         let own = submissions.iter().filter(|it| it.problem == entry.name());
-        let rank = |it: &Outcome| (it.score, it.verdict == Verdict::Accepted);
+        let rank = |it: &ScoreSummary| (it.score, it.verdict == Verdict::Accepted);
         let better = |a, b| if rank(&b) > rank(&a) { b } else { a };
         ProblemSummary {
             name: entry.problem.name.clone(),
@@ -107,7 +112,7 @@ impl Gate {
 }
 
 /// One of the problem's `own`, or else gavel's.
-fn starter_in(language: &Language, entry: &Entry, own: &[SavedFile]) -> String {
+fn starter_in(language: &Language, entry: &ServedProblem, own: &[SavedFile]) -> String {
     let is_in_language = |file: &&SavedFile| {
         let extension = file.path.extension().unwrap_or_default();
         let mut known = language.extensions.iter();
@@ -119,9 +124,9 @@ fn starter_in(language: &Language, entry: &Entry, own: &[SavedFile]) -> String {
 }
 
 impl Service {
-    fn gate(&self) -> Result<Gate> {
+    fn gate(&self) -> Result<Visibility> {
         self.store.read(|db| {
-            Ok(Gate {
+            Ok(Visibility {
                 assignments: assignments::list(db)?,
                 known: problems::list(db)?,
                 now: Timestamp::now(),
@@ -130,8 +135,8 @@ impl Service {
     }
 
     /// By its name or number, among those that the user sees.
-    pub(super) fn entry(&self, user: &User, typed: &str) -> Result<Arc<Entry>> {
-        let seen = self.gate()?.seen_by(user, &self.catalogue.shelf());
+    pub(super) fn entry(&self, user: &User, typed: &str) -> Result<Arc<ServedProblem>> {
+        let seen = self.gate()?.seen_by(user, &self.catalogue.problem_set());
         match &meant_by(typed, &seen)[..] {
             [] => Err(no_such("problem")),
             [only] => Ok(Arc::clone(only)),
@@ -149,7 +154,7 @@ impl Service {
         entry.map_or_else(|_| typed.to_owned(), |entry| entry.name().to_owned())
     }
 
-    pub(super) fn submissions_of(&self, user: &User) -> Result<Vec<Stored>> {
+    pub(super) fn submissions_of(&self, user: &User) -> Result<Vec<SubmissionRow>> {
         let filter = Filter {
             user: Some(user.name.clone()),
             ..Filter::default()
@@ -159,7 +164,9 @@ impl Service {
 
     pub fn problems(&self, user: &User) -> Result<Vec<ProblemSummary>> {
         let (gate, submissions) = (self.gate()?, self.submissions_of(user)?);
-        let seen = gate.seen_by(user, &self.catalogue.shelf()).into_iter();
+        let seen = gate
+            .seen_by(user, &self.catalogue.problem_set())
+            .into_iter();
         Ok(seen.map(|it| gate.summary(&it, &submissions)).collect())
     }
 
@@ -181,7 +188,7 @@ impl Service {
 
     /// Those that can be submitted in.
     pub(super) fn usable_languages(&self) -> Vec<Arc<Language>> {
-        let (judge, workers) = (self.resident.judge(), self.dispatch.workers());
+        let (judge, workers) = (self.shared_judge.judge(), self.dispatch.workers());
         let is_usable = |language: &&Arc<Language>| {
             let mut known = workers.iter().flat_map(|worker| &worker.languages);
             !self.judges_alone || known.any(|name| *name == language.name)
@@ -191,7 +198,7 @@ impl Service {
     }
 
     /// A package may allow only some.
-    pub(super) fn languages_for(&self, entry: &Entry) -> Vec<Arc<Language>> {
+    pub(super) fn languages_for(&self, entry: &ServedProblem) -> Vec<Arc<Language>> {
         let mut languages = self.usable_languages();
         languages.retain(|language| takes_language(&entry.problem, language));
         languages

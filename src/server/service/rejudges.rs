@@ -2,16 +2,16 @@
 
 use super::{
     Error, Filter, Page, Paging, Rejudge, Rejudged, Result, Service, User, no_such,
-    problem_states::LONGEST_WAIT, teachers_only,
+    problem_states::MAX_WAIT, teachers_only,
 };
 use crate::{
     model::Verdict,
     server::{
         catalogue::{Condition, Versions},
         store::{
-            assignments::Saved,
+            assignments::AssignmentRow,
             judgings, links, rejudges,
-            submissions::{self, Stored},
+            submissions::{self, SubmissionRow},
         },
     },
 };
@@ -65,12 +65,12 @@ impl Service {
         what.problem = what.problem.map(|typed| self.full_name(by, &typed));
         let selected = self.selected(by, &what)?;
         let problems = BTreeSet::from_iter(selected.iter().map(|stored| &*stored.problem));
-        (self.dispatch).wait_for_verifications(LONGEST_WAIT, |it| problems.contains(it.name()));
-        let shelf = self.catalogue.shelf();
+        (self.dispatch).wait_for_verifications(MAX_WAIT, |it| problems.contains(it.name()));
+        let problem_set = self.catalogue.problem_set();
         for problem in problems {
-            let why = match shelf.versions(problem).map(Versions::condition) {
+            let why = match problem_set.versions(problem).map(Versions::condition) {
                 Some(Condition::Failed(cause)) => cause,
-                _ if shelf.get(problem).is_none() => "it is not among the problems",
+                _ if problem_set.get(problem).is_none() => "it is not among the problems",
                 _ => continue,
             };
             let why = format!("Nothing was rejudged, since {problem} cannot be: {why}");
@@ -82,7 +82,7 @@ impl Service {
         self.start_rejudge(by, what.in_words(), selected)
     }
 
-    fn selected(&self, by: &User, what: &Selection) -> Result<Vec<Stored>> {
+    fn selected(&self, by: &User, what: &Selection) -> Result<Vec<SubmissionRow>> {
         let assignment = what.assignment.as_ref().map(|name| self.saved(by, name));
         let assignment = assignment.transpose()?;
         let filter = Filter {
@@ -92,7 +92,7 @@ impl Service {
         };
         let mut selected = self.store.read(|db| submissions::matching(db, &filter))?;
         selected.retain(|stored| what.submission.is_none_or(|id| id == stored.id));
-        if let Some(Saved { name, problems, .. }) = assignment {
+        if let Some(AssignmentRow { name, problems, .. }) = assignment {
             let mut own = HashSet::new();
             for problem in problems {
                 let linked = self
@@ -106,7 +106,12 @@ impl Service {
     }
 
     /// In the order given. The newest had best be first, since those mostly decide grades.
-    pub(super) fn start_rejudge(&self, by: &User, what: String, all: Vec<Stored>) -> Result<i64> {
+    pub(super) fn start_rejudge(
+        &self,
+        by: &User,
+        what: String,
+        all: Vec<SubmissionRow>,
+    ) -> Result<i64> {
         let teacher = by.id;
         let (id, judgings) = self.store.write(move |db| {
             let id = rejudges::add(db, teacher, &what)?;

@@ -1,23 +1,23 @@
 //! Adding, changing and deleting assignments, without losing anybody's work or decisions.
 
 use super::{
-    Assignment, Error, Result, Service, User,
-    assignments::{Plan, as_student, terms_of},
+    AssignmentDetail, Error, Result, Service, User,
+    assignments::{ResolvedAssignment, as_student, terms_of},
     check_line, check_name,
-    handed_in::{LARGEST_TEXT, check_size, text_of},
     target::conditions,
     teachers_only,
+    upload::{MAX_TEXT_SIZE, check_size, text_of},
 };
 use crate::{
-    grading::{self, Moment},
+    grading::{self, ParsedTime},
     model::Student,
     problem::counted,
     server::{
-        catalogue::{Shelf, meant_by},
+        catalogue::{ProblemSet, meant_by},
         store::{
-            assignments::{self, Saved},
+            assignments::{self, AssignmentRow},
             decisions, judgings, links, problems,
-            submissions::{self, Stored},
+            submissions::{self, SubmissionRow},
             users,
         },
     },
@@ -60,10 +60,10 @@ impl Service {
         by: &User,
         name: &str,
         draft: AssignmentDraft,
-    ) -> Result<Assignment> {
+    ) -> Result<AssignmentDetail> {
         teachers_only(by)?;
         check_name(name)?;
-        check_size("assignment file", &draft.file, LARGEST_TEXT)?;
+        check_size("assignment file", &draft.file, MAX_TEXT_SIZE)?;
         let old = self.store.read(|db| assignments::named(db, name))?;
         if draft.version == Some(0) && old.is_some() {
             let taken = format!("There is already an assignment named `{name}`.");
@@ -77,7 +77,7 @@ impl Service {
             return self.describe(by, old.clone());
         }
         check_version(&draft, old.as_ref(), by)?;
-        let change = Change {
+        let change = AssignmentSave {
             teacher: by.id,
             languages: self.allowed_languages(&plan.terms),
             terms: plan.terms.clone(),
@@ -118,21 +118,24 @@ impl Service {
         &self,
         name: &str,
         draft: &AssignmentDraft,
-        old: Option<&Saved>,
-    ) -> Result<Plan> {
-        let (file, shelf) = (text_of(&draft.file).into_owned(), self.catalogue.shelf());
+        old: Option<&AssignmentRow>,
+    ) -> Result<ResolvedAssignment> {
+        let (file, problem_set) = (
+            text_of(&draft.file).into_owned(),
+            self.catalogue.problem_set(),
+        );
         let terms = grading::Assignment::parse(&format!("{name}.toml"), draft.file.clone());
         let terms = terms.map_err(Error::Invalid)?;
         terms.check_extensions().map_err(Error::Invalid)?;
         let problems = terms.tasks.iter().map(|task| {
-            let name = problem_named(&task.problem.text, &shelf);
+            let name = problem_named(&task.problem.text, &problem_set);
             name.map_err(|why| Error::Invalid(task.problem.fault(why)))
         });
         if let Some(chosen) = terms.overrides.iter().flat_map(|it| &it.files).next() {
             let why = "`file` chooses among downloads, and the server has none; remove it";
             return Err(Error::Invalid(chosen.path.fault(why)));
         }
-        let judge = self.resident.judge();
+        let judge = self.shared_judge.judge();
         if let Some(unknown) = terms
             .languages
             .iter()
@@ -158,7 +161,7 @@ impl Service {
                 .map(|old| old.title.clone()),
         };
         let is_beside_the_file = terms.opens.is_none() && in_old_file.opens.is_none();
-        let saved = Saved {
+        let saved = AssignmentRow {
             name: name.to_owned(),
             title: title
                 .or(terms.title.clone())
@@ -177,7 +180,7 @@ impl Service {
             saved_by: None,
         };
         check_line("A title", &saved.title)?;
-        Plan::of(saved, &shelf).map_err(Error::Invalid)
+        ResolvedAssignment::of(saved, &problem_set).map_err(Error::Invalid)
     }
 
     pub fn set_scoreboard(&self, by: &User, name: &str, is_on: bool) -> Result<()> {
@@ -208,7 +211,7 @@ fn stale() -> Error {
     )
 }
 
-fn check_version(draft: &AssignmentDraft, old: Option<&Saved>, by: &User) -> Result<()> {
+fn check_version(draft: &AssignmentDraft, old: Option<&AssignmentRow>, by: &User) -> Result<()> {
     match (draft.version, old) {
         (Some(1..), None) => Err(Error::Conflict(
             "Nothing was saved, since somebody has deleted this assignment. Save again to add it anew.".to_owned(),
@@ -246,7 +249,11 @@ fn dropped_decision(old: &str, new: &str) -> Option<String> {
     keys(old).into_iter().find(|key| !kept.contains(key))
 }
 
-fn dropped(db: &Connection, old: &Saved, new: &Saved) -> Result<Vec<DroppedProblem>> {
+fn dropped(
+    db: &Connection,
+    old: &AssignmentRow,
+    new: &AssignmentRow,
+) -> Result<Vec<DroppedProblem>> {
     let added = new.problems.iter().filter(|it| !old.problems.contains(it));
     let mut all = Vec::new();
     for name in old.problems.iter().filter(|it| !new.problems.contains(it)) {
@@ -261,18 +268,18 @@ fn dropped(db: &Connection, old: &Saved, new: &Saved) -> Result<Vec<DroppedProbl
 }
 
 /// One save, all of which is one transaction.
-struct Change {
+struct AssignmentSave {
     teacher: i64,
-    old: Option<Saved>,
-    new: Saved,
+    old: Option<AssignmentRow>,
+    new: AssignmentRow,
     terms: grading::Assignment,
     languages: Option<Vec<String>>,
     replaced: BTreeMap<String, Option<String>>,
 }
 
-impl Change {
+impl AssignmentSave {
     /// Gives the submissions that must be judged again.
-    fn apply(mut self, db: &Connection) -> Result<Vec<Stored>> {
+    fn apply(mut self, db: &Connection) -> Result<Vec<SubmissionRow>> {
         let name = &self.new.name;
         if assignments::named(db, name)? != self.old {
             return Err(stale());
@@ -366,7 +373,7 @@ impl Change {
         &self,
         db: &Connection,
         accounts: &[User],
-        by_user: &HashMap<i64, Vec<Stored>>,
+        by_user: &HashMap<i64, Vec<SubmissionRow>>,
     ) -> Result<()> {
         let old_terms = self
             .old
@@ -393,7 +400,7 @@ impl Change {
                 decisions::set_submission_time(db, name, stored, None, self.teacher)?;
             }
             for dated in new {
-                let is_meant = |it: &&Stored| {
+                let is_meant = |it: &&SubmissionRow| {
                     dated
                         .attempt
                         .as_ref()
@@ -413,8 +420,8 @@ impl Change {
     }
 }
 
-fn needed_no_repair(db: &Connection, stored: &Stored) -> Result<bool> {
-    let judging = stored.standing.filter(|_| stored.is_done());
+fn needed_no_repair(db: &Connection, stored: &SubmissionRow) -> Result<bool> {
+    let judging = stored.newest_finished.filter(|_| stored.is_done());
     let record = judging.map(|id| judgings::record(db, id)).transpose()?;
     Ok(record.is_some_and(|record| record.repairs.is_empty()))
 }
@@ -440,10 +447,10 @@ fn terms_of_each(terms: &grading::Assignment, accounts: &[User]) -> Vec<grading:
 }
 
 /// The file may name a problem by its path, of which only the end means something here.
-fn problem_named(written: &str, shelf: &Shelf) -> std::result::Result<String, String> {
+fn problem_named(written: &str, problem_set: &ProblemSet) -> std::result::Result<String, String> {
     let path = Path::new(written.trim_end_matches("problem.toml"));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    match &meant_by(name.trim_end_matches(".zip"), &shelf.entries)[..] {
+    match &meant_by(name.trim_end_matches(".zip"), &problem_set.entries)[..] {
         [only] => Ok(only.name().to_owned()),
         [] => Err(format!(
             "the server has no problem {name:?}. If it is new, choose \"Read the folder again\""
@@ -458,7 +465,7 @@ fn opening(typed: Option<&str>, terms: &grading::Assignment) -> Result<Option<Ti
         return Ok(in_file);
     };
     let refused = |why| Error::Invalid(format!("The opening time {typed:.40?} {why}."));
-    let time = Moment::parse(typed).and_then(|moment| moment.in_zone(terms.clock()));
+    let time = ParsedTime::parse(typed).and_then(|moment| moment.in_zone(terms.clock()));
     match time.map_err(refused)?.timestamp() {
         time if in_file.is_some_and(|in_file| in_file != time) => {
             Err(refused("is not the file's `opens`; leave one of them out"))
@@ -472,7 +479,7 @@ fn opening(typed: Option<&str>, terms: &grading::Assignment) -> Result<Option<Ti
 
 /// Hides the problems that leave an assignment before it opens, which students would otherwise see.
 fn keep_secret(db: &Connection, assignment: &str, staying: &[String]) -> Result<()> {
-    let is_it = |old: &Saved| old.name == assignment && !old.is_open_at(Timestamp::now());
+    let is_it = |old: &AssignmentRow| old.name == assignment && !old.is_open_at(Timestamp::now());
     let unopened = assignments::list(db)?.into_iter().filter(is_it);
     let problems = unopened.flat_map(|old| old.problems);
     let mut leaving = problems.filter(|problem| !staying.contains(problem));

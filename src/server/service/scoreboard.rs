@@ -1,6 +1,6 @@
 //! The one place where students see something of each other, and only if a teacher wants it.
 
-use super::{Assignment, Result, Service, User, attempts::Unsure, no_such};
+use super::{AssignmentDetail, Result, Service, User, attempts::PendingPolicy, no_such};
 use crate::{
     grading::rounded,
     model::{GradedStudent, GradedWork},
@@ -16,12 +16,12 @@ const KEEPING_FACTOR: u32 = 10;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Scoreboard {
-    pub assignment: Assignment,
-    pub rows: Vec<Standing>,
+    pub assignment: AssignmentDetail,
+    pub rows: Vec<ScoreboardRow>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Standing {
+pub struct ScoreboardRow {
     /// Equal totals share one.
     pub rank: usize,
     pub name: String,
@@ -31,14 +31,14 @@ pub struct Standing {
     pub total: f64,
 }
 
-struct Kept {
+struct CachedScoreboard {
     until: Instant,
     /// Each with its account's name.
-    rows: Vec<(String, Standing)>,
+    rows: Vec<(String, ScoreboardRow)>,
 }
 
 #[derive(Default)]
-pub struct Scoreboards(Mutex<HashMap<String, Kept>>);
+pub struct Scoreboards(Mutex<HashMap<String, CachedScoreboard>>);
 
 impl Scoreboards {
     pub fn forget(&self) {
@@ -54,20 +54,23 @@ impl Service {
         }
         let (mut boards, started) = (lock(&self.scoreboards.0), Instant::now());
         if boards.get(name).is_none_or(|kept| kept.until <= started) {
-            let rows = self.standings(user, name)?;
+            let rows = self.rows(user, name)?;
             let until = Instant::now() + started.elapsed() * KEEPING_FACTOR;
-            boards.insert(name.to_owned(), Kept { until, rows });
+            boards.insert(name.to_owned(), CachedScoreboard { until, rows });
         }
-        let rows = boards[name].rows.iter().map(|(account, row)| Standing {
-            is_you: *account == user.name,
-            ..row.clone()
-        });
+        let rows = boards[name]
+            .rows
+            .iter()
+            .map(|(account, row)| ScoreboardRow {
+                is_you: *account == user.name,
+                ..row.clone()
+            });
         let rows = rows.collect();
         Ok(Scoreboard { assignment, rows })
     }
 
-    fn standings(&self, reader: &User, name: &str) -> Result<Vec<(String, Standing)>> {
-        let graded = self.grade_class(reader, name, Unsure::IsLeftOut)?;
+    fn rows(&self, reader: &User, name: &str) -> Result<Vec<(String, ScoreboardRow)>> {
+        let graded = self.grade_class(reader, name, PendingPolicy::IsLeftOut)?;
         let late = graded.plan.terms.late.unwrap_or_default();
         let kept = |graded: &GradedStudent, work: &GradedWork| {
             let score = work.attempt.and(work.score)?;
@@ -77,19 +80,19 @@ impl Service {
                 false => late.keeps(score, work.late_days),
             })
         };
-        let standing = |graded @ GradedStudent { student, work, .. }: &GradedStudent| {
+        let row = |graded @ GradedStudent { student, work, .. }: &GradedStudent| {
             let scores = Vec::from_iter(work.iter().map(|work| kept(graded, work)));
             let total = scores.iter().flatten().copied().reduce(|a, b| a + b)?;
-            let standing = Standing {
+            let row = ScoreboardRow {
                 rank: 0,
                 name: student.name.clone(),
                 is_you: false,
                 scores,
                 total: rounded(total),
             };
-            Some((student.id.clone(), standing))
+            Some((student.id.clone(), row))
         };
-        let mut rows = Vec::from_iter(graded.class.students.iter().filter_map(standing));
+        let mut rows = Vec::from_iter(graded.class.students.iter().filter_map(row));
         rows.sort_by(|(_, a), (_, b)| b.total.total_cmp(&a.total).then(a.name.cmp(&b.name)));
         let mut rank = 1;
         for equals in rows.chunk_by_mut(|(_, a), (_, b)| a.total == b.total) {

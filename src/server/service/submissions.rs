@@ -1,16 +1,16 @@
 //! Handing in, and who sees what was handed in.
 
 use super::{
-    Credit, Error, Filter, Judging, NewSubmission, Outcome, Page, Paging, Purpose, Result, Service,
-    Status, User, handed_in::text_of, no_such, target::conditions, teachers_only,
+    Credit, Error, Filter, JobStatus, Judging, NewSubmission, Page, Paging, Purpose, Result,
+    ScoreSummary, Service, User, no_such, target::conditions, teachers_only, upload::text_of,
 };
 use crate::{
     model::StudentView,
     server::{
-        dispatch::Ticket,
+        dispatch::JobId,
         store::{
             judgings, links,
-            submissions::{self, Source, Stored},
+            submissions::{self, SubmissionRow, SubmittedSource},
             users,
         },
     },
@@ -23,7 +23,7 @@ use utoipa::ToSchema;
 const DOUBLE_CLICK: SignedDuration = SignedDuration::from_secs(10);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct SubmissionRow {
+pub struct SubmissionSummary {
     pub id: i64,
     pub user: String,
     pub full_name: String,
@@ -32,18 +32,18 @@ pub struct SubmissionRow {
     #[schema(value_type = String, format = DateTime)]
     pub submitted: Timestamp,
     #[serde(flatten)]
-    pub status: Status,
+    pub status: JobStatus,
     /// While it is being rejudged, the one from before.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<ScoreSummary>,
     /// The names of the assignments that it belongs to.
     #[serde(skip)]
     pub assignments: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Submission {
+pub struct SubmissionDetail {
     #[serde(flatten)]
-    pub row: SubmissionRow,
+    pub row: SubmissionSummary,
     #[serde(flatten)]
     pub credit: Credit,
     pub file_name: String,
@@ -53,8 +53,8 @@ pub struct Submission {
     pub result: Option<StudentView>,
 }
 
-fn seen_by(db: &Connection, user: &User, id: i64) -> Result<Stored> {
-    let is_seen = |stored: &Stored| stored.user == user.id || user.is_teacher();
+fn seen_by(db: &Connection, user: &User, id: i64) -> Result<SubmissionRow> {
+    let is_seen = |stored: &SubmissionRow| stored.user == user.id || user.is_teacher();
     let stored = submissions::get(db, id)?.filter(is_seen);
     stored.ok_or_else(|| no_such("submission"))
 }
@@ -64,7 +64,7 @@ fn just_submitted(
     db: &Connection,
     user: &User,
     problem: &str,
-    new: &Source,
+    new: &SubmittedSource,
     assignment: Option<&String>,
     purpose: &Purpose,
 ) -> Result<Option<i64>> {
@@ -77,10 +77,10 @@ fn just_submitted(
         limit: Some(1),
     };
     let last = submissions::page(db, &own, newest)?.items.pop();
-    let is_recent = |it: &Stored| {
+    let is_recent = |it: &SubmissionRow| {
         it.problem == problem && Timestamp::now().duration_since(it.submitted) < DOUBLE_CLICK
     };
-    let Some(Stored { id, .. }) = last.filter(is_recent) else {
+    let Some(SubmissionRow { id, .. }) = last.filter(is_recent) else {
         return Ok(None);
     };
     let old = submissions::source(db, id)?;
@@ -137,24 +137,24 @@ impl Service {
         self.credit(user, &self.store.read(|db| seen_by(db, user, id))?)
     }
 
-    pub fn status(&self, user: &User, id: i64) -> Result<Status> {
+    pub fn status(&self, user: &User, id: i64) -> Result<JobStatus> {
         let stored = self.store.read(|db| seen_by(db, user, id))?;
         Ok(self.status_of(&stored))
     }
 
-    pub fn submission(&self, user: &User, id: i64) -> Result<Submission> {
+    pub fn submission(&self, user: &User, id: i64) -> Result<SubmissionDetail> {
         // The credit is worked out afterwards, so that it is never older than the result.
         let stored = self.store.read(|db| seen_by(db, user, id))?;
         let credit = self.credit(user, &stored)?;
         self.store.read(|db| {
             let source = submissions::source(db, id)?;
-            let record = stored.standing.map(|it| judgings::record(db, it));
-            let entry = self.catalogue.shelf().get(&stored.problem).cloned();
+            let record = stored.newest_finished.map(|it| judgings::record(db, it));
+            let entry = self.catalogue.problem_set().get(&stored.problem).cloned();
             let view = |record| match &entry {
                 Some(entry) => StudentView::of_stored(&record, &entry.problem),
                 None => StudentView::of(&record),
             };
-            Ok(Submission {
+            Ok(SubmissionDetail {
                 row: self.row(db, stored)?,
                 credit,
                 file_name: source.file_name,
@@ -165,7 +165,7 @@ impl Service {
     }
 
     /// Byte for byte as it was handed in.
-    pub fn source(&self, user: &User, id: i64) -> Result<Source> {
+    pub fn source(&self, user: &User, id: i64) -> Result<SubmittedSource> {
         self.store
             .read(|db| submissions::source(db, seen_by(db, user, id)?.id))
     }
@@ -176,7 +176,7 @@ impl Service {
         user: &User,
         filter: &Filter,
         paging: Paging,
-    ) -> Result<Page<SubmissionRow>> {
+    ) -> Result<Page<SubmissionSummary>> {
         let mut filter = filter.clone();
         filter.problem = filter.problem.map(|typed| self.full_name(user, &typed));
         if !user.is_teacher() {
@@ -200,17 +200,17 @@ impl Service {
             .read(|db| judgings::of_submission(db, seen_by(db, by, id)?.id))
     }
 
-    fn status_of(&self, stored: &Stored) -> Status {
+    fn status_of(&self, stored: &SubmissionRow) -> JobStatus {
         match stored.is_done() {
-            true => Status::Done,
-            false => self.dispatch.status(Ticket::Judging(stored.latest)),
+            true => JobStatus::Done,
+            false => self.dispatch.status(JobId::Judging(stored.latest)),
         }
     }
 
-    fn row(&self, db: &Connection, stored: Stored) -> Result<SubmissionRow> {
+    fn row(&self, db: &Connection, stored: SubmissionRow) -> Result<SubmissionSummary> {
         let (user, full_name) = submissions::author(db, &stored)?;
         let links = links::of_submission(db, stored.id)?;
-        Ok(SubmissionRow {
+        Ok(SubmissionSummary {
             assignments: links.into_iter().map(|(name, _)| name).collect(),
             id: stored.id,
             user,

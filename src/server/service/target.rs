@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     grading::{self, Repairs},
-    server::store::{assignments::Saved, submissions::Conditions},
+    server::store::{assignments::AssignmentRow, submissions::Conditions},
 };
 use jiff::Timestamp;
 
@@ -20,12 +20,12 @@ pub enum Purpose {
 }
 
 /// An assignment as it holds for one user.
-pub(super) struct Target {
-    pub saved: Saved,
+pub(super) struct TargetAssignment {
+    pub saved: AssignmentRow,
     pub terms: grading::Assignment,
 }
 
-impl Target {
+impl TargetAssignment {
     /// After this, the user's work earns nothing.
     fn closes(&self, user: &User) -> Option<Timestamp> {
         self.terms
@@ -45,12 +45,12 @@ pub(super) fn conditions(terms: &grading::Assignment, user: &User) -> Conditions
 
 impl Service {
     /// Of the assignments that the user sees.
-    fn holders(&self, user: &User, problem: &str) -> Result<Vec<Target>> {
+    fn holders(&self, user: &User, problem: &str) -> Result<Vec<TargetAssignment>> {
         let mut all = self.all_saved(user)?;
         all.retain(|saved| saved.problems.iter().any(|it| it == problem));
         let target = |saved| {
             let terms = self.own_terms(user, &saved)?;
-            Ok(Target { saved, terms })
+            Ok(TargetAssignment { saved, terms })
         };
         all.into_iter().map(target).collect()
     }
@@ -61,10 +61,10 @@ impl Service {
         user: &User,
         problem: &str,
         time: Timestamp,
-    ) -> Result<Vec<Target>> {
+    ) -> Result<Vec<TargetAssignment>> {
         let mut open = self.holders(user, problem)?;
         open.retain(|it| it.saved.is_open_at(time));
-        let has_closed = |it: &Target| {
+        let has_closed = |it: &TargetAssignment| {
             it.closes(user)
                 .is_some_and(|closes| closes.as_second() < time.as_second())
         };
@@ -83,7 +83,7 @@ impl Service {
         problem: &str,
         purpose: &Purpose,
         time: Timestamp,
-    ) -> Result<Option<Target>> {
+    ) -> Result<Option<TargetAssignment>> {
         match purpose {
             Purpose::Practice => Ok(None),
             Purpose::Assignment(name) => {
@@ -129,7 +129,7 @@ impl Service {
         Ok(user.is_teacher() || holders.all(allows))
     }
 
-    pub(super) fn check_language(&self, target: &Target, language: &str) -> Result<()> {
+    pub(super) fn check_language(&self, target: &TargetAssignment, language: &str) -> Result<()> {
         let allowed = self.allowed_languages(&target.terms);
         match allowed
             .as_ref()
@@ -146,7 +146,7 @@ impl Service {
 
     /// By their usual names. `None` where the assignment does not narrow them.
     pub(super) fn allowed_languages(&self, terms: &grading::Assignment) -> Option<Vec<String>> {
-        let judge = self.resident.judge();
+        let judge = self.shared_judge.judge();
         let named = terms
             .languages
             .iter()

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Saved {
+pub struct AssignmentRow {
     pub name: String,
     pub title: String,
     pub file: String,
@@ -20,15 +20,15 @@ pub struct Saved {
     pub saved_by: Option<i64>,
 }
 
-impl Saved {
+impl AssignmentRow {
     pub fn is_open_at(&self, time: Timestamp) -> bool {
         self.opens.is_none_or(|opens| opens <= time)
     }
 
-    pub fn has_the_settings_of(&self, other: &Saved) -> bool {
+    pub fn has_the_settings_of(&self, other: &AssignmentRow) -> bool {
         let (version, saved_by) = (self.version, self.saved_by);
         *self
-            == Saved {
+            == AssignmentRow {
                 version,
                 saved_by,
                 ..other.clone()
@@ -37,11 +37,11 @@ impl Saved {
 }
 
 /// In the order in which they were first saved.
-pub fn list(db: &Connection) -> Result<Vec<Saved>> {
+pub fn list(db: &Connection) -> Result<Vec<AssignmentRow>> {
     let sql = "SELECT name, title, file, problems, opens, scoreboard, version, saved_by
                FROM assignments ORDER BY id";
     all(db, sql, [], |row| {
-        Ok(Saved {
+        Ok(AssignmentRow {
             name: row.get(0)?,
             title: row.get(1)?,
             file: row.get(2)?,
@@ -54,11 +54,11 @@ pub fn list(db: &Connection) -> Result<Vec<Saved>> {
     })
 }
 
-pub fn named(db: &Connection, name: &str) -> Result<Option<Saved>> {
+pub fn named(db: &Connection, name: &str) -> Result<Option<AssignmentRow>> {
     Ok(list(db)?.into_iter().find(|saved| saved.name == name))
 }
 
-pub fn save(db: &Connection, it: &Saved) -> Result<()> {
+pub fn save(db: &Connection, it: &AssignmentRow) -> Result<()> {
     let sql = "INSERT INTO assignments (name, title, file, problems, opens, scoreboard, version, saved_by)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (name) DO UPDATE
                SET (title, file, problems, opens, scoreboard, version, saved_by)

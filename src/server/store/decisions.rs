@@ -1,6 +1,6 @@
 //! A teacher's decisions about one student's work.
 
-use super::{Json, Time, all, change, submissions::Stored, to_json};
+use super::{Json, Time, all, change, submissions::SubmissionRow, to_json};
 use crate::server::error::Result;
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -22,7 +22,7 @@ pub fn submission_times(db: &Connection, assignment: &str) -> Result<HashMap<i64
 pub fn set_submission_time(
     db: &Connection,
     assignment: &str,
-    submission: &Stored,
+    submission: &SubmissionRow,
     time: Option<Timestamp>,
     author: i64,
 ) -> Result<()> {

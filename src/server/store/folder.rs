@@ -14,7 +14,7 @@ const DATABASE: &str = "gavel.db";
 /// Held by the server for as long as it runs.
 const SERVER_LOCK: &str = "server.lock";
 /// For another process that is writing, such as `gavel user add`.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opener {
@@ -76,7 +76,7 @@ fn claim(folder: &Path) -> Result<File> {
 
 pub(super) fn connect(file: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
     let db = Connection::open_with_flags(file, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    db.busy_timeout(PATIENCE)?;
+    db.busy_timeout(TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(64);
     Ok(db)
 }

@@ -27,7 +27,7 @@ pub struct Judging {
 
 /// A judging that has no result yet.
 #[derive(Clone, Debug)]
-pub struct Unfinished {
+pub struct PendingJudging {
     pub id: i64,
     pub submission: i64,
     pub rejudge: Option<i64>,
@@ -39,19 +39,19 @@ pub struct Unfinished {
 
 /// Who came to a result.
 #[derive(Clone, Debug)]
-pub struct Origin {
+pub struct JudgedBy {
     pub worker: String,
     pub toolchain: Option<String>,
     pub tries: u32,
 }
 
-impl Unfinished {
+impl PendingJudging {
     const QUERY: &str = "SELECT judgings.id, submission, rejudge, tries, user, problem, language
                          FROM judgings JOIN submissions ON submissions.id = submission
                          WHERE finished IS NULL";
 
-    fn of(row: &Row) -> rusqlite::Result<Unfinished> {
-        Ok(Unfinished {
+    fn of(row: &Row) -> rusqlite::Result<PendingJudging> {
+        Ok(PendingJudging {
             id: row.get(0)?,
             submission: row.get(1)?,
             rejudge: row.get(2)?,
@@ -63,20 +63,20 @@ impl Unfinished {
     }
 }
 
-pub fn add(db: &Connection, submission: i64, rejudge: Option<i64>) -> Result<Unfinished> {
+pub fn add(db: &Connection, submission: i64, rejudge: Option<i64>) -> Result<PendingJudging> {
     let sql = "INSERT INTO judgings (submission, rejudge, previous, queued)
                SELECT id, ?, latest, ? FROM submissions WHERE id = ?";
     let id = insert(db, sql, (rejudge, Time(Timestamp::now()), submission))?;
     let sql = "UPDATE submissions SET latest = ? WHERE id = ?";
     change(db, sql, (id, submission))?;
-    let mut added = db.prepare_cached(&format!("{} AND judgings.id = ?", Unfinished::QUERY))?;
-    Ok(added.query_row([id], Unfinished::of)?)
+    let mut added = db.prepare_cached(&format!("{} AND judgings.id = ?", PendingJudging::QUERY))?;
+    Ok(added.query_row([id], PendingJudging::of)?)
 }
 
 /// The oldest first.
-pub fn unfinished(db: &Connection) -> Result<Vec<Unfinished>> {
-    let sql = format!("{} ORDER BY judgings.id", Unfinished::QUERY);
-    all(db, &sql, [], Unfinished::of)
+pub fn unfinished(db: &Connection) -> Result<Vec<PendingJudging>> {
+    let sql = format!("{} ORDER BY judgings.id", PendingJudging::QUERY);
+    all(db, &sql, [], PendingJudging::of)
 }
 
 pub fn set_tries(db: &Connection, id: i64, tries: u32) -> Result<()> {
@@ -86,12 +86,12 @@ pub fn set_tries(db: &Connection, id: i64, tries: u32) -> Result<()> {
 
 /// Gives the submission's id, or `None` where the judging has a result already, which then stays.
 /// The result becomes the submission's own unless a newer judging has one.
-pub fn finish(db: &Connection, id: i64, origin: &Origin, record: &Record) -> Result<Option<i64>> {
+pub fn finish(db: &Connection, id: i64, origin: &JudgedBy, record: &Record) -> Result<Option<i64>> {
     let (verdict, score, max) = (record.verdict.code(), record.score, record.max_score);
     let sql = "UPDATE judgings SET finished = ?, worker = ?, toolchain = ?, tries = ?,
                                    verdict = ?, score = ?, max_score = ?
                WHERE id = ? AND finished IS NULL RETURNING submission";
-    let Origin {
+    let JudgedBy {
         worker,
         toolchain,
         tries,
@@ -157,7 +157,7 @@ mod tests {
         let mut db = Connection::open_in_memory().unwrap();
         schema::upgrade(&mut db).unwrap();
         let user = users::add(&db, &Default::default(), "").unwrap().unwrap();
-        let source = submissions::Source {
+        let source = submissions::SubmittedSource {
             language: "c".into(),
             file_name: "a.c".into(),
             bytes: Vec::new(),
@@ -165,7 +165,7 @@ mod tests {
         };
         let id = submissions::add(&db, user.id, "p", &source, Timestamp::now()).unwrap();
         let [older, newer] = [(); 2].map(|()| add(&db, id, None).unwrap().id);
-        let origin = Origin {
+        let origin = JudgedBy {
             worker: "w".into(),
             toolchain: None,
             tries: 1,

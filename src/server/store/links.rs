@@ -1,6 +1,6 @@
 //! Which assignment each submission counts for.
 
-use super::{Time, all, change, submissions::Stored};
+use super::{Time, all, change, submissions::SubmissionRow};
 use crate::server::error::Result;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params};
@@ -21,9 +21,9 @@ pub fn of_submission(db: &Connection, submission: i64) -> Result<Vec<(String, St
     all(db, sql, [submission], |row| row.try_into())
 }
 
-fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<Stored>> {
-    let sql = format!("SELECT {} FROM {rest} ORDER BY id", Stored::COLUMNS);
-    all(db, &sql, params, Stored::of)
+fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<SubmissionRow>> {
+    let sql = format!("SELECT {} FROM {rest} ORDER BY id", SubmissionRow::COLUMNS);
+    all(db, &sql, params, SubmissionRow::of)
 }
 
 /// The oldest first. Without `user`, everybody's.
@@ -32,7 +32,7 @@ pub fn submissions(
     assignment: &str,
     problem: &str,
     user: Option<i64>,
-) -> Result<Vec<Stored>> {
+) -> Result<Vec<SubmissionRow>> {
     let linked = format!(
         "JOIN assignment_submissions AS link ON submission = id
          WHERE assignment = {ASSIGNMENT} AND link.problem = ?2"
@@ -49,7 +49,11 @@ pub fn submissions(
 }
 
 /// Those that count for no assignment, though their authors did not call them practice.
-pub fn unassigned(db: &Connection, problem: &str, since: Option<Timestamp>) -> Result<Vec<Stored>> {
+pub fn unassigned(
+    db: &Connection,
+    problem: &str,
+    since: Option<Timestamp>,
+) -> Result<Vec<SubmissionRow>> {
     let rest = "submissions WHERE problem = ?1 AND NOT practice AND (?2 IS NULL OR submitted >= ?2)
                 AND NOT EXISTS (SELECT 1 FROM assignment_submissions WHERE submission = id)";
     select(db, rest, (problem, since.map(Time)))

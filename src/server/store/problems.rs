@@ -5,7 +5,7 @@ use crate::server::error::Result;
 use rusqlite::Connection;
 use std::collections::{BTreeMap, HashMap};
 
-pub struct Known {
+pub struct ProblemRow {
     pub is_hidden: bool,
     pub fingerprint: String,
     /// The newest judging that was queued before the problem last changed, or 0.
@@ -23,12 +23,12 @@ pub struct CopyNames {
 }
 
 /// By name.
-pub fn list(db: &Connection) -> Result<HashMap<String, Known>> {
+pub fn list(db: &Connection) -> Result<HashMap<String, ProblemRow>> {
     let sql =
         "SELECT name, hidden, fingerprint, changed_after, served_copy, verified_copy, failures
                FROM problems";
     let rows = all(db, sql, [], |row| {
-        let known = Known {
+        let known = ProblemRow {
             is_hidden: row.get(1)?,
             fingerprint: row.get(2)?,
             changed_after: row.get(3)?,

@@ -1,13 +1,13 @@
 //! Judgings that a teacher asked for together, each beside the one before it.
 
-use super::{Page, Paging, Time, all, first, insert, submissions::Outcome};
+use super::{Page, Paging, Time, all, first, insert, submissions::ScoreSummary};
 use crate::server::error::Result;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-const MOST_LISTED: u32 = 1000;
+const MAX_LISTED: u32 = 1000;
 const PAIRS: &str = "judgings AS new JOIN judgings AS old ON old.id = new.previous";
 const IS_CHANGED: &str = "(new.finished IS NOT NULL AND old.finished IS NOT NULL
     AND (new.verdict, new.score, new.max_score) IS NOT (old.verdict, old.score, old.max_score))";
@@ -30,9 +30,9 @@ pub struct Rejudged {
     pub submission: i64,
     pub user: String,
     pub problem: String,
-    pub before: Option<Outcome>,
+    pub before: Option<ScoreSummary>,
     /// Null while it waits.
-    pub after: Option<Outcome>,
+    pub after: Option<ScoreSummary>,
 }
 
 impl Rejudged {
@@ -90,13 +90,13 @@ pub fn changes(db: &Connection, id: i64) -> Result<Vec<Rejudged>> {
               JOIN users ON users.id = user
          WHERE new.rejudge = ? ORDER BY {IS_CHANGED} DESC, new.submission DESC LIMIT ?"
     );
-    all(db, &sql, (id, MOST_LISTED), |row| {
+    all(db, &sql, (id, MAX_LISTED), |row| {
         Ok(Rejudged {
             submission: row.get(0)?,
             user: row.get(1)?,
             problem: row.get(2)?,
-            before: Outcome::of(row, 3)?,
-            after: Outcome::of(row, 6)?,
+            before: ScoreSummary::of(row, 3)?,
+            after: ScoreSummary::of(row, 6)?,
         })
     })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
-pub struct Outcome {
+pub struct ScoreSummary {
     #[schema(value_type = String, example = "WA")]
     pub verdict: Verdict,
     /// Null for JE, which must never be read as zero.
@@ -16,13 +16,13 @@ pub struct Outcome {
     pub max_score: f64,
 }
 
-impl Outcome {
+impl ScoreSummary {
     /// From the columns `verdict, score, max_score`, the first of which is at `at`.
-    pub(super) fn of(row: &Row, at: usize) -> rusqlite::Result<Option<Outcome>> {
+    pub(super) fn of(row: &Row, at: usize) -> rusqlite::Result<Option<ScoreSummary>> {
         let Some(Named(verdict)) = row.get(at)? else {
             return Ok(None);
         };
-        Ok(Some(Outcome {
+        Ok(Some(ScoreSummary {
             verdict,
             score: row.get(at + 1)?,
             max_score: row.get(at + 2)?,
@@ -32,7 +32,7 @@ impl Outcome {
 
 /// One file, and the language to read it in.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct SubmittedSource {
     pub language: String,
     pub file_name: String,
     pub bytes: Vec<u8>,
@@ -56,7 +56,7 @@ impl Conditions {
 }
 
 #[derive(Clone, Debug)]
-pub struct Stored {
+pub struct SubmissionRow {
     pub id: i64,
     pub user: i64,
     pub problem: String,
@@ -65,29 +65,29 @@ pub struct Stored {
     /// Its newest judging.
     pub latest: i64,
     /// The newest of its judgings that has finished, which `outcome` is from.
-    pub standing: Option<i64>,
-    pub outcome: Option<Outcome>,
+    pub newest_finished: Option<i64>,
+    pub outcome: Option<ScoreSummary>,
 }
 
-impl Stored {
+impl SubmissionRow {
     pub(super) const COLUMNS: &str = "id, user, submissions.problem, language, submitted, latest, \
         standing, verdict, score, max_score";
 
-    pub(super) fn of(row: &Row) -> rusqlite::Result<Stored> {
-        Ok(Stored {
+    pub(super) fn of(row: &Row) -> rusqlite::Result<SubmissionRow> {
+        Ok(SubmissionRow {
             id: row.get(0)?,
             user: row.get(1)?,
             problem: row.get(2)?,
             language: row.get(3)?,
             submitted: row.get::<_, Time>(4)?.0,
             latest: row.get(5)?,
-            standing: row.get(6)?,
-            outcome: Outcome::of(row, 7)?,
+            newest_finished: row.get(6)?,
+            outcome: ScoreSummary::of(row, 7)?,
         })
     }
 
     pub fn is_done(&self) -> bool {
-        self.standing == Some(self.latest)
+        self.newest_finished == Some(self.latest)
     }
 }
 
@@ -106,7 +106,7 @@ pub fn add(
     db: &Connection,
     user: i64,
     problem: &str,
-    source: &Source,
+    source: &SubmittedSource,
     submitted: Timestamp,
 ) -> Result<i64> {
     let sql = "INSERT INTO submissions (user, problem, language, submitted) VALUES (?, ?, ?, ?)";
@@ -134,16 +134,19 @@ pub fn is_practice(db: &Connection, id: i64) -> Result<bool> {
     Ok(first(db, sql, [id], |row| row.get(0))? == Some(true))
 }
 
-pub fn get(db: &Connection, id: i64) -> Result<Option<Stored>> {
-    let sql = format!("SELECT {} FROM submissions WHERE id = ?", Stored::COLUMNS);
-    first(db, &sql, [id], Stored::of)
+pub fn get(db: &Connection, id: i64) -> Result<Option<SubmissionRow>> {
+    let sql = format!(
+        "SELECT {} FROM submissions WHERE id = ?",
+        SubmissionRow::COLUMNS
+    );
+    first(db, &sql, [id], SubmissionRow::of)
 }
 
-pub fn source(db: &Connection, id: i64) -> Result<Source> {
+pub fn source(db: &Connection, id: i64) -> Result<SubmittedSource> {
     let sql = "SELECT language, path, bytes, repairs, encoding
                FROM submissions JOIN files ON submission = id WHERE id = ?";
     Ok(db.prepare_cached(sql)?.query_row([id], |row| {
-        Ok(Source {
+        Ok(SubmittedSource {
             language: row.get(0)?,
             file_name: row.get(1)?,
             bytes: row.get(2)?,
@@ -156,25 +159,25 @@ pub fn source(db: &Connection, id: i64) -> Result<Source> {
 }
 
 /// The account's name and the full name.
-pub fn author(db: &Connection, submission: &Stored) -> Result<(String, String)> {
+pub fn author(db: &Connection, submission: &SubmissionRow) -> Result<(String, String)> {
     let mut names = db.prepare_cached("SELECT name, full_name FROM users WHERE id = ?")?;
     Ok(names.query_row([submission.user], |row| row.try_into())?)
 }
 
-pub fn page(db: &Connection, filter: &Filter, paging: Paging) -> Result<Page<Stored>> {
+pub fn page(db: &Connection, filter: &Filter, paging: Paging) -> Result<Page<SubmissionRow>> {
     let rows = newest(db, filter, paging.below(), paging.rows().into())?;
     Ok(paging.page(rows, |row| row.id))
 }
 
 /// The newest first.
-pub fn matching(db: &Connection, filter: &Filter) -> Result<Vec<Stored>> {
+pub fn matching(db: &Connection, filter: &Filter) -> Result<Vec<SubmissionRow>> {
     newest(db, filter, i64::MAX, i64::MAX)
 }
 
-fn newest(db: &Connection, filter: &Filter, below: i64, most: i64) -> Result<Vec<Stored>> {
+fn newest(db: &Connection, filter: &Filter, below: i64, most: i64) -> Result<Vec<SubmissionRow>> {
     let (sql, values) = query(filter);
     let values = values.into_iter().chain([below.into(), most.into()]);
-    all(db, &sql, params_from_iter(values), Stored::of)
+    all(db, &sql, params_from_iter(values), SubmissionRow::of)
 }
 
 fn query(filter: &Filter) -> (String, Vec<Value>) {
@@ -189,7 +192,10 @@ fn query(filter: &Filter) -> (String, Vec<Value>) {
         Some(_) => "INDEXED BY submissions_by_user",
         None => "",
     };
-    let mut sql = format!("SELECT {} FROM submissions {index} WHERE", Stored::COLUMNS);
+    let mut sql = format!(
+        "SELECT {} FROM submissions {index} WHERE",
+        SubmissionRow::COLUMNS
+    );
     let mut values = Vec::new();
     for (condition, value) in conditions {
         if let Some(value) = value {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 use utoipa::ToSchema;
 
-const MOST_SESSIONS: u32 = 20;
+const MAX_SESSIONS: u32 = 20;
 const COLUMNS: &str = "id, name, full_name, email, role, disabled, language";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -198,7 +198,7 @@ pub fn add_session(db: &Connection, user: i64, hash: [u8; 32], expires: Timestam
     change(db, sql, (hash, user, Time(expires)))?;
     let sql = "DELETE FROM sessions WHERE id IN
                (SELECT id FROM sessions WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
-    change(db, sql, (user, MOST_SESSIONS)).map(drop)
+    change(db, sql, (user, MAX_SESSIONS)).map(drop)
 }
 
 pub fn end_session(db: &Connection, hash: [u8; 32]) -> Result<()> {

@@ -9,17 +9,17 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-const LARGEST_BATCH: usize = 256;
+const MAX_BATCH_SIZE: usize = 256;
 
-type Work = Box<dyn FnOnce(&Connection) -> Result<()> + Send>;
+type WriteFn = Box<dyn FnOnce(&Connection) -> Result<()> + Send>;
 
-struct Change {
-    work: Work,
+struct QueuedWrite {
+    work: WriteFn,
     committed: Sender<Result<()>>,
 }
 
 pub struct Writer {
-    changes: Option<Sender<Change>>,
+    changes: Option<Sender<QueuedWrite>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -40,7 +40,7 @@ impl Writer {
         let ((give, value), (committed, outcome)) = (mpsc::channel(), mpsc::channel());
         let work = Box::new(move |db: &Connection| give.send(work(db)?).map_err(Error::internal));
         if let Some(changes) = &self.changes {
-            let sent = changes.send(Change { work, committed });
+            let sent = changes.send(QueuedWrite { work, committed });
             sent.map_err(Error::internal)?;
         }
         outcome.recv().map_err(Error::internal)??;
@@ -56,10 +56,10 @@ impl Drop for Writer {
     }
 }
 
-fn serve(mut db: Connection, arrivals: Receiver<Change>) {
+fn serve(mut db: Connection, arrivals: Receiver<QueuedWrite>) {
     while let Ok(first) = arrivals.recv() {
         let batch = [first].into_iter().chain(arrivals.try_iter());
-        let batch = batch.take(LARGEST_BATCH).map(|it| (it.work, it.committed));
+        let batch = batch.take(MAX_BATCH_SIZE).map(|it| (it.work, it.committed));
         let (works, waiters): (Vec<_>, Vec<_>) = batch.unzip();
         let outcomes = commit(&mut db, works).unwrap_or_else(|all| vec![Err(all); waiters.len()]);
         for (waiter, outcome) in waiters.into_iter().zip(outcomes) {
@@ -68,7 +68,7 @@ fn serve(mut db: Connection, arrivals: Receiver<Change>) {
     }
 }
 
-fn commit(db: &mut Connection, works: Vec<Work>) -> Result<Vec<Result<()>>> {
+fn commit(db: &mut Connection, works: Vec<WriteFn>) -> Result<Vec<Result<()>>> {
     let mut batch = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut outcomes = Vec::new();
     for work in works {
@@ -93,7 +93,7 @@ fn commit(db: &mut Connection, works: Vec<Work>) -> Result<Vec<Result<()>>> {
 mod tests {
     use super::*;
 
-    fn insert(value: &'static str, then: Result<()>) -> Work {
+    fn insert(value: &'static str, then: Result<()>) -> WriteFn {
         Box::new(move |db| {
             db.execute(&format!("INSERT INTO t VALUES ({value})"), [])?;
             then

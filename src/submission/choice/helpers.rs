@@ -1,6 +1,6 @@
 //! Collects what a leading file needs: other source, data files, and the build files beside it.
 
-use super::{Chooser, Module, Role};
+use super::{Chooser, FileRole, Module};
 use crate::{
     language::syntax::Syntax,
     submission::{data::FileUse, is_header},
@@ -21,7 +21,7 @@ impl Chooser<'_> {
             let file = self.files[at];
             // With source or a program among them, the files would be two solutions.
             let is_data = !self.is_source[at]
-                && self.roles[at] != Role::Executable
+                && self.roles[at] != FileRole::Executable
                 && usage.may_open(&file.path, &file.bytes);
             let is_build_file = self.build_files_for(leader).any(|it| it.0 == at);
             let is_rival = rivals.contains(&at) && is_header(&file.path);
@@ -86,7 +86,7 @@ impl Chooser<'_> {
     fn fills_a_gap(&self, file: usize, taken: &[usize]) -> bool {
         let is_program = matches!(
             self.roles[file],
-            Role::Program | Role::Script | Role::Caller
+            FileRole::Program | FileRole::Script | FileRole::Caller
         );
         let Some(theirs) = self.modules[file].as_ref().filter(|_| is_program) else {
             return false;

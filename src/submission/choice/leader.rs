@@ -1,6 +1,6 @@
 //! Finds the leading file: the one with the problem's function, or where the program starts.
 
-use super::{Chooser, Role};
+use super::{Chooser, FileRole};
 use crate::junk;
 use heck::ToSnakeCase;
 use std::collections::HashSet;
@@ -10,22 +10,22 @@ const TESTS: [&str; 4] = ["test", "tests", "tester", "spec"];
 /// The rank of a script, which may leave the reading to a file that it imports.
 const SCRIPT: u8 = 3;
 /// Among more candidates than this, copies are not worth looking for.
-const MOST_COMPARED: usize = 16;
+const MAX_COMPARED: usize = 16;
 
 impl Chooser<'_> {
     /// The lower, the more surely it is the solution. `None` if it cannot be.
     pub(super) fn rank(&self, file: usize, has_function: bool) -> Option<u8> {
         Some(match self.roles[file] {
-            Role::Other(_) => return None,
-            Role::Executable => return self.allows_binaries.then_some(6),
+            FileRole::Other(_) => return None,
+            FileRole::Executable => return self.allows_binaries.then_some(6),
             _ if PLAIN_TEXT.contains(&&*self.extension(file)) => 5,
-            Role::Function => 0,
+            FileRole::Function => 0,
             _ if self.is_test(file) => 5,
-            Role::Caller if has_function => 1,
-            Role::Program | Role::Caller => 0,
-            Role::Starter => 2,
-            Role::Script => SCRIPT,
-            Role::Part => 4,
+            FileRole::Caller if has_function => 1,
+            FileRole::Program | FileRole::Caller => 0,
+            FileRole::Starter => 2,
+            FileRole::Script => SCRIPT,
+            FileRole::Part => 4,
         })
     }
 
@@ -39,15 +39,16 @@ impl Chooser<'_> {
     pub(super) fn leaders(&self, pool: &[usize], available: &[usize]) -> Vec<usize> {
         let pool = self.without_build_output(pool);
         let role = |at: usize| &self.roles[at];
-        let has_function = pool.iter().any(|at| *role(*at) == Role::Function);
+        let has_function = pool.iter().any(|at| *role(*at) == FileRole::Function);
         let ranks = Vec::from_iter((0..self.files.len()).map(|at| self.rank(at, has_function)));
         let rank = |at: &usize| ranks[*at];
         // What imports the function is its test, but what imports anything else leads it.
         let is_led = |at: &usize| {
             let leads = |other: &usize| {
-                let may_lead = *role(*at) != Role::Function || *role(*other) == Role::Function;
+                let may_lead =
+                    *role(*at) != FileRole::Function || *role(*other) == FileRole::Function;
                 let can_start = rank(other) <= rank(at)
-                    || rank(other) == Some(SCRIPT) && *role(*at) == Role::Program;
+                    || rank(other) == Some(SCRIPT) && *role(*at) == FileRole::Program;
                 let modules = self.modules[*other]
                     .as_ref()
                     .zip(self.modules[*at].as_ref());
@@ -57,7 +58,7 @@ impl Chooser<'_> {
                     && can_start
                     && modules.is_some_and(|(user, own)| {
                         user.imports(own, *at)
-                            || *role(*at) == Role::Part && user.may_need(own, &Role::Part)
+                            || *role(*at) == FileRole::Part && user.may_need(own, &FileRole::Part)
                     })
             };
             pool.iter().any(leads)
@@ -81,7 +82,7 @@ impl Chooser<'_> {
         let (mut seen, mut compared) = (HashSet::new(), 0);
         free.retain(|at| {
             compared += 1;
-            compared > MOST_COMPARED || {
+            compared > MAX_COMPARED || {
                 let files = self.with_helpers(*at, available).into_iter();
                 let files = files.map(|at| (self.extension(at), &self.files[at].bytes));
                 let mut files: Vec<_> = files.collect();

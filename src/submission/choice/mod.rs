@@ -6,10 +6,10 @@ mod leader;
 mod module;
 mod role;
 
-pub use role::Role;
+pub use role::FileRole;
 
 use super::{
-    Context,
+    ReadContext,
     build_files::{NamedFiles, is_build_file},
     extension,
     includes::Paths,
@@ -17,13 +17,13 @@ use super::{
 };
 use crate::{
     junk,
-    model::{Saved, SavedFile},
+    model::{FileSet, SavedFile},
 };
 use module::Module;
 use std::path::{Path, PathBuf};
 
 /// A message names no more files than this.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 /// Files are known by their place in the list.
 pub enum Choice {
@@ -39,7 +39,7 @@ pub struct Chooser<'a> {
     /// The author's own, and then those that the problem gives.
     files: Vec<&'a SavedFile>,
     own_count: usize,
-    roles: Vec<Role>,
+    roles: Vec<FileRole>,
     modules: Vec<Option<Module>>,
     /// Whether each has a language's extension, even if it cannot be read.
     is_source: Vec<bool>,
@@ -53,7 +53,7 @@ impl<'a> Chooser<'a> {
     pub fn new(
         mut files: Vec<&'a SavedFile>,
         given: &[&'a SavedFile],
-        context: Context,
+        context: ReadContext,
         allows_binaries: bool,
     ) -> Chooser<'a> {
         let own_count = files.len();
@@ -63,11 +63,11 @@ impl<'a> Chooser<'a> {
             let own = language_of(&file.path, context.languages);
             match (context.language, own) {
                 (Some(wanted), Some(own)) if own.name != wanted.name && !is_header(&file.path) => {
-                    Role::Other(format!("it is not a {} file", wanted.title))
+                    FileRole::Other(format!("it is not a {} file", wanted.title))
                 }
-                _ => Role::of(
+                _ => FileRole::of(
                     file,
-                    Context {
+                    ReadContext {
                         language: None,
                         ..context
                     },
@@ -125,7 +125,7 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    pub fn role(&self, file: usize) -> &Role {
+    pub fn role(&self, file: usize) -> &FileRole {
         &self.roles[file]
     }
 
@@ -140,7 +140,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// As one submission, and the folder around all of it, which is cut from its paths.
-    pub fn saved(&self, chosen: &[usize]) -> (Saved, PathBuf) {
+    pub fn saved(&self, chosen: &[usize]) -> (FileSet, PathBuf) {
         let leader = self.path(chosen[0]);
         let holds_all = |folder: &&Path| chosen.iter().all(|at| self.path(*at).starts_with(folder));
         let root = leader.ancestors().skip(1).find(holds_all);
@@ -154,10 +154,10 @@ impl<'a> Chooser<'a> {
         let file = |at: &usize| SavedFile {
             path: self.path(*at).iter().skip(root.iter().count()).collect(),
             bytes: self.files[*at].bytes.clone(),
-            executable: self.roles[*at] == Role::Executable,
+            executable: self.roles[*at] == FileRole::Executable,
         };
         let name = leader.file_name().unwrap_or_default().to_string_lossy();
-        let saved = Saved {
+        let saved = FileSet {
             name: name.into_owned(),
             files: chosen.iter().map(file).collect(),
         };
@@ -175,10 +175,10 @@ impl<'a> Chooser<'a> {
 
 /// The solution among the files of `folder`, as [`Chooser::saved`] gives it.
 pub fn solution_in(
-    folder: Saved,
+    folder: FileSet,
     given: &[&SavedFile],
-    context: Context,
-) -> Result<(Saved, PathBuf), String> {
+    context: ReadContext,
+) -> Result<(FileSet, PathBuf), String> {
     if folder.files.len() <= 1 {
         return Ok((folder, PathBuf::new()));
     }
@@ -204,10 +204,10 @@ pub fn solution_in(
         }
         Choice::Nothing => {
             let reason = |at: &usize| match chooser.role(*at) {
-                Role::Other(why) => format!(". {}: {why}", name(at)),
+                FileRole::Other(why) => format!(". {}: {why}", name(at)),
                 _ => String::new(),
             };
-            let reasons: String = all.iter().take(MOST_NAMED).map(reason).collect();
+            let reasons: String = all.iter().take(MAX_NAMED).map(reason).collect();
             Err(format!("the folder holds no file to judge{reasons}"))
         }
     }

@@ -1,11 +1,11 @@
 //! What a source file defines and uses, for asking which others it needs.
 
-use super::Role;
+use super::FileRole;
 use crate::{
     junk,
     language::{
         Languages,
-        syntax::{Item, Kind, Syntax},
+        syntax::{Item, ItemKind, Syntax},
     },
     model::SavedFile,
     submission::{
@@ -98,8 +98,11 @@ impl Module {
         };
         for chain in text.outline.walk() {
             if let Some((item, around)) = chain.split_last()
-                && around.iter().all(|outer| outer.kind == Kind::Scope)
-                && !matches!(item.kind, Kind::Import(_) | Kind::Package | Kind::Scope)
+                && around.iter().all(|outer| outer.kind == ItemKind::Scope)
+                && !matches!(
+                    item.kind,
+                    ItemKind::Import(_) | ItemKind::Package | ItemKind::Scope
+                )
             {
                 module.add(item);
             }
@@ -112,8 +115,9 @@ impl Module {
         let head = code.split(['=', '{']).next().unwrap_or_default();
         let has = |keyword: &str| is_c && words(head).any(|word| word == keyword);
         let is_declaration =
-            is_c && item.kind == Kind::Variable && (has("extern") || head.contains('('));
-        let is_private = has("static") || item.name() == "main" || is_c && item.kind == Kind::Type;
+            is_c && item.kind == ItemKind::Variable && (has("extern") || head.contains('('));
+        let is_private =
+            has("static") || item.name() == "main" || is_c && item.kind == ItemKind::Type;
         let names = item.names.iter().cloned();
         if is_declaration {
             self.declared.extend(names);
@@ -154,9 +158,9 @@ impl Module {
     }
 
     /// It goes by names, and so says yes more often than it must. `role` is the other's.
-    pub fn may_need(&self, other: &Module, role: &Role) -> bool {
+    pub fn may_need(&self, other: &Module, role: &FileRole) -> bool {
         let (own, theirs) = (&self.text, &other.text);
-        let is_passive = matches!(role, Role::Part | Role::Script);
+        let is_passive = matches!(role, FileRole::Part | FileRole::Script);
         match own.syntax {
             _ if !self.is_akin_to(other) => false,
             None => self.is_built_whole,
@@ -165,12 +169,12 @@ impl Module {
                 let is_main_disabled =
                     !mains.is_empty() && mains.iter().all(|it| it[0].is_disabled);
                 let implements = own.is_header() && own.stem().eq_ignore_ascii_case(theirs.stem());
-                (*role == Role::Part || is_main_disabled)
+                (*role == FileRole::Part || is_main_disabled)
                     && !theirs.is_header()
                     && (implements || self.uses_a_name_of(other) || other.adds_to_a_type_of(self))
             }
             Some(Syntax::Go) => {
-                *role == Role::Part
+                *role == FileRole::Part
                     && (self.uses_a_name_of(other)
                         || other.adds_to_a_type_of(self)
                         || other.defined.contains("init"))
@@ -178,7 +182,7 @@ impl Module {
             Some(Syntax::Java) => is_passive && (self.loads_by_name || self.uses_a_name_of(other)),
             Some(_) => {
                 self.imported.contains(&other.name().to_lowercase())
-                    && !matches!(role, Role::Function | Role::Starter)
+                    && !matches!(role, FileRole::Function | FileRole::Starter)
                     || is_passive && self.loads_by_name
             }
         }
@@ -211,7 +215,7 @@ impl Module {
                         .any(is_its_type)
                 };
                 owner.is_some_and(is_its_type)
-                    || item.kind == Kind::Fixture
+                    || item.kind == ItemKind::Fixture
                         && (head.contains("::") && is_member()
                             || head.contains("operator") && words(head).any(is_its_type))
             })

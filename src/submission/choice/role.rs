@@ -3,15 +3,15 @@
 use crate::{
     junk,
     language::driver,
-    model::{Saved, SavedFile},
+    model::{FileSet, SavedFile},
     submission::{
-        Context, Refusal, Submission, build_files,
-        entry::{self, Entry},
+        ReadContext, ReadError, Submission, build_files,
+        entry::{self, EntryPoint},
     },
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     /// It defines the problem's function.
     Function,
     /// It reads the input.
@@ -29,32 +29,34 @@ pub enum Role {
     Other(String),
 }
 
-impl Role {
-    pub fn of(file: &SavedFile, context: Context) -> Role {
+impl FileRole {
+    pub fn of(file: &SavedFile, context: ReadContext) -> FileRole {
         if let Some(what) = junk::by_contents(&file.bytes) {
-            return Role::Other(format!("this is {what}. Hand in the source file"));
+            return FileRole::Other(format!("this is {what}. Hand in the source file"));
         } else if build_files::is_build_file(&file.path) {
-            return Role::Other("it is a build file, which gavel does not run".to_owned());
+            return FileRole::Other("it is a build file, which gavel does not run".to_owned());
         }
-        let saved = Saved {
+        let saved = FileSet {
             name: String::new(),
             files: vec![file.clone()],
         };
         let source = match Submission::new(&saved, context) {
             Ok(Submission::Source(source)) => source,
-            Ok(Submission::Executable(_)) => return Role::Executable,
-            Err(Refusal::NoSolution { language, .. }) if language.is_some() => return Role::Part,
-            Err(Refusal::NoSolution { message, .. } | Refusal::Unreadable(message)) => {
-                return Role::Other(message);
+            Ok(Submission::Executable(_)) => return FileRole::Executable,
+            Err(ReadError::NoSolution { language, .. }) if language.is_some() => {
+                return FileRole::Part;
+            }
+            Err(ReadError::NoSolution { message, .. } | ReadError::Unreadable(message)) => {
+                return FileRole::Other(message);
             }
         };
         let (Some(syntax), outline) = (source.language.syntax, &source.texts[0].outline) else {
-            return Role::Program;
+            return FileRole::Program;
         };
         if let Some(signature) = &source.signature {
-            return match Entry::find(outline, syntax, signature) {
-                Some(entry) if entry.function.is_empty => Role::Starter,
-                _ => Role::Function,
+            return match EntryPoint::find(outline, syntax, signature) {
+                Some(entry) if entry.function.is_empty => FileRole::Starter,
+                _ => FileRole::Function,
             };
         }
         let function = context
@@ -64,10 +66,12 @@ impl Role {
             entry::can_run_alone(outline, syntax),
             entry::reads_input(outline),
         ) {
-            (true, true) if function.is_some_and(|name| outline.mentions(&name)) => Role::Caller,
-            (true, true) => Role::Program,
-            (true, false) => Role::Script,
-            (false, _) => Role::Part,
+            (true, true) if function.is_some_and(|name| outline.mentions(&name)) => {
+                FileRole::Caller
+            }
+            (true, true) => FileRole::Program,
+            (true, false) => FileRole::Script,
+            (false, _) => FileRole::Part,
         }
     }
 }

@@ -1,8 +1,8 @@
-use super::{Listing, Search, Worth};
+use super::{BlockRank, CodeBlock, Search};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 /// Each fenced block, in the language of its label or else in every language it could be in.
-pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
+pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<CodeBlock<'a>> {
     let mut listings = Vec::new();
     let mut events = Parser::new(text).into_offset_iter();
     while let Some((event, range)) = events.next() {
@@ -22,7 +22,7 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
         let labelled = search.context.languages.named(label);
         let listing = |language| {
             let lines_above = text[..range.start].matches('\n').count() + 1;
-            Listing {
+            CodeBlock {
                 code: code.clone(),
                 lines_above,
                 language,
@@ -31,7 +31,7 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
         };
         let unlabelled = search.languages().into_iter().map(listing);
         let by_grammar: Vec<_> = unlabelled
-            .filter(|listing| search.worth(listing) == Worth::Complete)
+            .filter(|listing| search.worth(listing) == BlockRank::Complete)
             .collect();
         match labelled {
             Some(language)
@@ -40,7 +40,8 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
                     .is_some_and(|named| named.name != language.name) => {}
             // People label C++ as C, and sometimes anything as anything.
             Some(language)
-                if by_grammar.is_empty() || search.worth(&listing(language)) == Worth::Complete =>
+                if by_grammar.is_empty()
+                    || search.worth(&listing(language)) == BlockRank::Complete =>
             {
                 listings.push(listing(language));
             }

@@ -5,23 +5,23 @@ mod notebook;
 mod prose;
 
 use super::{
-    Context, Refusal, Source,
-    entry::{self, Entry},
+    ReadContext, ReadError, Source,
+    entry::{self, EntryPoint},
     text::Text,
 };
 use crate::{
     language::{
         Language,
-        syntax::{Item, Kind, Outline, Syntax},
+        syntax::{Item, ItemKind, Outline, Syntax},
     },
     model::SavedFile,
 };
 use std::sync::Arc;
 
-const LARGEST_PROSE: usize = 1 << 20;
+const MAX_PROSE_SIZE: usize = 1 << 20;
 
 /// A stretch of code in a document.
-struct Listing<'a> {
+struct CodeBlock<'a> {
     code: String,
     /// How many lines of the document come before it.
     lines_above: usize,
@@ -34,8 +34,8 @@ struct Listing<'a> {
 pub fn solution_in(
     file: &SavedFile,
     extension: &str,
-    context: Context,
-) -> Result<Option<Source>, Refusal> {
+    context: ReadContext,
+) -> Result<Option<Source>, ReadError> {
     let text = encoding_rs::UTF_8
         .decode(&file.bytes)
         .0
@@ -54,7 +54,7 @@ pub fn solution_in(
 
     let listings = match named {
         _ if extension == "ipynb" => notebook::listings(&text, &search)?,
-        _ if text.len() > LARGEST_PROSE && (named.is_some() || !is_plain) => return Ok(None),
+        _ if text.len() > MAX_PROSE_SIZE && (named.is_some() || !is_plain) => return Ok(None),
         // Source that was pasted together with its fences.
         Some(language)
             if !is_plain
@@ -65,8 +65,8 @@ pub fn solution_in(
         }
         Some(language) if !is_plain || language.syntax.is_none() => return Ok(None),
         None if !is_plain => return Ok(None),
-        _ if text.len() > LARGEST_PROSE => {
-            return Err(Refusal::Unreadable(
+        _ if text.len() > MAX_PROSE_SIZE => {
+            return Err(ReadError::Unreadable(
                 "the limit for a text with code in it is 1 MiB".to_owned(),
             ));
         }
@@ -74,7 +74,7 @@ pub fn solution_in(
             let mut listings = markdown::listings(&text, &search);
             if !listings
                 .iter()
-                .any(|listing| search.worth(listing) >= Worth::Broken)
+                .any(|listing| search.worth(listing) >= BlockRank::Broken)
             {
                 listings = prose::listings(&text, &search);
             }
@@ -90,12 +90,12 @@ pub fn solution_in(
 }
 
 struct Search<'a> {
-    context: Context<'a>,
+    context: ReadContext<'a>,
     named: Option<&'a Arc<Language>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
+enum BlockRank {
     Nothing,
     /// It names the function, and has a syntax error or nothing in it.
     Broken,
@@ -116,31 +116,31 @@ impl<'a> Search<'a> {
             .map_or_else(|| all.filter(is_original).collect(), |named| vec![named])
     }
 
-    fn worth(&self, listing: &Listing) -> Worth {
+    fn worth(&self, listing: &CodeBlock) -> BlockRank {
         let Some(syntax) = listing.language.syntax else {
-            return Worth::Broken;
+            return BlockRank::Broken;
         };
         let outline = syntax.outline(textwrap::dedent(&listing.code).as_bytes());
         let entry = self
             .context
             .signature
-            .and_then(|signature| Entry::find(&outline, syntax, signature));
+            .and_then(|signature| EntryPoint::find(&outline, syntax, signature));
         let is_program = entry::can_run_alone(&outline, syntax) && entry::reads_input(&outline);
         match entry {
             Some(entry)
                 if entry.fits && !entry.function.is_empty && !is_sketch(&outline, syntax) =>
             {
-                Worth::Complete
+                BlockRank::Complete
             }
-            _ if is_program && !outline.has_errors => Worth::Complete,
-            Some(_) => Worth::Broken,
-            None if is_program => Worth::Broken,
-            None => Worth::Nothing,
+            _ if is_program && !outline.has_errors => BlockRank::Complete,
+            Some(_) => BlockRank::Broken,
+            None if is_program => BlockRank::Broken,
+            None => BlockRank::Nothing,
         }
     }
 
-    fn choose(&self, listings: Vec<Listing<'a>>) -> Result<Option<Listing<'a>>, Refusal> {
-        let rank = |listing: &Listing| {
+    fn choose(&self, listings: Vec<CodeBlock<'a>>) -> Result<Option<CodeBlock<'a>>, ReadError> {
+        let rank = |listing: &CodeBlock| {
             (
                 self.worth(listing),
                 listing.lines_above + listing.code.trim_end().lines().count(),
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
             .map(|listing| (rank(&listing), listing))
             .collect();
         let best = ranked.iter().map(|(rank, _)| *rank).max();
-        ranked.retain(|(rank, _)| Some(*rank) == best && rank.0 > Worth::Nothing);
+        ranked.retain(|(rank, _)| Some(*rank) == best && rank.0 > BlockRank::Nothing);
         // What parses as C or JavaScript also parses as C++ or TypeScript.
         for (plain, extended) in [
             (Syntax::C, Syntax::Cpp),
@@ -166,14 +166,14 @@ impl<'a> Search<'a> {
         }
         if let [(_, one), (_, other), ..] = &ranked[..] {
             let (one, other) = (&one.language.title, &other.language.title);
-            return Err(Refusal::Unreadable(format!(
+            return Err(ReadError::Unreadable(format!(
                 "the code could be {one} or {other}; say which with --lang"
             )));
         }
         Ok(ranked.pop().map(|(_, listing)| listing))
     }
 
-    fn nothing_found(&self, text: &str) -> Refusal {
+    fn nothing_found(&self, text: &str) -> ReadError {
         let wanted = match self.context.signature {
             Some(signature) => format!(
                 "the function {} or a program that reads the input",
@@ -182,11 +182,11 @@ impl<'a> Search<'a> {
             None => "a program that reads the input".to_owned(),
         };
         match text.trim() {
-            "" => Refusal::NoSolution {
+            "" => ReadError::NoSolution {
                 language: None,
                 message: "The file is empty: it holds no code.".to_owned(),
             },
-            _ => Refusal::Unreadable(format!(
+            _ => ReadError::Unreadable(format!(
                 "found no complete solution in it: {wanted}. If it is source code, give its language with --lang"
             )),
         }
@@ -194,12 +194,12 @@ impl<'a> Search<'a> {
 }
 
 fn is_sketch(outline: &Outline, syntax: Syntax) -> bool {
-    let is_loose = |item: &Item| item.kind == Kind::Statement;
+    let is_loose = |item: &Item| item.kind == ItemKind::Statement;
     outline.has_errors || !syntax.is_script() && outline.items.iter().any(is_loose)
 }
 
-impl Listing<'_> {
-    fn into_source(self, file: &SavedFile, context: Context) -> Result<Source, Refusal> {
+impl CodeBlock<'_> {
+    fn into_source(self, file: &SavedFile, context: ReadContext) -> Result<Source, ReadError> {
         // A document may indent its code, which is no fault of the code.
         let code = match self.language.syntax {
             Some(Syntax::Python) => textwrap::dedent(&self.code),

@@ -1,4 +1,4 @@
-use super::{Listing, Refusal, Search, Worth};
+use super::{BlockRank, CodeBlock, ReadError, Search};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -22,20 +22,21 @@ enum Lines {
 }
 
 /// The code cells that parse, as one file; its tests and earlier attempts then go as in any file.
-pub fn listings<'a>(text: &str, search: &Search<'a>) -> Result<Vec<Listing<'a>>, Refusal> {
-    let notebook: Notebook = serde_json::from_str(text)
-        .map_err(|error| Refusal::Unreadable(format!("this is not a Jupyter notebook: {error}")))?;
+pub fn listings<'a>(text: &str, search: &Search<'a>) -> Result<Vec<CodeBlock<'a>>, ReadError> {
+    let notebook: Notebook = serde_json::from_str(text).map_err(|error| {
+        ReadError::Unreadable(format!("this is not a Jupyter notebook: {error}"))
+    })?;
     let kernel = notebook
         .metadata
         .pointer("/language_info/name")
         .and_then(|name| name.as_str());
     let kernel = kernel.unwrap_or("python");
     let Some(language) = search.named.or(search.context.languages.named(kernel)) else {
-        return Err(Refusal::Unreadable(format!(
+        return Err(ReadError::Unreadable(format!(
             "the notebook is in {kernel}, which is not a known language"
         )));
     };
-    let listing = |code: String| Listing {
+    let listing = |code: String| CodeBlock {
         code,
         lines_above: 0,
         language,
@@ -53,7 +54,7 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Result<Vec<Listing<'a>>,
     };
     let whole = listing(cells.iter().filter(parses).cloned().collect());
     Ok(match search.worth(&whole) {
-        Worth::Nothing => cells.into_iter().map(listing).collect(),
+        BlockRank::Nothing => cells.into_iter().map(listing).collect(),
         _ => vec![whole],
     })
 }

@@ -1,12 +1,12 @@
 //! Finds code in plain text, where nothing marks it: as runs of definitions that a grammar accepts.
 
-use super::{Listing, Search};
-use crate::language::syntax::{Kind, Syntax};
+use super::{CodeBlock, Search};
+use crate::language::syntax::{ItemKind, Syntax};
 
 /// No definition is looked for past this many lines, which bounds the search.
-const LONGEST_DEFINITION: usize = 2000;
+const MAX_DEFINITION_LENGTH: usize = 2000;
 
-pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
+pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<CodeBlock<'a>> {
     let lines: Vec<_> = text.lines().collect();
     let mut listings = Vec::new();
     for language in search.languages() {
@@ -15,7 +15,7 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
         };
         if !syntax.outline(text.as_bytes()).has_errors {
             let (code, lines_above, place) = (text.to_owned(), 0, None);
-            listings.push(Listing {
+            listings.push(CodeBlock {
                 code,
                 lines_above,
                 language,
@@ -36,7 +36,7 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
                         .count();
             }
             if end > start {
-                listings.push(Listing {
+                listings.push(CodeBlock {
                     code: lines[start..end].join("\n") + "\n",
                     lines_above: start,
                     language,
@@ -47,12 +47,12 @@ pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<Listing<'a>> {
         }
     }
     // A method of a class that does not parse is a fragment, unless there is nothing else.
-    let is_indented = |listing: &Listing| {
+    let is_indented = |listing: &CodeBlock| {
         listing.code.starts_with([' ', '\t']) && !listing.code.contains("class ")
     };
     if listings
         .iter()
-        .any(|listing| !is_indented(listing) && search.worth(listing) == super::Worth::Complete)
+        .any(|listing| !is_indented(listing) && search.worth(listing) == super::BlockRank::Complete)
     {
         listings.retain(|listing| !is_indented(listing));
     }
@@ -65,7 +65,7 @@ fn definition_length(lines: &[&str], syntax: Syntax) -> Option<usize> {
     if !first.starts_with(|c: char| c.is_ascii_alphabetic() || "_#@/".contains(c)) {
         return None;
     }
-    let lines = &lines[..lines.len().min(LONGEST_DEFINITION)];
+    let lines = &lines[..lines.len().min(MAX_DEFINITION_LENGTH)];
     let length = match syntax {
         Syntax::Python => indented_length(lines),
         _ if first.starts_with("/*") => lines.iter().position(|line| line.contains("*/"))? + 1,
@@ -74,8 +74,9 @@ fn definition_length(lines: &[&str], syntax: Syntax) -> Option<usize> {
     let code = textwrap::dedent(&lines[..length].join("\n")) + "\n";
     let outline = syntax.outline(code.as_bytes());
     // A word or a formula in the text can pass for a statement; code has calls or blocks.
-    let is_words =
-        |kind: &Kind| *kind == Kind::Statement && !(syntax.is_script() && code.contains('('));
+    let is_words = |kind: &ItemKind| {
+        *kind == ItemKind::Statement && !(syntax.is_script() && code.contains('('))
+    };
     (!outline.has_errors && !outline.items.iter().any(|item| is_words(&item.kind)))
         .then_some(length)
 }

@@ -8,8 +8,8 @@ use blocks::{CELL, ITEM, ROW, code, displayed, list, one_line, table, unmarked};
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
-const DEEPEST: usize = 64;
-const MOST_COMMANDS: usize = 5000;
+const MAX_DEPTH: usize = 64;
+const MAX_COMMANDS: usize = 5000;
 /// Commands that show nothing, each with the number of its arguments.
 const UNSHOWN: [(&str, usize); 14] = [
     ("label", 1),
@@ -84,7 +84,7 @@ pub fn convert(latex: &str, images: &[String], constants: &BTreeMap<String, Stri
 /// A label has the number of the caption before it.
 fn with_figure_numbers(latex: &str) -> String {
     let (mut numbered, mut number) = (latex.to_owned(), 0);
-    for piece in latex.split('\\').take(MOST_COMMANDS) {
+    for piece in latex.split('\\').take(MAX_COMMANDS) {
         number += usize::from(piece.starts_with("caption"));
         if let Some((label, _)) = piece
             .strip_prefix("label{")
@@ -98,7 +98,7 @@ fn with_figure_numbers(latex: &str) -> String {
 
 impl<'a> Reader<'a> {
     fn within(&mut self, latex: &'a str) -> String {
-        if self.depth >= DEEPEST {
+        if self.depth >= MAX_DEPTH {
             return String::new();
         }
         let outer = (std::mem::replace(&mut self.rest, latex), self.is_code);

@@ -10,11 +10,11 @@ use std::ops::Range;
 /// Lines further than this from a mark are left out.
 const CONTEXT: usize = 6;
 /// In bytes, for all of one student's files.
-const LONGEST: usize = 24 << 10;
+const MAX_LENGTH: usize = 24 << 10;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/class/listing.html")]
-pub struct Listing<'a> {
+pub struct CodeListing<'a> {
     files: Vec<(&'a str, Vec<Row>)>,
 }
 
@@ -26,12 +26,12 @@ enum Row {
     Gap(usize),
 }
 
-impl<'a> Listing<'a> {
-    pub fn of(files: &'a [MarkedFile]) -> Listing<'a> {
-        let mut room = LONGEST;
+impl<'a> CodeListing<'a> {
+    pub fn of(files: &'a [MarkedFile]) -> CodeListing<'a> {
+        let mut room = MAX_LENGTH;
         let marked = files.iter().filter(|file| !file.marks.is_empty());
         let files = marked.map(|file| (&*file.name, rows(file, &mut room)));
-        Listing {
+        CodeListing {
             files: files.collect(),
         }
     }
@@ -89,7 +89,7 @@ mod tests {
             text: format!("\n\né = (a,\r\n\tb) # c\n{}", "x\n".repeat(CONTEXT + 3)),
             marks: vec![2..4, 7..15],
         };
-        let rows = rows(&file, &mut { LONGEST });
+        let rows = rows(&file, &mut { MAX_LENGTH });
         let parts =
             |parts: &[(bool, &str)]| Vec::from_iter(parts.iter().map(|it| (it.0, it.1.into())));
         let first = parts(&[(true, "é"), (false, " = "), (true, "(a,")]);

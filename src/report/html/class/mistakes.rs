@@ -1,6 +1,6 @@
 //! Solutions that fail in exactly the same way.
 
-use super::{Directory, cause};
+use super::{StudentLinks, cause};
 use crate::{
     model::{CaseRecord, ClassProblem, FailureRecord, Record, Solution, Value, Verdict},
     report::{
@@ -11,12 +11,12 @@ use crate::{
 use askama::Template;
 use std::{cmp::Reverse, collections::BTreeMap};
 
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/class/mistakes.html")]
 pub struct Mistakes<'a> {
-    directory: &'a Directory<'a>,
+    directory: &'a StudentLinks<'a>,
     /// The most common first.
     shared: Vec<Mistake<'a>>,
     /// The failing solutions that are in none of `shared`.
@@ -53,7 +53,7 @@ impl<'a> Mistakes<'a> {
     pub fn of(
         problem: &'a ClassProblem,
         solutions: Vec<Solution<'a>>,
-        directory: &'a Directory,
+        directory: &'a StudentLinks,
     ) -> Self {
         let mut by_symptoms = BTreeMap::new();
         for solution in solutions {
@@ -79,7 +79,7 @@ impl<'a> Mistakes<'a> {
         let (mut shared, mut others): (Vec<_>, Vec<_>) =
             by_symptoms.into_values().partition(is_shared);
         shared.sort_by_key(|it| (Reverse(it.solutions.len()), it.known.is_empty()));
-        others.extend(shared.drain(MOST_SHOWN.min(shared.len())..));
+        others.extend(shared.drain(MAX_SHOWN.min(shared.len())..));
         let mut others = Vec::from_iter(others.into_iter().flat_map(|it| it.solutions));
         others.sort_unstable_by_key(|solution| solution.students[0]);
         Mistakes {

@@ -1,24 +1,24 @@
 //! The teacher's report on a class. It shows hidden cases and students' code.
 
 mod cause;
-mod concern;
+mod flags;
 mod histogram;
-mod leads;
 mod listing;
 mod mistakes;
 mod pass_rates;
+mod similarity;
 
-use super::{moment, score_or_dash, signed, tone_of_standing};
+use super::{moment, score_or_dash, signed, tone_of_status};
 use crate::{
     model::{ClassProblem, GradedClass, GradedStudent},
     report::terminal::{counted, points, safe},
 };
 use askama::Template;
-use concern::Concern;
+use flags::FlagGroup;
 use histogram::Histogram;
-use leads::Leads;
 use mistakes::Mistakes;
 use pass_rates::PassRates;
+use similarity::SimilarPairs;
 use std::collections::HashMap;
 
 pub const STYLE: &str = concat!(
@@ -30,7 +30,7 @@ pub const STYLE: &str = concat!(
 pub const SCRIPT: &str = include_str!("../templates/class/page.js");
 
 /// The rest of the list is folded, but never an item that holds up a grade.
-const MOST_ATTENTION_UNFOLDED: usize = 8;
+const MAX_ATTENTION_UNFOLDED: usize = 8;
 
 /// Where a server keeps what the page refers to.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ fn render(class: &GradedClass, hosting: Option<Hosting>) -> askama::Result<Strin
     for graded in students.clone() {
         *bearers.entry(&*graded.student.name).or_default() += 1;
     }
-    let directory = Directory {
+    let directory = StudentLinks {
         bearers,
         by_id: students.map(|it| (&*it.student.id, it)).collect(),
         hosting,
@@ -74,7 +74,7 @@ fn render(class: &GradedClass, hosting: Option<Hosting>) -> askama::Result<Strin
             .collect(),
     };
     let body = body.render()?;
-    let page = Page {
+    let page = ClassPage {
         title: safe(&class.title),
         nonce: blake3::hash(body.as_bytes()).to_hex().to_string(),
         body,
@@ -85,7 +85,7 @@ fn render(class: &GradedClass, hosting: Option<Hosting>) -> askama::Result<Strin
 
 #[derive(Template)]
 #[template(path = "report/html/templates/class/page.html")]
-struct Page<'a> {
+struct ClassPage<'a> {
     title: String,
     /// A hash of the body, so that no text within the body can hold it.
     nonce: String,
@@ -97,7 +97,7 @@ struct Page<'a> {
 #[template(path = "report/html/templates/class/body.html")]
 struct Body<'a> {
     class: &'a GradedClass,
-    directory: &'a Directory<'a>,
+    directory: &'a StudentLinks<'a>,
     sections: Vec<Section<'a>>,
 }
 
@@ -106,7 +106,7 @@ struct Section<'a> {
     problem: &'a ClassProblem,
     pass_rates: PassRates<'a>,
     mistakes: Mistakes<'a>,
-    leads: Leads<'a>,
+    leads: SimilarPairs<'a>,
 }
 
 impl<'a> Section<'a> {
@@ -114,19 +114,19 @@ impl<'a> Section<'a> {
         class: &'a GradedClass,
         place: usize,
         problem: &'a ClassProblem,
-        directory: &'a Directory<'a>,
+        directory: &'a StudentLinks<'a>,
     ) -> Section<'a> {
         let solutions = class.solutions(place);
         Section {
             problem,
             pass_rates: PassRates::of(problem, &solutions),
             mistakes: Mistakes::of(problem, solutions, directory),
-            leads: Leads::of(&problem.similarity, directory),
+            leads: SimilarPairs::of(&problem.similarity, directory),
         }
     }
 }
 
-struct Directory<'a> {
+struct StudentLinks<'a> {
     by_id: HashMap<&'a str, &'a GradedStudent>,
     /// How many students have each name.
     bearers: HashMap<&'a str, usize>,
@@ -145,7 +145,7 @@ struct Person {
     url: Option<String>,
 }
 
-impl Directory<'_> {
+impl StudentLinks<'_> {
     /// A name that two students have gets the id, so that no lead points at the wrong one.
     fn person(&self, id: &str) -> Person {
         let graded = self.by_id.get(id);
@@ -196,10 +196,10 @@ impl<'a> Body<'a> {
     }
 
     /// Those that are shown at once, and those that are folded.
-    fn attention(&self) -> (Vec<Concern<'a>>, Vec<Concern<'a>>) {
-        let mut shown = Concern::all(&self.class.attention, self.directory);
+    fn attention(&self) -> (Vec<FlagGroup<'a>>, Vec<FlagGroup<'a>>) {
+        let mut shown = FlagGroup::all(&self.class.attention, self.directory);
         let holding = shown.iter().take_while(|it| it.holds_grade).count();
-        let folded = shown.split_off(holding.max(MOST_ATTENTION_UNFOLDED).min(shown.len()));
+        let folded = shown.split_off(holding.max(MAX_ATTENTION_UNFOLDED).min(shown.len()));
         (shown, folded)
     }
 

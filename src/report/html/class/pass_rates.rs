@@ -12,7 +12,7 @@ use askama::Template;
 use std::collections::{BTreeMap, HashMap};
 
 /// Of a larger group, the hardest cases are shown.
-const MOST_IN_A_GROUP: usize = 60;
+const MAX_IN_A_GROUP: usize = 60;
 
 #[derive(Template)]
 #[template(path = "report/html/templates/class/pass_rates.html")]
@@ -74,9 +74,9 @@ impl<'a> PassRates<'a> {
 impl<'a> GroupRate<'a> {
     fn shown(&self) -> Vec<&CaseRate<'a>> {
         let mut cases: Vec<_> = self.cases.iter().collect();
-        if cases.len() > MOST_IN_A_GROUP {
+        if cases.len() > MAX_IN_A_GROUP {
             cases.sort_by_key(|case| case.rate());
-            cases.truncate(MOST_IN_A_GROUP);
+            cases.truncate(MAX_IN_A_GROUP);
         }
         cases
     }

@@ -8,7 +8,7 @@ mod seccomp;
 
 pub(super) use self::{landlock::prepare as landlock, namespaces::enter as namespaces};
 
-use crate::sandbox::{MOST_TASKS, workspace::NOBODY};
+use crate::sandbox::{MAX_TASKS, workspace::NOBODY};
 use anyhow::{Context, Result};
 use rustix::{
     process::{Gid, Uid, geteuid},
@@ -56,7 +56,7 @@ fn change_user(user: u32) -> Result<()> {
 /// leave room for the others, and is only a backstop behind the init's own count.
 fn task_limit(user_is_ours_alone: bool) -> u64 {
     if user_is_ours_alone {
-        return MOST_TASKS;
+        return MAX_TASKS;
     }
     let on_machine = || {
         let load = fs::read_to_string("/proc/loadavg").ok()?;

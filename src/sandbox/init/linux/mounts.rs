@@ -1,7 +1,7 @@
 //! Builds the file system that a sandbox of the first level sees.
 
 use super::{DEVICES, mount_points};
-use crate::sandbox::{MOST_FILES, channel::Setup, init::scratch::Scratch};
+use crate::sandbox::{MAX_FILES, channel::Setup, init::scratch::Scratch};
 use anyhow::{Context, Result};
 use rustix::{
     io::Errno,
@@ -138,7 +138,7 @@ impl Root {
     /// All writable folders lie on one tmpfs, and so share one cap.
     fn add_scratch(&self, cap: u64) -> Result<()> {
         let store = Path::new("/store");
-        self.tmpfs(store, &format!("size={cap},nr_inodes={MOST_FILES}"))?;
+        self.tmpfs(store, &format!("size={cap},nr_inodes={MAX_FILES}"))?;
         for (number, inside) in TEMPORARY.iter().chain([&SCRATCH]).enumerate() {
             let folder = self.outside(store).join(number.to_string());
             fs::create_dir(&folder)?;

@@ -1,13 +1,13 @@
 //! A machine that judges for a server. It has a thread for each slot, and no database.
 
 mod presence;
+mod problem_cache;
 mod slot;
-mod stock;
 
 use super::{
-    Access, Result,
+    BrokerAccess, Result,
     broker::{Broker, PAUSE},
-    protocol::{Card, VERSION},
+    protocol::{VERSION, WorkerInfo},
     unique_name,
 };
 use crate::{
@@ -15,10 +15,11 @@ use crate::{
     judge::Judge,
     server::{
         TIDYING_INTERVAL, TIDYINGS_TO_A_RENEWAL,
-        dispatch::local::{Resident, STACK_SIZE},
+        dispatch::local::{STACK_SIZE, SharedJudge},
     },
 };
 use presence::Presence;
+use problem_cache::ProblemCache;
 use std::{
     io,
     sync::{
@@ -28,11 +29,10 @@ use std::{
     thread,
     time::Instant,
 };
-use stock::Stock;
 use tokio::runtime::Runtime;
 
 pub struct WorkerConfig {
-    pub access: Access,
+    pub access: BrokerAccess,
     pub name: String,
     /// If empty, all that this machine has.
     pub languages: Vec<String>,
@@ -40,20 +40,20 @@ pub struct WorkerConfig {
     pub is_leaving: Arc<AtomicBool>,
 }
 
-pub struct Worker<'a> {
+pub struct RemoteWorker<'a> {
     presence: Arc<Presence>,
     broker: Broker,
-    resident: Resident,
-    stock: Stock<'a>,
+    shared_judge: SharedJudge,
+    stock: ProblemCache<'a>,
     /// Shared by all jobs but a suspect, which has it alone.
     machine: RwLock<()>,
     runtime: Runtime,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(judge: &Judge, cache: &'a Cache, config: WorkerConfig) -> Result<Worker<'a>> {
-        let resident = Resident::new(judge);
-        let (mut toolchains, wanted) = (resident.toolchains(), &config.languages);
+impl<'a> RemoteWorker<'a> {
+    pub fn new(judge: &Judge, cache: &'a Cache, config: WorkerConfig) -> Result<RemoteWorker<'a>> {
+        let shared_judge = SharedJudge::new(judge);
+        let (mut toolchains, wanted) = (shared_judge.toolchains(), &config.languages);
         toolchains.retain(|name, _| wanted.is_empty() || wanted.contains(name));
         if let Some(name) = wanted.iter().find(|it| !toolchains.contains_key(*it)) {
             return Err(format!("there is no toolchain for {name} here; see gavel doctor").into());
@@ -61,7 +61,7 @@ impl<'a> Worker<'a> {
             return Err("there is no toolchain for any language here; see gavel doctor".into());
         }
         let pool = Key::of(VERSION).setting(&toolchains.keys()).finish();
-        let card = Card {
+        let card = WorkerInfo {
             name: config.name,
             version: VERSION.to_owned(),
             pool: pool.to_string(),
@@ -73,17 +73,17 @@ impl<'a> Worker<'a> {
         let runtime = runtime.worker_threads(1).enable_all().build()?;
         let broker = runtime.block_on(Broker::connect(&config.access))?;
         let presence = Presence::new(unique_name()?, card, config.is_leaving, broker.clone());
-        Ok(Worker {
+        Ok(RemoteWorker {
             presence: Arc::new(presence),
             broker,
-            resident,
-            stock: Stock::new(cache),
+            shared_judge,
+            stock: ProblemCache::new(cache),
             machine: RwLock::default(),
             runtime,
         })
     }
 
-    pub fn card(&self) -> &Card {
+    pub fn card(&self) -> &WorkerInfo {
         &self.presence.card
     }
 
@@ -114,7 +114,7 @@ impl<'a> Worker<'a> {
             if tidied.elapsed() >= TIDYING_INTERVAL {
                 (tidied, rounds) = (Instant::now(), rounds + 1);
                 if rounds % TIDYINGS_TO_A_RENEWAL == 0 {
-                    self.resident.renew();
+                    self.shared_judge.renew();
                     self.stock.unload();
                 }
                 trim_cache();
@@ -125,6 +125,6 @@ impl<'a> Worker<'a> {
     }
 
     fn is_stopping(&self) -> bool {
-        self.presence.is_leaving() || self.resident.judge().is_cancelled()
+        self.presence.is_leaving() || self.shared_judge.judge().is_cancelled()
     }
 }

@@ -3,7 +3,7 @@
 use crate::server::nats::{
     Result,
     broker::{Broker, Bucket, CONSUMER, PAUSE},
-    protocol::{BEATS, Card, VERSION},
+    protocol::{BEATS, VERSION, WorkerInfo},
 };
 use async_nats::jetstream::{consumer::PullConsumer, kv};
 use std::{
@@ -19,11 +19,11 @@ use tokio::{
 };
 
 /// So that a server which has started again soon has its workers back.
-const LONGEST_BEAT: Duration = Duration::from_secs(2);
+const MAX_BEAT: Duration = Duration::from_secs(2);
 
 pub struct Presence {
     pub id: String,
-    pub card: Card,
+    pub card: WorkerInfo,
     pub is_leaving: Arc<AtomicBool>,
     /// `None` while there is no work queue for it.
     pub jobs: watch::Sender<Option<PullConsumer>>,
@@ -31,7 +31,12 @@ pub struct Presence {
 }
 
 impl Presence {
-    pub fn new(id: String, card: Card, is_leaving: Arc<AtomicBool>, broker: Broker) -> Presence {
+    pub fn new(
+        id: String,
+        card: WorkerInfo,
+        is_leaving: Arc<AtomicBool>,
+        broker: Broker,
+    ) -> Presence {
         Presence {
             id,
             card,
@@ -81,7 +86,7 @@ impl Presence {
 
     /// Says how soon it is due again.
     async fn renew(&self) -> Result<Duration> {
-        let card = Card {
+        let card = WorkerInfo {
             is_leaving: self.is_leaving(),
             ..self.card.clone()
         };
@@ -106,13 +111,13 @@ impl Presence {
                 .await?;
             self.jobs.send_replace(Some(jobs));
         }
-        Ok(LONGEST_BEAT.min(config.max_age / BEATS))
+        Ok(MAX_BEAT.min(config.max_age / BEATS))
     }
 
     /// The broker has the last acknowledgements too when it has taken this. If it cannot, the card
     /// expires.
     pub async fn withdraw(&self) {
         let withdraw = async { Ok(self.roll().await?.delete(&self.id).await?) };
-        let _ = timeout(LONGEST_BEAT, self.broker.attempt(withdraw)).await;
+        let _ = timeout(MAX_BEAT, self.broker.attempt(withdraw)).await;
     }
 }

@@ -1,15 +1,15 @@
 //! Takes one job at a time from the work queue, and sees it through.
 
-use super::Worker;
+use super::RemoteWorker;
 use crate::server::{
-    dispatch::{Answer, Job, Progress, TRIES_OF_A_SUSPECT},
+    dispatch::{JobProgress, JobResult, JudgeJob, TRIES_OF_A_SUSPECT},
     lock,
     nats::{
         Result,
-        broker::{Broker, Bucket, PATIENCE, PAUSE, download},
-        letter::{self, Letter},
-        protocol::{BEATS, News, Order, Reply, Report, Stub},
-        shipment::Label,
+        broker::{Broker, Bucket, PAUSE, TIMEOUT, download},
+        bundle::BundleId,
+        envelope::{self, Envelope},
+        protocol::{BEATS, DeliveryId, JobMessage, JobUpdate, ServerReply, WorkerReport},
     },
 };
 use async_nats::jetstream::{AckKind, Message};
@@ -26,7 +26,7 @@ use tokio::time::{sleep, timeout};
 const PULL_TIME: Duration = Duration::from_secs(1);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
-impl Worker<'_> {
+impl RemoteWorker<'_> {
     pub(super) fn fill_a_slot(&self) {
         while !self.is_stopping() {
             match self.runtime.block_on(self.broker.attempt(self.pull())) {
@@ -58,12 +58,12 @@ impl Worker<'_> {
     fn see_through(&self, message: Message, ack_wait: Duration) {
         let keeper = keep_alive(self.broker.clone(), message.clone(), ack_wait / BEATS);
         let keeper = AbortOnDrop(self.runtime.spawn(keeper));
-        let is_settled = match Letter::<Order>::read(&message.payload) {
+        let is_settled = match Envelope::<JobMessage>::read(&message.payload) {
             Ok(order) => {
                 let stub = order.head.stub.clone();
                 let (news, body) = match message.info().map_or(1, |info| info.delivered) {
                     ..=1 => self.carry_out(order),
-                    _ => (News::Redelivered, Vec::new()),
+                    _ => (JobUpdate::Redelivered, Vec::new()),
                 };
                 self.insist(&stub, news, &body)
             }
@@ -80,64 +80,66 @@ impl Worker<'_> {
     }
 
     /// What to tell the server in the end.
-    fn carry_out(&self, order: Letter<Order>) -> (News, Vec<u8>) {
+    fn carry_out(&self, order: Envelope<JobMessage>) -> (JobUpdate, Vec<u8>) {
         let is_suspect = order.head.stub.tries >= TRIES_OF_A_SUSPECT;
         let _alone = is_suspect.then(|| self.machine.write());
         let _shared = (!is_suspect).then(|| self.machine.read());
-        let ticket = order.head.stub.ticket;
+        let job_id = order.head.stub.job_id;
         match self.judge(order) {
-            Ok(Some((toolchain, answer))) => (News::Done { toolchain }, answer),
-            Ok(None) => (News::Dropped, Vec::new()),
+            Ok(Some((toolchain, answer))) => (JobUpdate::Done { toolchain }, answer),
+            Ok(None) => (JobUpdate::Dropped, Vec::new()),
             Err(why) => {
                 let cause = format!("{:.1000}", why.to_string());
-                tracing::error!(?ticket, cause, "a job could not be done");
+                tracing::error!(?job_id, cause, "a job could not be done");
                 // So that a passing trouble does not use up its tries at once.
                 thread::sleep(PULL_TIME);
-                (News::Failed { cause }, Vec::new())
+                (JobUpdate::Failed { cause }, Vec::new())
             }
         }
     }
 
     /// The toolchain and the answer. `None` if it is unwanted, or the judge was cancelled.
-    fn judge(&self, mut order: Letter<Order>) -> Result<Option<(Option<String>, Vec<u8>)>> {
+    fn judge(&self, mut order: Envelope<JobMessage>) -> Result<Option<(Option<String>, Vec<u8>)>> {
         let stub = &order.head.stub.clone();
-        let begun = self.ask(stub, News::Running(Progress::default()), &[]);
-        if !matches!(begun, Some(Reply::Noted)) {
+        let begun = self.ask(stub, JobUpdate::Running(JobProgress::default()), &[]);
+        if !matches!(begun, Some(ServerReply::Noted)) {
             return Ok(None);
         }
         let body = self.broker.attempt(order.take_body(&self.broker));
-        let job: Job = postcard::from_bytes(&self.runtime.block_on(body)?)?;
+        let job: JudgeJob = postcard::from_bytes(&self.runtime.block_on(body)?)?;
         let label = &order.head.problem;
         let loaded = self.stock.get(label, |zip| self.fetch(stub, label, zip));
         let loaded = loaded.map_err(|why| format!("the problem could not be had: {why}"))?;
 
         let last_told = Mutex::new(Instant::now());
-        let watcher = |progress: &Progress| {
+        let watcher = |progress: &JobProgress| {
             let mut last_told = lock(&last_told);
             if last_told.elapsed() >= PROGRESS_INTERVAL {
                 *last_told = Instant::now();
-                self.mention(self.report(stub, News::Running(progress.clone())));
+                self.mention(self.report(stub, JobUpdate::Running(progress.clone())));
             }
         };
         let was_leaving = self.presence.is_leaving();
-        let mut answer = self.resident.perform(&job, &loaded.problem, &watcher);
+        let mut answer = self.shared_judge.perform(&job, &loaded.problem, &watcher);
         // A service manager may have sent the same SIGTERM to the sandbox, which gives JE.
-        let has_failed = answer.as_ref().is_some_and(Answer::is_judge_error);
+        let has_failed = answer.as_ref().is_some_and(JobResult::is_judge_error);
         if has_failed && self.presence.is_leaving() != was_leaving {
-            answer = self.resident.perform(&job, &loaded.problem, &watcher);
+            answer = self.shared_judge.perform(&job, &loaded.problem, &watcher);
         }
         let Some(answer) = answer else {
             return Ok(None);
         };
-        tracing::info!(ticket = ?job.ticket, problem = label.name, "judged");
-        let toolchain = self.resident.toolchain(&job.language);
+        tracing::info!(job_id = ?job.job_id, problem = label.name, "judged");
+        let toolchain = self.shared_judge.toolchain(&job.language);
         Ok(Some((toolchain, serde_json::to_vec(&answer)?)))
     }
 
-    fn fetch(&self, stub: &Stub, label: &Label, zip: &mut File) -> Result<()> {
-        match self.ask(stub, News::LacksProblem, &[]) {
-            Some(Reply::Noted) => {}
-            Some(Reply::Failed(why)) => return Err(format!("it cannot be uploaded: {why}").into()),
+    fn fetch(&self, stub: &DeliveryId, label: &BundleId, zip: &mut File) -> Result<()> {
+        match self.ask(stub, JobUpdate::LacksProblem, &[]) {
+            Some(ServerReply::Noted) => {}
+            Some(ServerReply::Failed(why)) => {
+                return Err(format!("it cannot be uploaded: {why}").into());
+            }
             _ => return Err("the job is no longer wanted".into()),
         }
         self.runtime.block_on(self.broker.attempt(async {
@@ -152,8 +154,8 @@ impl Worker<'_> {
         }))
     }
 
-    fn report(&self, stub: &Stub, news: News) -> Report {
-        Report {
+    fn report(&self, stub: &DeliveryId, news: JobUpdate) -> WorkerReport {
+        WorkerReport {
             stub: stub.clone(),
             worker: self.presence.id.clone(),
             name: self.card().name.clone(),
@@ -162,10 +164,10 @@ impl Worker<'_> {
     }
 
     /// For what may be lost, and must not hold up the judge.
-    fn mention(&self, report: Report) {
+    fn mention(&self, report: WorkerReport) {
         let broker = self.broker.clone();
         self.runtime.spawn(async move {
-            let message = letter::write(&broker, &report, &[]).await?;
+            let message = envelope::write(&broker, &report, &[]).await?;
             let publish = broker
                 .client
                 .publish(broker.reports_subject(), message.into());
@@ -174,10 +176,10 @@ impl Worker<'_> {
     }
 
     /// Until the server replies. A worker that is stopping gives up after a while.
-    fn ask(&self, stub: &Stub, news: News, body: &[u8]) -> Option<Reply> {
+    fn ask(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> Option<ServerReply> {
         let (broker, report) = (&self.broker, self.report(stub, news));
         let request = || async {
-            let message = letter::write(broker, &report, body).await?;
+            let message = envelope::write(broker, &report, body).await?;
             let reply = broker
                 .client
                 .request(broker.reports_subject(), message.into());
@@ -196,12 +198,12 @@ impl Worker<'_> {
     }
 
     /// Until the server has taken it, which a full disk may put off. Says whether it has.
-    fn insist(&self, stub: &Stub, news: News, body: &[u8]) -> bool {
+    fn insist(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> bool {
         let since = Instant::now();
         loop {
             match self.ask(stub, news.clone(), body) {
-                Some(Reply::Noted | Reply::Unwanted) => return true,
-                Some(Reply::Failed(why)) if !self.has_waited_enough(since) => {
+                Some(ServerReply::Noted | ServerReply::Unwanted) => return true,
+                Some(ServerReply::Failed(why)) if !self.has_waited_enough(since) => {
                     tracing::warn!(why, "the server cannot take a result");
                 }
                 _ => return false,
@@ -211,7 +213,7 @@ impl Worker<'_> {
     }
 
     fn has_waited_enough(&self, since: Instant) -> bool {
-        self.resident.judge().is_cancelled() || self.is_stopping() && since.elapsed() > PATIENCE
+        self.shared_judge.judge().is_cancelled() || self.is_stopping() && since.elapsed() > TIMEOUT
     }
 }
 

@@ -3,11 +3,11 @@
 use crate::server::{
     pages::{
         fields::Fields,
-        frame::{Reply, Section, go_to},
-        visit::{Visit, number},
-        words,
+        format,
+        layout::{Reply, Section, go_to},
+        request::{AuthedRequest, number},
     },
-    service::{self, Assignment, AssignmentDraft, DroppedProblem, Error, ProblemSummary},
+    service::{self, AssignmentDetail, AssignmentDraft, DroppedProblem, Error, ProblemSummary},
 };
 use askama::Template;
 use axum::extract::Path;
@@ -23,7 +23,7 @@ struct Settings {
 }
 
 impl Settings {
-    fn of(saved: &Assignment) -> Settings {
+    fn of(saved: &AssignmentDetail) -> Settings {
         // What the file says is left to it, or the form would overrule a change to the file.
         let keys = saved.file.as_deref().unwrap_or_default();
         let keys: toml::Table = keys.parse().unwrap_or_default();
@@ -73,7 +73,7 @@ impl Settings {
 
 /// The form's values.
 #[derive(Default)]
-struct Entry {
+struct FormValues {
     name: String,
     file: String,
     settings: Settings,
@@ -93,13 +93,13 @@ const NO_SUCCESSOR: &str = "/";
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/assignment_form.html")]
 struct Form<'a> {
-    visit: &'a Visit,
-    entry: Entry,
+    request: &'a AuthedRequest,
+    entry: FormValues,
     is_new: bool,
     problems: Vec<ProblemSummary>,
 }
 
-pub async fn new(visit: Visit) -> Reply {
+pub async fn new(request: AuthedRequest) -> Reply {
     let now = ZonedDateTime::now();
     let zone = now.time_zone().iana_name().unwrap_or("UTC");
     let due = now.date().saturating_add(7.days());
@@ -107,42 +107,47 @@ pub async fn new(visit: Visit) -> Reply {
         "format = 1\nproblems = []\ntimezone = \"{zone}\"\ndue = {due}T23:59:00\n\
          attempt = \"latest\"\n\n[late]\ngrace = \"15m\"\npercent_per_day = 10\nmax_days = 5\n"
     );
-    let entry = Entry {
+    let entry = FormValues {
         file,
-        ..Entry::default()
+        ..FormValues::default()
     };
-    draw(&visit, entry, true, None).await
+    draw(&request, entry, true, None).await
 }
 
-pub async fn edit(visit: Visit, Path(name): Path<String>) -> Reply {
-    mend(&visit, name, None).await
+pub async fn edit(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    mend(&request, name, None).await
 }
 
 /// Its form, with what keeps it from being graded.
-pub async fn mend(visit: &Visit, name: String, fault: Option<Error>) -> Reply {
-    let found = visit.ask(move |it, by| it.assignment(by, &name)).await?;
+pub async fn mend(request: &AuthedRequest, name: String, fault: Option<Error>) -> Reply {
+    let found = request.ask(move |it, by| it.assignment(by, &name)).await?;
     let settings = Settings::of(&found);
-    let entry = Entry {
+    let entry = FormValues {
         name: found.name,
         file: found.file.unwrap_or_default(),
         shown: settings.clone(),
         settings,
         version: found.version,
-        ..Entry::default()
+        ..FormValues::default()
     };
-    draw(visit, entry, false, fault).await
+    draw(request, entry, false, fault).await
 }
 
-pub async fn add(visit: Visit) -> Reply {
-    save(&visit, visit.form.word("name").unwrap_or_default(), true).await
+pub async fn add(request: AuthedRequest) -> Reply {
+    save(
+        &request,
+        request.form.word("name").unwrap_or_default(),
+        true,
+    )
+    .await
 }
 
-pub async fn replace(visit: Visit, Path(name): Path<String>) -> Reply {
-    save(&visit, name, false).await
+pub async fn replace(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    save(&request, name, false).await
 }
 
-async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
-    let form = &visit.form;
+async fn save(request: &AuthedRequest, name: String, is_new: bool) -> Reply {
+    let form = &request.form;
     let answers = form
         .with_prefix("replaced.")
         .filter(|(_, new)| !new.is_empty());
@@ -159,16 +164,16 @@ async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
             .collect(),
         ..AssignmentDraft::default()
     };
-    let mut entry = Entry {
+    let mut entry = FormValues {
         name: name.clone(),
         file: service::text_of(&draft.file).into_owned(),
         settings: Settings::posted(form, ""),
         shown: Settings::posted(form, "shown."),
         version: draft.version.unwrap_or_default(),
-        ..Entry::default()
+        ..FormValues::default()
     };
     let knows_shown = form.has("shown.version");
-    let outcome = visit.ask(move |service, by| {
+    let outcome = request.ask(move |service, by| {
         let current = service.assignment(by, &name).ok().filter(|_| !is_new);
         if let Some(theirs) = current.as_ref().filter(|_| knows_shown).map(Settings::of) {
             entry.clashes = entry.settings.merge(&entry.shown, &theirs);
@@ -200,31 +205,36 @@ async fn save(visit: &Visit, name: String, is_new: bool) -> Reply {
         Ok((entry, Some(error)))
     });
     match outcome.await? {
-        (entry, None) => go_to(&words::assignment_url(&entry.name)),
-        (entry, error) => draw(visit, entry, is_new, error).await,
+        (entry, None) => go_to(&format::assignment_url(&entry.name)),
+        (entry, error) => draw(request, entry, is_new, error).await,
     }
 }
 
-pub async fn set_scoreboard(visit: Visit, Path(name): Path<String>) -> Reply {
-    let (url, on) = (words::assignment_url(&name), visit.form.has("on"));
-    (visit.ask(move |it, by| it.set_scoreboard(by, &name, on))).await?;
+pub async fn set_scoreboard(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let (url, on) = (format::assignment_url(&name), request.form.has("on"));
+    (request.ask(move |it, by| it.set_scoreboard(by, &name, on))).await?;
     go_to(&url)
 }
 
-pub async fn delete(visit: Visit, Path(name): Path<String>) -> Reply {
-    (visit.ask(move |it, by| it.delete_assignment(by, &name))).await?;
+pub async fn delete(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    (request.ask(move |it, by| it.delete_assignment(by, &name))).await?;
     go_to("/")
 }
 
-async fn draw(visit: &Visit, entry: Entry, is_new: bool, error: Option<Error>) -> Reply {
-    let problems = visit.ask(|it, by| it.problems(by)).await?;
+async fn draw(
+    request: &AuthedRequest,
+    entry: FormValues,
+    is_new: bool,
+    error: Option<Error>,
+) -> Reply {
+    let problems = request.ask(|it, by| it.problems(by)).await?;
     let title = match is_new {
         true => "New assignment",
         false => "Edit assignment",
     };
-    let frame = visit.frame(Section::Course, title).refusing(error);
+    let frame = request.frame(Section::Course, title).refusing(error);
     frame.around(Form {
-        visit,
+        request,
         entry,
         is_new,
         problems,

@@ -8,9 +8,9 @@ use crate::{
         pages::{
             assets,
             assignment::head,
-            frame::{self, Reply, Section},
-            visit::Visit,
-            words,
+            format,
+            layout::{self, Reply, Section},
+            request::AuthedRequest,
         },
         service::{Error, Gradebook, XLSX},
     },
@@ -25,8 +25,8 @@ const CSV: &str = "text/csv; charset=utf-8";
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/gradebook.html")]
-struct Grades<'a> {
-    visit: &'a Visit,
+struct GradebookPage<'a> {
+    request: &'a AuthedRequest,
     book: &'a Gradebook,
 }
 
@@ -37,19 +37,21 @@ struct Filled<'a> {
     export: Export,
 }
 
-pub async fn show(visit: &Visit, name: String, error: Option<Error>) -> Reply {
+pub async fn show(request: &AuthedRequest, name: String, error: Option<Error>) -> Reply {
     let asked = name.clone();
-    let book = &match visit.ask(move |it, by| it.gradebook(by, &asked)).await {
+    let book = &match request.ask(move |it, by| it.gradebook(by, &asked)).await {
         Err(fault @ Error::Conflict(_)) => {
-            return assignments::mend(visit, name, Some(fault)).await;
+            return assignments::mend(request, name, Some(fault)).await;
         }
         book => book?,
     };
-    let frame = visit.frame(Section::Course, &book.assignment.title);
-    frame.refusing(error).around(Grades { visit, book })
+    let frame = request.frame(Section::Course, &book.assignment.title);
+    frame
+        .refusing(error)
+        .around(GradebookPage { request, book })
 }
 
-impl Grades<'_> {
+impl GradebookPage<'_> {
     fn handed_in(&self) -> usize {
         let rows = self.book.rows.iter();
         rows.filter(|row| !row.is_unstarted()).count()
@@ -62,41 +64,41 @@ impl Grades<'_> {
     }
 }
 
-pub async fn csv(visit: Visit, Path(name): Path<String>) -> Reply {
+pub async fn csv(request: AuthedRequest, Path(name): Path<String>) -> Reply {
     let file_name = format!("{name}-grades.csv");
-    let file = visit.ask(move |it, by| it.grades_csv(by, &name)).await?;
-    Ok(frame::download(&file_name, CSV, file))
+    let file = request.ask(move |it, by| it.grades_csv(by, &name)).await?;
+    Ok(layout::download(&file_name, CSV, file))
 }
 
-pub async fn xlsx(visit: Visit, Path(name): Path<String>) -> Reply {
+pub async fn xlsx(request: AuthedRequest, Path(name): Path<String>) -> Reply {
     let file_name = format!("{name}-grades.xlsx");
-    let file = visit.ask(move |it, by| it.grades_xlsx(by, &name)).await?;
-    Ok(frame::download(&file_name, XLSX, file))
+    let file = request.ask(move |it, by| it.grades_xlsx(by, &name)).await?;
+    Ok(layout::download(&file_name, XLSX, file))
 }
 
-pub async fn for_lms(visit: Visit, Path(name): Path<String>) -> Reply {
-    let (assignment, sheet) = (name.clone(), visit.form.upload_or("sheet"));
-    let column = visit.form.word("column");
-    let filled = visit.ask(move |it, by| it.lms_csv(by, &assignment, &sheet, column.as_deref()));
+pub async fn for_lms(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let (assignment, sheet) = (name.clone(), request.form.upload_or("sheet"));
+    let column = request.form.word("column");
+    let filled = request.ask(move |it, by| it.lms_csv(by, &assignment, &sheet, column.as_deref()));
     match filled.await {
         Ok(export) => {
-            let frame = visit.frame(Section::Course, "Grades to import");
+            let frame = request.frame(Section::Course, "Grades to import");
             frame.around(Filled {
                 name: &name,
                 export,
             })
         }
-        Err(error) => show(&visit, name, Some(error)).await,
+        Err(error) => show(&request, name, Some(error)).await,
     }
 }
 
-pub async fn report(visit: Visit, Path(name): Path<String>) -> Reply {
-    let page = visit.ask(move |service, by| {
+pub async fn report(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let page = request.ask(move |service, by| {
         let hosting = Hosting {
             style_url: &assets::url("report.css"),
             script_url: &assets::url("report.js"),
-            home_url: &words::assignment_url(&name),
-            link: &|student| format!("/submissions?user={}", words::in_url(student)),
+            home_url: &format::assignment_url(&name),
+            link: &|student| format!("/submissions?user={}", format::in_url(student)),
         };
         service.class_report(by, &name, hosting)
     });

@@ -3,10 +3,10 @@
 use crate::report::terminal::counted;
 use crate::server::{
     pages::{
-        frame::{Reply, Section, go_to},
+        format,
+        layout::{Reply, Section, go_to},
+        request::{AuthedRequest, number},
         submissions,
-        visit::{Visit, number},
-        words,
     },
     service::{Page, QueueState, Rejudge, RejudgeDetail, Selection},
 };
@@ -15,55 +15,59 @@ use axum::extract::Path;
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/rejudges.html")]
-struct Rejudges {
+struct RejudgesPage {
     page: Page<Rejudge>,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/rejudge.html")]
-struct Changes {
+struct RejudgePage {
     detail: RejudgeDetail,
 }
 
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/queue.html")]
-struct Queue {
+struct QueuePage {
     state: QueueState,
 }
 
-pub async fn rejudges(visit: Visit) -> Reply {
-    let paging = visit.paging()?;
-    let page = visit.ask(move |it, by| it.rejudges(by, paging)).await?;
-    (visit.frame(Section::Rejudges, "Rejudges")).around(Rejudges { page })
+pub async fn rejudges(request: AuthedRequest) -> Reply {
+    let paging = request.paging()?;
+    let page = request.ask(move |it, by| it.rejudges(by, paging)).await?;
+    (request.frame(Section::Rejudges, "Rejudges")).around(RejudgesPage { page })
 }
 
-pub async fn rejudge(visit: Visit) -> Reply {
-    let filter = submissions::filter(&visit.form)?;
+pub async fn rejudge(request: AuthedRequest) -> Reply {
+    let filter = submissions::filter(&request.form)?;
     let selection = Selection {
-        submission: number(&visit.form, "submission")?,
-        assignment: visit.form.word("assignment"),
+        submission: number(&request.form, "submission")?,
+        assignment: request.form.word("assignment"),
         problem: filter.problem,
         user: filter.user,
         verdict: filter.verdict,
     };
-    let id = visit.ask(|it, by| it.rejudge(by, selection)).await?;
+    let id = request.ask(|it, by| it.rejudge(by, selection)).await?;
     go_to(&format!("/teach/rejudges/{id}"))
 }
 
-pub async fn changes(visit: Visit, Path(id): Path<i64>) -> Reply {
-    let detail = visit.ask(move |it, by| it.rejudge_changes(by, id)).await?;
+pub async fn changes(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
+    let detail = request
+        .ask(move |it, by| it.rejudge_changes(by, id))
+        .await?;
     let title = format!("Rejudge {id}");
     let is_pending = detail.rejudge.done < detail.rejudge.total;
-    let frame = visit.frame(Section::Rejudges, &title).waiting(is_pending);
-    frame.around(Changes { detail })
+    let frame = request.frame(Section::Rejudges, &title).waiting(is_pending);
+    frame.around(RejudgePage { detail })
 }
 
-pub async fn queue(visit: Visit) -> Reply {
-    let state = visit.ask(|it, by| it.queue(by)).await?;
-    visit.frame(Section::Queue, "Queue").around(Queue { state })
+pub async fn queue(request: AuthedRequest) -> Reply {
+    let state = request.ask(|it, by| it.queue(by)).await?;
+    request
+        .frame(Section::Queue, "Queue")
+        .around(QueuePage { state })
 }
 
-impl Queue {
+impl QueuePage {
     fn slots(&self) -> usize {
         self.state.workers.iter().map(|worker| worker.slots).sum()
     }

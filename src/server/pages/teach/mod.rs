@@ -6,8 +6,8 @@ mod judging;
 mod people;
 
 use super::{
-    frame::{Reply, go_to},
-    visit::Visit,
+    layout::{Reply, go_to},
+    request::AuthedRequest,
 };
 use crate::server::{App, service::Error};
 use axum::{
@@ -42,20 +42,20 @@ pub fn router() -> Router<App> {
 }
 
 /// The service would refuse too, but an empty form asks it nothing.
-async fn teachers_only(visit: Visit, request: Request, next: Next) -> Reply {
-    match visit.user.is_teacher() {
-        true => Ok(next.run(request).await),
+async fn teachers_only(request: AuthedRequest, http_request: Request, next: Next) -> Reply {
+    match request.user.is_teacher() {
+        true => Ok(next.run(http_request).await),
         false => Err(Error::Forbidden("This page is for teachers.".to_owned()).into()),
     }
 }
 
-async fn reload_problems(visit: Visit) -> Reply {
-    visit.ask(|it, by| it.reload_problems(by)).await?;
+async fn reload_problems(request: AuthedRequest) -> Reply {
+    request.ask(|it, by| it.reload_problems(by)).await?;
     go_to("/?reloaded=1")
 }
 
-async fn set_hidden(visit: Visit, Path(name): Path<String>) -> Reply {
-    let hidden = visit.form.has("hidden");
-    (visit.ask(move |it, by| it.set_hidden(by, &name, hidden))).await?;
+async fn set_hidden(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let hidden = request.form.has("hidden");
+    (request.ask(move |it, by| it.set_hidden(by, &name, hidden))).await?;
     go_to("/#problems")
 }

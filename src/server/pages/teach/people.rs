@@ -5,9 +5,9 @@ use crate::{
     report::terminal::counted,
     server::{
         pages::{
-            frame::{Reply, Section, go_to},
-            visit::Visit,
-            words,
+            format,
+            layout::{Reply, Section, go_to},
+            request::AuthedRequest,
         },
         service::{
             self, Credentials, Enrolment, Error, NewUser, Role, SentForm, Service, Slips, User,
@@ -20,7 +20,7 @@ use askama::Template;
 #[derive(Template)]
 #[template(path = "server/pages/templates/teach/people.html")]
 struct People<'a> {
-    visit: &'a Visit,
+    request: &'a AuthedRequest,
     users: Vec<User>,
     form_id: String,
 }
@@ -31,12 +31,12 @@ struct Passwords {
     slips: Slips,
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    draw(&visit, None).await
+pub async fn list(request: AuthedRequest) -> Reply {
+    draw(&request, None).await
 }
 
-pub async fn add(visit: Visit) -> Reply {
-    let form = &visit.form;
+pub async fn add(request: AuthedRequest) -> Reply {
+    let form = &request.form;
     let new = NewUser {
         name: form.word("name").unwrap_or_default(),
         full_name: form.word("full_name").unwrap_or_default(),
@@ -47,8 +47,8 @@ pub async fn add(visit: Visit) -> Reply {
         },
     };
     let typed = ["name", "full_name", "email", "role"].map(|name| form.text(name).as_bytes());
-    let sent = sent_form(&visit, "add", &typed);
-    hand_out(&visit, sent, |it, by| {
+    let sent = sent_form(&request, "add", &typed);
+    hand_out(&request, sent, |it, by| {
         let added = vec![it.add_user(by, new)?];
         Ok(Enrolment {
             added,
@@ -58,16 +58,16 @@ pub async fn add(visit: Visit) -> Reply {
     .await
 }
 
-pub async fn enrol(visit: Visit) -> Reply {
-    let (roster, resets) = (visit.form.upload_or("roster"), visit.form.has("reset"));
-    let sent = sent_form(&visit, "roster", &[&roster, &[resets.into()]]);
-    hand_out(&visit, sent, move |it, by| it.enrol(by, &roster, resets)).await
+pub async fn enrol(request: AuthedRequest) -> Reply {
+    let (roster, resets) = (request.form.upload_or("roster"), request.form.has("reset"));
+    let sent = sent_form(&request, "roster", &[&roster, &[resets.into()]]);
+    hand_out(&request, sent, move |it, by| it.enrol(by, &roster, resets)).await
 }
 
-pub async fn reset(visit: Visit) -> Reply {
-    let name = visit.form.text("user").to_owned();
-    let sent = sent_form(&visit, "reset", &[name.as_bytes()]);
-    hand_out(&visit, sent, move |it, by| {
+pub async fn reset(request: AuthedRequest) -> Reply {
+    let name = request.form.text("user").to_owned();
+    let sent = sent_form(&request, "reset", &[name.as_bytes()]);
+    hand_out(&request, sent, move |it, by| {
         let reset = vec![it.reset_password(by, &name)?];
         Ok(Enrolment {
             reset,
@@ -77,42 +77,42 @@ pub async fn reset(visit: Visit) -> Reply {
     .await
 }
 
-pub async fn set_access(visit: Visit) -> Reply {
-    let name = visit.form.text("user").to_owned();
-    let disabled = visit.form.has("disabled");
-    let set = visit.ask(move |it, by| it.set_disabled(by, &name, disabled));
+pub async fn set_access(request: AuthedRequest) -> Reply {
+    let name = request.form.text("user").to_owned();
+    let disabled = request.form.has("disabled");
+    let set = request.ask(move |it, by| it.set_disabled(by, &name, disabled));
     go_to(&format!("/teach/people#user-{}", set.await?.id))
 }
 
-async fn draw(visit: &Visit, error: Option<Error>) -> Reply {
-    let users = visit.ask(|it, by| it.users(by)).await?;
-    let frame = visit.frame(Section::People, "People").refusing(error);
+async fn draw(request: &AuthedRequest, error: Option<Error>) -> Reply {
+    let users = request.ask(|it, by| it.users(by)).await?;
+    let frame = request.frame(Section::People, "People").refusing(error);
     let form_id = new_form_id()?;
     frame.around(People {
-        visit,
+        request,
         users,
         form_id,
     })
 }
 
-fn sent_form(visit: &Visit, action: &str, typed: &[&[u8]]) -> SentForm {
-    let session = visit.secret.as_deref().unwrap_or_default();
-    SentForm::new(session, visit.form.text("form_id"), action, typed)
+fn sent_form(request: &AuthedRequest, action: &str, typed: &[&[u8]]) -> SentForm {
+    let session = request.secret.as_deref().unwrap_or_default();
+    SentForm::new(session, request.form.text("form_id"), action, typed)
 }
 
 async fn hand_out(
-    visit: &Visit,
+    request: &AuthedRequest,
     sent: SentForm,
     issue: impl FnOnce(&Service, &User) -> service::Result<Enrolment> + Send + 'static,
 ) -> Reply {
-    match visit
+    match request
         .ask(move |it, by| it.slips_for(&sent, || issue(it, by)))
         .await
     {
-        Ok(slips) => visit
+        Ok(slips) => request
             .frame(Section::People, "Passwords")
             .around(Passwords { slips }),
-        Err(error) => draw(visit, Some(error)).await,
+        Err(error) => draw(request, Some(error)).await,
     }
 }
 

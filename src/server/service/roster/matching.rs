@@ -2,7 +2,7 @@
 //! may give one number to two people.
 
 use crate::{
-    grading::{Directory, names},
+    grading::{StudentIndex, names},
     model::Student,
 };
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -30,7 +30,7 @@ enum Evidence {
 struct Accounts<'a> {
     all: &'a [Student],
     by_user_name: HashMap<String, usize>,
-    by_any_id: Directory,
+    by_any_id: StudentIndex,
     by_email: HashMap<String, Vec<usize>>,
     by_full_name: HashMap<Vec<String>, Vec<usize>>,
 }
@@ -82,7 +82,7 @@ impl<'a> Accounts<'a> {
         let mut accounts = Accounts {
             all,
             by_user_name: HashMap::new(),
-            by_any_id: Directory::of(all),
+            by_any_id: StudentIndex::of(all),
             by_email: HashMap::new(),
             by_full_name: HashMap::new(),
         };

@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 use utoipa::ToSchema;
 
 /// Each costs a password hash, which is slow on purpose.
-const MOST_PASSWORDS_AT_ONCE: usize = 2000;
+const MAX_PASSWORDS_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Enrolment {
@@ -117,9 +117,9 @@ impl Service {
                 }
             }
         }
-        if new.len() + old.len() > MOST_PASSWORDS_AT_ONCE {
+        if new.len() + old.len() > MAX_PASSWORDS_AT_ONCE {
             return Err(Error::TooLarge(format!(
-                "The limit is {MOST_PASSWORDS_AT_ONCE} new passwords at once. Upload it in parts."
+                "The limit is {MAX_PASSWORDS_AT_ONCE} new passwords at once. Upload it in parts."
             )));
         }
         let passwords = (0..new.len() + old.len()).map(|_| NewPassword::draw());

@@ -1,7 +1,7 @@
 //! The part of migration 2 that must read assignments' files.
 
 use crate::{
-    grading::{Assignment, Counts},
+    grading::{Assignment, AttemptPolicy},
     model::Student,
 };
 use jiff::Timestamp;
@@ -42,7 +42,7 @@ pub fn run(db: &Transaction) -> HookResult {
                            WHERE assignment = ?1 AND user = (SELECT id FROM users WHERE name = ?2))
                        WHERE place = 1";
             let (time, now) = (dated.time.to_string(), Timestamp::now().as_millisecond());
-            let is_best = terms.counts == Counts::Best;
+            let is_best = terms.counts == AttemptPolicy::Best;
             db.execute(sql, (assignment, &student.id, time, now, is_best))?;
         }
     }

@@ -1,0 +1,148 @@
+//! What `stress`, `run` and `mutate` have in common.
+
+use super::{
+    CliError,
+    judge::{StyleChoice, language_named},
+    setup::{self, JudgeContext, JudgeOptions},
+};
+use crate::{
+    judge::{BuiltSolution, Judge, JudgeError, SubmissionSpec},
+    model::{InputResult, Location, Problem, StressSubject, Verdict},
+    problem::{self, Package},
+    report::terminal,
+    stress::{self, Counterexample},
+};
+use clap::Args;
+use std::{
+    ffi::{OsStr, OsString},
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+    thread,
+    time::Duration,
+};
+
+/// Keeps a seed short enough to type.
+const SEEDS: u64 = 1_000_000;
+const MAX_BUDGET: Duration = Duration::from_secs(30 * 24 * 3600);
+
+#[derive(Args)]
+pub struct StressTarget {
+    /// A folder, or a name or number such as 174 (see `gavel list`)
+    pub problem: OsString,
+    /// A file or a folder
+    submission: PathBuf,
+    /// The language of the submission [default: found from it]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
+    /// How the submission gets a case [default: found from it]
+    #[arg(long)]
+    style: Option<StyleChoice>,
+}
+
+pub struct BuiltSolutions {
+    pub context: JudgeContext,
+    pub solution: BuiltSolution,
+    pub reference: Result<BuiltSolution, JudgeError>,
+    pub subject: StressSubject,
+}
+
+impl StressTarget {
+    /// Builds the submission and the reference.
+    pub fn build(
+        &self,
+        problem: &mut Problem,
+        machine: &JudgeOptions,
+    ) -> Result<BuiltSolutions, CliError> {
+        let languages = setup::languages()?;
+        let language = self.lang.as_deref();
+        let language = language.map(|name| language_named(&languages, name));
+        let spec = SubmissionSpec {
+            language: language.transpose()?,
+            style: self.style.map(Into::into),
+            ..SubmissionSpec::new(
+                self.submission.display().to_string(),
+                Location::Disk(self.submission.clone()),
+            )
+        };
+        let secrets = problem.folder.iter().chain([&self.submission]);
+        let context = machine.context(languages, false, secrets.cloned().collect())?;
+        let judge = &context.judge;
+        setup::make_ready(judge, problem)?;
+        let problem = &*problem;
+        let (solution, reference) = thread::scope(|scope| {
+            let reference = scope.spawn(|| judge.build_reference(problem));
+            (judge.build(problem, &spec), reference.join())
+        });
+        let solution = solution?;
+        Ok(BuiltSolutions {
+            subject: subject(problem, spec.id, &solution),
+            reference: reference.unwrap_or_else(|bug| std::panic::resume_unwind(bug)),
+            solution,
+            context,
+        })
+    }
+}
+
+pub fn load(name: &OsStr) -> Result<(Package, Problem), CliError> {
+    let package = problem::find(name).map_err(CliError::refused)?;
+    let problem = package.load().map_err(CliError::refused)?;
+    problem.warnings.iter().for_each(|it| terminal::warn(it));
+    Ok((package, problem))
+}
+
+pub fn subject(problem: &Problem, name: String, solution: &BuiltSolution) -> StressSubject {
+    let params = problem.signature.iter().flat_map(|it| &it.params);
+    StressSubject {
+        problem: problem.name.clone(),
+        title: problem.title.clone(),
+        param_names: params.map(|param| param.name.clone()).collect(),
+        name,
+        style: solution.style(),
+        notes: solution.notes().to_vec(),
+    }
+}
+
+pub fn explain(judge: &Judge, problem: &Problem, case: &mut InputResult) {
+    if let (Verdict::WrongAnswer, Some(answer)) = (case.verdict, &case.details.actual) {
+        match judge.explain(problem, &case.input, answer) {
+            Ok(explanation) => case.details.explanation = explanation,
+            Err(warning) => terminal::warn(&warning),
+        }
+    }
+}
+
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(()) % SEEDS
+}
+
+pub fn parse_budget(text: &str) -> Result<Duration, String> {
+    let budget = humantime::parse_duration(text).ok();
+    let budget = budget.filter(|time| !time.is_zero() && *time <= MAX_BUDGET);
+    budget.ok_or_else(|| "write a time with its unit, such as 500ms, 10s or 2m".to_owned())
+}
+
+/// Says on standard error what it did, so that the report is the same with and without it.
+pub fn save(package: &Package, counterexamples: &[Counterexample]) -> Result<(), CliError> {
+    let kept = stress::save(package, counterexamples).map_err(CliError::refused)?;
+    let file = kept.file.display();
+    terminal::tell(&match kept.added {
+        0 => "Nothing was saved: the problem already has that case.".to_owned(),
+        1 => format!("Added 1 case to {file}."),
+        count => format!("Added {count} cases to {file}."),
+    });
+    if kept.added > 0 && kept.points > 0.0 {
+        terminal::warn(&format!(
+            "{file} is worth points; write `points = 0` at its top if scores are not to change"
+        ));
+    }
+    Ok(())
+}
+
+impl From<JudgeError> for CliError {
+    fn from(judge_error: JudgeError) -> CliError {
+        match judge_error {
+            JudgeError::Problem(_) => CliError::refused(judge_error),
+            JudgeError::Judge(_) | JudgeError::NoToolchain(_) => CliError::failed(judge_error),
+        }
+    }
+}
