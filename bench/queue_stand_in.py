@@ -1,4 +1,4 @@
-"""A worker for which judging costs nothing. It sends what src/server/nats/protocol.rs describes."""
+"""A worker for which judging costs nothing. It sends what crates/server/src/nats/protocol.rs describes."""
 
 from __future__ import annotations
 

@@ -1,27 +1,17 @@
-mod archive;
-mod authoring;
-mod baseline;
-mod cache;
 mod cli;
-mod grading;
-mod handout;
-mod judge;
-mod junk;
-mod language;
-mod model;
-mod problem;
-mod report;
-mod sandbox;
-mod server;
-mod stress;
-mod submission;
-mod verify;
 
+use include_dir::{Dir, include_dir};
 use std::process::ExitCode;
+
+static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 fn main() -> ExitCode {
     match std::env::args_os().nth(1) {
-        Some(first) if first == sandbox::INIT_ARGUMENT => sandbox::run_init(),
-        _ => cli::run(),
+        Some(first) if first == gavel_sandbox::INIT_ARGUMENT => gavel_sandbox::run_init(),
+        _ => {
+            gavel_problem::set_bundled(&PROBLEMS, &SUBMISSIONS);
+            cli::run()
+        }
     }
 }

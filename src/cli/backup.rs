@@ -1,10 +1,8 @@
 use super::{CliError, ExitStatus, Output};
-use crate::{
-    model::{Bytes, visible},
-    report::json::FORMAT,
-    server::store,
-};
 use clap::Args;
+use gavel_model::{Bytes, visible};
+use gavel_report::json::FORMAT;
+use gavel_server::store;
 use std::path::PathBuf;
 
 #[derive(Args)]

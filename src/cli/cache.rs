@@ -1,9 +1,7 @@
 use super::{CliError, ExitStatus, Output, setup};
-use crate::{
-    model::{Bytes, visible},
-    report::json::FORMAT,
-};
 use clap::Subcommand;
+use gavel_model::{Bytes, visible};
+use gavel_report::json::FORMAT;
 
 #[derive(Subcommand)]
 pub enum Action {

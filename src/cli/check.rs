@@ -3,13 +3,11 @@ use super::{
     reports::{self, Reports},
     setup,
 };
-use crate::{
-    model::{CheckReport, Event, Finding, Location, Severity},
-    problem::{self, Package},
-    report::{ProblemFault, check_json::JsonCheck, progress::Progress, terminal},
-    verify::{self, JudgedSolutions, Verifier},
-};
 use clap::Args;
+use gavel_engine::verify::{self, JudgedSolutions, Verifier};
+use gavel_model::{CheckReport, Event, Finding, Location, Severity};
+use gavel_problem::Package;
+use gavel_report::{ProblemFault, check_json::JsonCheck, progress::Progress, terminal};
 use std::{ffi::OsString, path::PathBuf};
 
 /// Stands in reports where a finding has no problem to go under.
@@ -42,7 +40,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
-    let survey = problem::survey(&arguments.problems).map_err(CliError::refused)?;
+    let survey = gavel_problem::survey(&arguments.problems).map_err(CliError::refused)?;
     if survey.packages.is_empty() && survey.strays.is_empty() {
         return Err(CliError::refused(
             "there is no problem.toml or problem.yaml beneath this folder, so nothing was checked. \

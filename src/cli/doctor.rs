@@ -2,17 +2,15 @@ use super::{
     CliError, ExitStatus, Output,
     setup::{self, SandboxChoice},
 };
-use crate::{
-    judge::probe_level,
-    language::{Language, Toolchain},
-    model::Bytes,
-    report::{
-        json::FORMAT,
-        terminal::{BAD, GOOD, STRONG, fit, paint, wrap},
-    },
-    sandbox::Level,
-};
 use clap::Args;
+use gavel_engine::judge::probe_level;
+use gavel_language::{Language, Toolchain};
+use gavel_model::Bytes;
+use gavel_report::{
+    json::FORMAT,
+    terminal::{BAD, GOOD, STRONG, fit, paint, wrap},
+};
+use gavel_sandbox::Level;
 use serde::Serialize;
 
 #[derive(Args)]

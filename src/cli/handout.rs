@@ -1,14 +1,12 @@
 use super::{CliError, ExitStatus, Output, setup, start::shell_word};
-use crate::{
-    handout::{self, Handout, HandoutFolder, HandoutOptions, Programs},
-    problem,
-    report::{
-        json::FORMAT,
-        progress::Progress,
-        terminal::{self, counted},
-    },
-};
 use clap::{Args, ValueEnum};
+use gavel_engine::handout::{self, Handout, HandoutFolder, HandoutOptions, Programs};
+use gavel_model::counted;
+use gavel_report::{
+    json::FORMAT,
+    progress::Progress,
+    terminal::{self},
+};
 use std::{ffi::OsString, path::PathBuf};
 
 #[derive(Args)]
@@ -34,7 +32,7 @@ enum CheckerChoice {
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
-    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let package = gavel_problem::find(&arguments.problem).map_err(CliError::refused)?;
     let mut problem = package.load().map_err(CliError::refused)?;
     for warning in &problem.warnings {
         terminal::warn(warning);

@@ -1,12 +1,10 @@
 use super::{CliError, ExitStatus, Output, new};
-use crate::{
-    authoring::{
-        ProblemDraft,
-        import::{self, companion, listener::CompanionListener},
-    },
-    report::{json::FORMAT, terminal},
-};
 use clap::Args;
+use gavel_engine::authoring::{
+    ProblemDraft,
+    import::{self, companion, listener::CompanionListener},
+};
+use gavel_report::{json::FORMAT, terminal};
 use std::{io::Write, path::PathBuf};
 
 #[derive(Args)]

@@ -1,15 +1,13 @@
 use super::{CliError, ExitStatus, Output, reports, setup, watch::Watch};
-use crate::{
-    judge::{self, SubmissionSpec},
-    language::{Language, Languages},
-    model::{
-        Case, Expectations, Group, KnownSolution, Location, Problem, Report, SkipReason, Style,
-        Verdict, visible,
-    },
-    problem::{self, Package},
-    report::{json::JsonReport, progress::Progress, terminal},
-};
 use clap::{Args, ValueEnum};
+use gavel_engine::judge::{self, SubmissionSpec};
+use gavel_language::{Language, Languages};
+use gavel_model::{
+    Case, Expectations, Group, KnownSolution, Location, Problem, Report, SkipReason, Style,
+    Verdict, visible,
+};
+use gavel_problem::Package;
+use gavel_report::{json::JsonReport, progress::Progress, terminal};
 use std::{
     collections::HashSet,
     ffi::OsString,
@@ -89,7 +87,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
         return judge_once(&arguments, output, None);
     }
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let package = gavel_problem::find(&arguments.problem).map_err(CliError::refused)?;
     let mut paths = paths_of(&specs(&arguments, &package, &languages)?);
     paths.extend(package.path().map(Path::to_owned));
     if paths.is_empty() {
@@ -115,7 +113,7 @@ fn judge_once(
     watch: Option<&mut Watch>,
 ) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let package = gavel_problem::find(&arguments.problem).map_err(CliError::refused)?;
     let mut problem = package.load().map_err(CliError::refused)?;
     let for_its_author = problem
         .kattis_extras
@@ -315,7 +313,7 @@ fn given_at(path: &Path) -> Result<Vec<KnownSolution>, CliError> {
         .iter()
         .any(|(folder, _)| path.join(folder).is_dir())
     {
-        let mut solutions = problem::solutions_in(path).map_err(CliError::refused)?;
+        let mut solutions = gavel_problem::solutions_in(path).map_err(CliError::refused)?;
         for solution in &mut solutions {
             solution.id = id_of(&path.join(&solution.id));
         }

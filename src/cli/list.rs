@@ -1,10 +1,7 @@
 use super::{CliError, ExitStatus, Output};
-use crate::{
-    problem,
-    report::{
-        json::FORMAT,
-        terminal::{self, STRONG, fit, paint},
-    },
+use gavel_report::{
+    json::FORMAT,
+    terminal::{self, STRONG, fit, paint},
 };
 use serde::Serialize;
 
@@ -20,7 +17,7 @@ struct ProblemLine {
 
 pub fn run(output: Output) -> Result<ExitStatus, CliError> {
     let (mut listed, mut exit) = (Vec::new(), ExitStatus::AsExpected);
-    for package in problem::all() {
+    for package in gavel_problem::all() {
         match package.load() {
             Ok(problem) => listed.push(ProblemLine {
                 cases: problem.groups.iter().map(|group| group.cases.len()).sum(),

@@ -1,10 +1,8 @@
 use super::{CliError, ExitStatus, Output, setup, stress_setup};
-use crate::{
-    model::Mutation,
-    report::{progress::Progress, stress_json, terminal},
-    stress::{self, Counterexample, SearchOptions},
-};
 use clap::Args;
+use gavel_engine::stress::{self, Counterexample, SearchOptions};
+use gavel_model::Mutation;
+use gavel_report::{progress::Progress, stress_json, terminal};
 use std::{ffi::OsString, time::Duration};
 
 #[derive(Args)]

@@ -1,9 +1,7 @@
 use super::{CliError, ExitStatus, Output, setup};
-use crate::{
-    authoring::{ProblemDraft, scaffold},
-    report::{json::FORMAT, terminal},
-};
 use clap::Args;
+use gavel_engine::authoring::{ProblemDraft, scaffold};
+use gavel_report::{json::FORMAT, terminal};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! Standard output. A reader that has gone away is no error; a full disk is.
 
 use super::CliError;
-use crate::report::{json::FORMAT, terminal};
+use gavel_report::{json::FORMAT, terminal};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 

@@ -1,8 +1,8 @@
 //! The flags by which `serve` and `worker` reach NATS.
 
 use super::CliError;
-use crate::server::nats::{BrokerAccess, Tls};
 use clap::Args;
+use gavel_server::nats::{BrokerAccess, Tls};
 use std::{
     env, fs,
     path::{Path, PathBuf},

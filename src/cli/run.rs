@@ -2,12 +2,10 @@ use super::{
     CliError, ExitStatus, Output, setup,
     stress_setup::{self, StressTarget},
 };
-use crate::{
-    model::{Bytes, Input, Problem, Verdict},
-    report::{progress::Progress, stress_json, terminal},
-    stress,
-};
 use clap::Args;
+use gavel_engine::stress;
+use gavel_model::{Bytes, Input, Problem, Verdict};
+use gavel_report::{progress::Progress, stress_json, terminal};
 use std::{
     ffi::OsString,
     fs::File,

@@ -1,10 +1,8 @@
 use super::{CliError, ExitStatus, Output};
-use crate::{
-    grading::AssignmentFile,
-    problem::schema::{CaseFile, ProblemFile, RepositoryFile},
-    report::{check_json::JsonCheck, json::JsonReport},
-};
 use clap::{Args, ValueEnum};
+use gavel_grading::AssignmentFile;
+use gavel_problem::schema::{CaseFile, ProblemFile, RepositoryFile};
+use gavel_report::{check_json::JsonCheck, json::JsonReport};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::Value;
 

@@ -1,14 +1,12 @@
 use super::{CliError, ExitStatus, Output, queue, setup};
-use crate::{
-    report::{json::FORMAT, terminal},
-    server::{
-        Config, Server,
-        nats::Queue,
-        service::{self, Credentials},
-        store::{Opener, Store},
-    },
-};
 use clap::{Args, builder::RangedU64ValueParser};
+use gavel_report::{json::FORMAT, terminal};
+use gavel_server::{
+    Config, Server,
+    nats::Queue,
+    service::{self, Credentials},
+    store::{Opener, Store},
+};
 use reqwest::Url;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
@@ -97,6 +95,9 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     if !config.is_https && !address.ip().is_loopback() {
         tracing::warn!("passwords cross the network in the clear; use a reverse proxy with TLS");
     }
+    // Otherwise glibc keeps the blocks of each password hash, and a class that signs in leaves
+    // hundreds of MiB behind.
+    gavel_sandbox::allocator::release_large_blocks();
     let server = Server::new(store, &context.judge, config)?;
     let url = arguments.url.map(|url| url.origin().ascii_serialization());
     let url = url.unwrap_or_else(|| format!("http://{address}"));
@@ -116,7 +117,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
 }
 
 fn greeting(url: &str, problems: usize, teacher: Option<Credentials>) -> String {
-    let problems = terminal::counted(problems, "problem");
+    let problems = gavel_model::counted(problems, "problem");
     let mut text = format!("Serving {problems} at {url}\n");
     if let Some(Credentials { user, password, .. }) = teacher {
         text += &format!(
@@ -131,12 +132,12 @@ fn greeting(url: &str, problems: usize, teacher: Option<Credentials>) -> String 
 fn problems(arguments: &Arguments) -> Result<Option<PathBuf>, CliError> {
     let Some(folder) = &arguments.problems else {
         let usual = PathBuf::from("problems");
-        return Ok((!crate::problem::in_folder(&usual).is_empty()).then_some(usual));
+        return Ok((!gavel_problem::in_folder(&usual).is_empty()).then_some(usual));
     };
     let shown = folder.display();
     if let Err(why) = folder.read_dir() {
         return Err(CliError::refused(format!("cannot read {shown}: {why}")));
-    } else if crate::problem::is_problem(folder) {
+    } else if gavel_problem::is_problem(folder) {
         return Err(CliError::refused(format!(
             "{shown} is one problem. --problems takes the folder that holds it"
         )));

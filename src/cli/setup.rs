@@ -1,19 +1,16 @@
 //! What commands take from their flags and surroundings in order to judge.
 
 use super::CliError;
-use crate::{
-    cache::Cache,
-    judge::{Judge, JudgeSettings, probe_level},
-    language::Languages,
-    model::{Bytes, Problem, TimeSource},
-    report::{
-        progress::Progress,
-        terminal::{tell, warn},
-    },
-    sandbox::{Cancel, Level, Workspace, binding_limit},
-};
 use clap::{Args, ValueEnum, builder::RangedU64ValueParser};
 use etcetera::BaseStrategy;
+use gavel_engine::judge::{Judge, JudgeSettings, probe_level};
+use gavel_language::{Languages, cache::Cache};
+use gavel_model::{Bytes, Problem, TimeSource};
+use gavel_report::{
+    progress::Progress,
+    terminal::{tell, warn},
+};
+use gavel_sandbox::{Cancel, Level, Workspace, binding_limit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::{
     env,

@@ -1,11 +1,8 @@
 use super::{CliError, ExitStatus, Output};
-use crate::{
-    judge::recall_time_limit,
-    model::TimeSource,
-    problem,
-    report::{statement::Statement, terminal},
-};
 use clap::Args;
+use gavel_engine::judge::recall_time_limit;
+use gavel_model::TimeSource;
+use gavel_report::{statement::Statement, terminal};
 use std::ffi::OsString;
 
 #[derive(Args)]
@@ -15,7 +12,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
-    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let package = gavel_problem::find(&arguments.problem).map_err(CliError::refused)?;
     let mut problem = package.load().map_err(CliError::refused)?;
     if let TimeSource::Pending(_) = problem.time_source
         && let Ok(cache) = super::setup::open_cache()

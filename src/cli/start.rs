@@ -1,9 +1,9 @@
 use super::{CliError, ExitStatus, Output, setup};
-use crate::{
-    authoring, judge::takes_language, language::Languages, model::visible, problem,
-    report::json::FORMAT,
-};
 use clap::Args;
+use gavel_engine::{authoring, judge::takes_language};
+use gavel_language::Languages;
+use gavel_model::visible;
+use gavel_report::json::FORMAT;
 use std::{
     ffi::{OsStr, OsString},
     io,
@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
     let languages = setup::languages()?;
-    let package = problem::find(&arguments.problem).map_err(CliError::refused)?;
+    let package = gavel_problem::find(&arguments.problem).map_err(CliError::refused)?;
     let problem = package.load().map_err(CliError::refused)?;
     let of_file = |file: &Path| languages.with_extension(file.extension()?.to_str()?);
     let language = match (&arguments.lang, arguments.out.as_deref().and_then(of_file)) {

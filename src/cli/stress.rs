@@ -2,12 +2,10 @@ use super::{
     CliError, ExitStatus, Output, setup,
     stress_setup::{self, StressTarget},
 };
-use crate::{
-    model::StressReport,
-    report::{progress::Progress, stress_json, terminal},
-    stress::{self, Counterexample, SearchOptions, StressTest},
-};
 use clap::Args;
+use gavel_engine::stress::{self, Counterexample, SearchOptions, StressTest};
+use gavel_model::StressReport;
+use gavel_report::{progress::Progress, stress_json, terminal};
 use std::time::Duration;
 
 #[derive(Args)]

@@ -5,14 +5,14 @@ use super::{
     judge::{StyleChoice, language_named},
     setup::{self, JudgeContext, JudgeOptions},
 };
-use crate::{
+use clap::Args;
+use gavel_engine::{
     judge::{BuiltSolution, Judge, JudgeError, SubmissionSpec},
-    model::{InputResult, Location, Problem, StressSubject, Verdict},
-    problem::{self, Package},
-    report::terminal,
     stress::{self, Counterexample},
 };
-use clap::Args;
+use gavel_model::{InputResult, Location, Problem, StressSubject, Verdict};
+use gavel_problem::Package;
+use gavel_report::terminal;
 use std::{
     ffi::{OsStr, OsString},
     hash::{BuildHasher, RandomState},
@@ -84,7 +84,7 @@ impl StressTarget {
 }
 
 pub fn load(name: &OsStr) -> Result<(Package, Problem), CliError> {
-    let package = problem::find(name).map_err(CliError::refused)?;
+    let package = gavel_problem::find(name).map_err(CliError::refused)?;
     let problem = package.load().map_err(CliError::refused)?;
     problem.warnings.iter().for_each(|it| terminal::warn(it));
     Ok((package, problem))

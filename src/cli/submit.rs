@@ -1,11 +1,9 @@
 use super::{CliError, ExitStatus, Output, serve::site};
-use crate::{
-    model::{Location, StudentView, Verdict},
-    report::{json::FORMAT, progress::Progress, terminal},
-    server::service::{Credit, JobStatus},
-    submission,
-};
 use clap::Args;
+use gavel_language::submission;
+use gavel_model::{Location, StudentView, Verdict};
+use gavel_report::{json::FORMAT, progress::Progress, terminal};
+use gavel_server::service::{Credit, JobStatus};
 use reqwest::{
     Url,
     blocking::{Client, RequestBuilder},
@@ -233,7 +231,7 @@ impl ServerClient {
                 JobStatus::Queued { ahead, reason } => {
                     progress.say(&format!("queued behind {ahead}"));
                     if let Some(why) = reason.filter(|why| told.as_ref() != Some(why)) {
-                        progress.hear(crate::model::Event::Warning(why.clone()));
+                        progress.hear(gavel_model::Event::Warning(why.clone()));
                         told = Some(why);
                     }
                 }

@@ -1,12 +1,10 @@
 use super::{CliError, ExitStatus, Output, serve};
-use crate::{
-    report::json::FORMAT,
-    server::{
-        service::{Credentials, NewUser, Role, accounts},
-        store::{Opener, existing_database},
-    },
-};
 use clap::{Args, Subcommand};
+use gavel_report::json::FORMAT;
+use gavel_server::{
+    service::{Credentials, NewUser, Role, accounts},
+    store::{Opener, existing_database},
+};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]

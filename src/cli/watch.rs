@@ -1,13 +1,11 @@
 //! `judge --watch`: one round of judging for each save.
 
 use super::{CliError, ExitStatus, setup};
-use crate::{
-    judge::{Judge, SubmissionSpec},
-    language::Languages,
-    model::{Problem, Report, Verdict},
-    report::terminal::{self, FAINT, paint},
-    sandbox::Cancel,
-};
+use gavel_engine::judge::{Judge, SubmissionSpec};
+use gavel_language::Languages;
+use gavel_model::{Problem, Report, Verdict};
+use gavel_report::terminal::{self, FAINT, paint};
+use gavel_sandbox::Cancel;
 use notify_debouncer_full::{
     DebounceEventResult, Debouncer, RecommendedCache, new_debouncer,
     notify::{self, EventKind, RecommendedWatcher, RecursiveMode},

@@ -1,9 +1,8 @@
 use super::{CliError, ExitStatus, Output, judge::language_named, queue, serve::start_log, setup};
-use crate::{
-    report::{json::FORMAT, terminal::counted},
-    server::nats::{RemoteWorker, WorkerConfig},
-};
 use clap::Args;
+use gavel_model::counted;
+use gavel_report::json::FORMAT;
+use gavel_server::nats::{RemoteWorker, WorkerConfig};
 use serde_json::json;
 use signal_hook::consts::SIGTERM;
 use std::sync::Arc;

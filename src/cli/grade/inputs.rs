@@ -1,14 +1,12 @@
 //! The assignment, its problems and its roster.
 
 use super::Arguments;
-use crate::{
-    cli::CliError,
-    grading::{Assignment, GradingInputs, Roster},
-    language::Languages,
-    model::{Bytes, ClassProblem, Problem},
-    problem::{self, Package},
-    report::terminal::warn,
-};
+use crate::cli::CliError;
+use gavel_grading::{Assignment, GradingInputs, Roster};
+use gavel_language::Languages;
+use gavel_model::{Bytes, ClassProblem, Problem};
+use gavel_problem::Package;
+use gavel_report::terminal::warn;
 use jiff::{Timestamp, tz::TimeZone};
 use std::{
     fs,
@@ -38,7 +36,7 @@ impl Inputs {
         let is_toml = path
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        let (assignment, packages) = match problem::find(&arguments.assignment) {
+        let (assignment, packages) = match gavel_problem::find(&arguments.assignment) {
             Ok(package) => (Assignment::of_problem(package.name()), vec![package]),
             Err(error) if !is_toml && !path.is_file() => return Err(CliError::refused(error)),
             Err(_) => {
@@ -48,7 +46,7 @@ impl Inputs {
                 folder.extend(path.parent());
                 paths.push(path.to_owned());
                 let found = assignment.tasks.iter().map(|task| {
-                    let found = problem::find_from(&folder, &task.problem.text);
+                    let found = gavel_problem::find_from(&folder, &task.problem.text);
                     found.map_err(|error| CliError::refused(task.problem.fault(error)))
                 });
                 let packages = found.collect::<Result<_, _>>()?;

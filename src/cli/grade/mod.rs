@@ -2,24 +2,23 @@ mod inputs;
 mod outputs;
 
 use super::{CliError, ExitStatus, Output, setup};
-use crate::{
-    authoring,
-    grading::{
-        GradeSnapshot, GradingInputs, JudgeItem, Repairs, Results, ResultsFolder, ResultsUpdate,
-        StudentWork, grade, similarity,
-    },
-    judge::{Judge, narrowed_languages},
-    language::Languages,
-    model::{FileSet, GradeStatus, GradedClass, GradingSummary, Problem, Verdict},
-    problem::Package,
-    report::{
-        class_json::JsonGrading,
-        progress::Progress,
-        terminal::{self, warn},
-    },
-    submission,
-};
 use clap::{Args, ValueEnum};
+use gavel_engine::{
+    authoring,
+    judge::{Judge, narrowed_languages},
+};
+use gavel_grading::{
+    GradeSnapshot, GradingInputs, JudgeItem, Repairs, Results, ResultsFolder, ResultsUpdate,
+    StudentWork, grade, similarity,
+};
+use gavel_language::{Languages, submission};
+use gavel_model::{FileSet, GradeStatus, GradedClass, GradingSummary, Problem, Verdict};
+use gavel_problem::Package;
+use gavel_report::{
+    class_json::JsonGrading,
+    progress::Progress,
+    terminal::{self, warn},
+};
 use inputs::Inputs;
 use jiff::Timestamp;
 use std::{collections::HashSet, ffi::OsString, path::PathBuf};

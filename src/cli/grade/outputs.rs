@@ -1,15 +1,13 @@
 //! The files of the output folder.
 
 use super::{Arguments, Inputs, Lms};
-use crate::{
-    cli::CliError,
-    grading::{
-        ClassWork, RESULTS, Results,
-        export::{self, Export, History},
-    },
-    model::{GradedClass, GradedStudent},
-    report::html,
+use crate::cli::CliError;
+use gavel_grading::{
+    ClassWork, RESULTS, Results,
+    export::{self, Export, History},
 };
+use gavel_model::{GradedClass, GradedStudent};
+use gavel_report::html;
 
 pub struct Outputs {
     pub files: Vec<(String, Vec<u8>)>,

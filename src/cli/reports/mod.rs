@@ -5,14 +5,11 @@
 mod destination;
 
 use super::{CliError, ExitStatus, Output};
-use crate::{
-    baseline::Baseline,
-    judge::{self, Judge, SubmissionSpec},
-    model::{Change, Finding, Problem, Report, Severity, SubmissionResult, Topic, Verdict},
-    report::{Batch, ProblemFault, html, junit, terminal},
-};
 use clap::{Args, ValueEnum};
 use destination::Destination;
+use gavel_engine::judge::{self, Judge, SubmissionSpec};
+use gavel_model::{Change, Finding, Problem, Report, Severity, SubmissionResult, Topic, Verdict};
+use gavel_report::{Batch, ProblemFault, baseline::Baseline, html, junit, terminal};
 use std::{
     collections::HashSet,
     fs,

@@ -1,0 +1,10 @@
+//! Hashes what decides the result of a case.
+
+fn main() -> std::io::Result<()> {
+    gavel_build_id::emit(&[
+        "../model/src",
+        "../sandbox/src",
+        "../language/src",
+        "src/judge",
+    ])
+}

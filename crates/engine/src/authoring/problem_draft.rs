@@ -1,0 +1,177 @@
+//! A problem that is yet to be written to disk.
+
+use super::notation;
+use anyhow::{Context, Result, anyhow, ensure};
+use gavel_model::{Compare, Depth, Environment, Limits, Mode, Returns, Signature};
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+const PROBLEMS: &str = "problems";
+/// In letters, of which 60 fit in any file name.
+const MAX_NAME_LENGTH: usize = 60;
+
+#[derive(Default)]
+pub struct ProblemDraft {
+    /// What its folder is named after. Any text will do.
+    pub name: String,
+    pub title: String,
+    pub signature: Option<Signature>,
+    pub environment: Environment,
+    pub limits: Limits,
+    pub compare: Compare,
+    /// What was guessed or left out, for its author to look at.
+    pub notes: Vec<String>,
+    reference: Option<String>,
+    files: Vec<(PathBuf, FileContent)>,
+}
+
+enum FileContent {
+    Text(String),
+    CopyOf(PathBuf),
+}
+
+/// Lower-case letters and digits with `-` between words: nothing that a path or a shell obeys.
+pub fn slug(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(MAX_NAME_LENGTH).collect();
+    slug.trim_end_matches('-').to_owned()
+}
+
+pub fn folder_for(name: &str) -> PathBuf {
+    Path::new(PROBLEMS).join(slug(name))
+}
+
+impl ProblemDraft {
+    pub fn new(name: &str, title: &str) -> ProblemDraft {
+        ProblemDraft {
+            name: name.to_owned(),
+            title: title.split_whitespace().collect::<Vec<_>>().join(" "),
+            ..ProblemDraft::default()
+        }
+    }
+
+    pub fn add(&mut self, path: &str, text: impl Into<String>) {
+        self.files
+            .push((path.into(), FileContent::Text(text.into())));
+    }
+
+    pub fn add_copy(&mut self, path: &str, original: &Path) {
+        self.files
+            .push((path.into(), FileContent::CopyOf(original.to_owned())));
+    }
+
+    pub fn add_statement(&mut self, markdown: &str) {
+        self.add(
+            "statement.md",
+            format!("# {}\n\n{}\n", self.title, markdown.trim()),
+        );
+    }
+
+    pub fn add_python_reference(&mut self, code: &str) {
+        self.add("reference.py", code);
+        self.reference = Some("reference.py".to_owned());
+    }
+
+    pub fn add_reference(&mut self, original: &Path) {
+        let name = Path::new("reference").with_extension(original.extension().unwrap_or_default());
+        let name = name.to_string_lossy().into_owned();
+        self.add_copy(&name, original);
+        self.reference = Some(name);
+    }
+
+    /// Under `./problems`, whole or not at all, and only if gavel can read it back.
+    pub fn write(&self) -> Result<PathBuf> {
+        let name = &self.name;
+        ensure!(
+            !slug(name).is_empty(),
+            "{name:?} has no letter or digit to name a folder after"
+        );
+        let folder = folder_for(name);
+        ensure!(
+            folder.symlink_metadata().is_err(),
+            "{} is already there, and was left as it is; choose another name",
+            folder.display()
+        );
+        let unwritable = || format!("{} cannot be written", folder.display());
+        fs::create_dir_all(PROBLEMS).with_context(unwritable)?;
+        let staging = tempfile::tempdir_in(PROBLEMS).with_context(unwritable)?;
+        let staged = staging.path().join(slug(name));
+        let manifest = ("problem.toml".into(), FileContent::Text(self.manifest()));
+        for (path, content) in self.files.iter().chain([&manifest]) {
+            let written = place(&staged.join(path), content);
+            written.with_context(|| match content {
+                FileContent::CopyOf(original) => format!("{} cannot be copied", original.display()),
+                FileContent::Text(_) => unwritable(),
+            })?;
+        }
+        let loaded = gavel_problem::find(staged.as_os_str()).and_then(|package| package.load());
+        loaded.map_err(|faults| {
+            let (staged, folder) = (staged.to_string_lossy(), folder.to_string_lossy());
+            let faults = faults.to_string().replace(&*staged, &folder);
+            anyhow!("it would be no valid problem, so nothing was written:\n{faults}")
+        })?;
+        fs::rename(&staged, &folder).with_context(unwritable)?;
+        Ok(folder)
+    }
+
+    fn manifest(&self) -> String {
+        let mut text = format!("format = 1\ntitle = {}\n", notation::string(&self.title));
+        if self.environment == Environment::LeetCode {
+            text += "environment = \"leetcode\"\n";
+        }
+        if let Some(reference) = &self.reference {
+            text += &format!("reference = {}\n", notation::string(reference));
+        }
+        let Limits { time, memory, .. } = self.limits;
+        let (time, memory) = (humantime::format_duration(time), memory.0 >> 20);
+        text += &format!("\n[limits]\ntime = \"{time}\"\nmemory = \"{memory} MiB\"\n");
+        if self.compare != Compare::default() {
+            text += "\n[compare]\n";
+        }
+        if let Mode::Unordered(depth) = self.compare.mode {
+            let depth = if depth == Depth::All { "all" } else { "outer" };
+            text += &format!("mode = \"unordered\"\ndepth = \"{depth}\"\n");
+        }
+        if let Some(tolerance) = self.compare.tolerance {
+            text += &format!("tolerance = {tolerance:e}\n");
+        }
+        text + &self.signature.as_ref().map(function).unwrap_or_default()
+    }
+}
+
+fn function(signature: &Signature) -> String {
+    let mut text = format!(
+        "\n[function]\nname = {}\n",
+        notation::string(&signature.name)
+    );
+    text += &match &signature.returns {
+        Returns::Value(ty) => format!("returns = \"{ty}\"\n"),
+        Returns::Changed(position) => {
+            let name = notation::string(&signature.params[*position].name);
+            format!("returns = \"void\"\nanswer = {name}\n")
+        }
+    };
+    for param in &signature.params {
+        let (name, ty) = (notation::string(&param.name), &param.ty);
+        text += &format!("\n[[function.params]]\nname = {name}\ntype = \"{ty}\"\n");
+        if param.constraints.jagged {
+            text += "jagged = true\n";
+        }
+        let examples = notation::constraints(ty, "[1, 100]", "[-1000, 1000]");
+        text.extend(examples.iter().map(|example| format!("# {example}\n")));
+    }
+    text
+}
+
+fn place(path: &Path, content: &FileContent) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    match content {
+        FileContent::Text(text) => File::create_new(path)?.write_all(text.as_bytes()),
+        FileContent::CopyOf(original) => fs::copy(original, path).map(drop),
+    }
+}

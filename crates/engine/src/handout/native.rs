@@ -1,0 +1,144 @@
+//! A handout in gavel's own format.
+
+use super::{VisibleCase, files::HandoutFiles, unreadable};
+use crate::{
+    authoring::notation,
+    judge::{self, JudgeError},
+};
+use gavel_language::submission;
+use gavel_model::{Answer, Checker, Group, Input, Problem, Scoring, Value};
+use gavel_problem::{Package, decode_side_file};
+use toml::Table;
+
+const MANIFEST: &str = "problem.toml";
+/// Of the manifest. Its comments are dropped with all other keys.
+const KEYS_KEPT: [&str; 7] = [
+    "format",
+    "title",
+    "environment",
+    "languages",
+    "limits",
+    "compare",
+    "function",
+];
+/// A larger list is written as JSON in a string, which loads many times faster.
+const MAX_TOML_LIST_SIZE: usize = 200;
+
+pub fn add_problem(
+    files: &mut HandoutFiles,
+    package: &Package,
+    problem: &Problem,
+    cases: &[VisibleCase],
+) -> Result<(), JudgeError> {
+    let mut manifest = read_manifest(package).map_err(unreadable(MANIFEST))?;
+    manifest.retain(|key, _| KEYS_KEPT.contains(&key));
+    manifest.insert("title".to_owned(), problem.title.clone().into());
+    let programs: [(&str, Option<&Checker>); 2] = [
+        ("checker", problem.checking.checkers.first()),
+        ("interactor", problem.checking.interactor.as_ref()),
+    ];
+    for (key, program) in programs {
+        let named = manifest.get_mut("compare").and_then(|it| it.get_mut(key));
+        if let Some((program, named)) = program.zip(named) {
+            let saved = judge::with_headers(problem, &program.location);
+            files.add_folder(key, saved.map_err(unreadable(key))?.files);
+            *named = key.into();
+        }
+    }
+    files.add(MANIFEST, manifest.to_string());
+
+    let mut rest = cases;
+    for group in &problem.groups {
+        let own;
+        (own, rest) = rest.split_at(group.cases.len());
+        add_group(files, problem, group, own);
+    }
+    Ok(())
+}
+
+fn read_manifest(package: &Package) -> Result<Table, String> {
+    let saved = submission::read(&package.part(MANIFEST).ok_or("it is gone")?)?;
+    let bytes = saved.files.first().map_or(&[][..], |file| &file.bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    text.parse::<Table>().map_err(|error| error.to_string())
+}
+
+fn add_group(files: &mut HandoutFiles, problem: &Problem, group: &Group, cases: &[VisibleCase]) {
+    let mut text = format!("points = {}\n", group.points);
+    if group.scoring == Scoring::All {
+        text += "scoring = \"all\"\n";
+    }
+    if Group::is_hidden_by_default(&group.name) {
+        text += "hidden = false\n";
+    }
+    text += "\n";
+    for (worked, number) in cases.iter().zip(1..) {
+        let stem = format!("data/{}-{number}", group.name);
+        let input = match &*worked.input {
+            Input::Arguments(values) => {
+                let params = problem.signature.iter().flat_map(|it| &it.params);
+                let named = params.zip(values);
+                let named =
+                    named.map(|(param, value)| format!("{} = {}", param.name, typed(value)));
+                let table = format!("{{ {} }}", Vec::from_iter(named).join(", "));
+                ("input".to_owned(), table)
+            }
+            text => {
+                let bytes = judge::text_for_programs(None, text);
+                plain(files, "input", format!("{stem}.in"), &bytes)
+            }
+        };
+        let expected = match &worked.answer {
+            Answer::Text(bytes) => plain(files, "expected", format!("{stem}.ans"), bytes),
+            Answer::Value(value) => ("expected".to_owned(), typed(value)),
+        };
+        let hint = worked.case.hint.as_deref();
+        let hint = hint.map(|hint| ("hint".to_owned(), notation::string(hint)));
+        let name = &worked.case.id[group.name.len() + 1..];
+        text += &notation::case(name, [input, expected].into_iter().chain(hint));
+    }
+    files.add(
+        format!("tests/{}.toml", group.name),
+        text.trim_end().to_owned() + "\n",
+    );
+}
+
+fn typed(value: &Value) -> String {
+    match value {
+        Value::List(_) if value.size() > MAX_TOML_LIST_SIZE => notation::string(&value.to_string()),
+        _ => notation::value(value),
+    }
+}
+
+/// A key and its value: a file, which a student can feed to a program, unless reading it back
+/// would change it, as it would a CRLF.
+fn plain(files: &mut HandoutFiles, key: &str, path: String, bytes: &[u8]) -> (String, String) {
+    let survives = decode_side_file(bytes.to_vec()).is_ok_and(|read| read == bytes);
+    if !survives && let Ok(text) = str::from_utf8(bytes) {
+        return (key.to_owned(), notation::string(text));
+    }
+    let name = notation::string(&path);
+    files.add(path, bytes);
+    (format!("{key}_file"), name)
+}
+
+/// For a handout that gavel cannot judge: each case as a program reads and answers it. Those of an
+/// interactive problem are the interactor's secrets, and of no use without it.
+pub fn add_examples(files: &mut HandoutFiles, problem: &Problem, cases: &[VisibleCase]) {
+    if problem.checking.is_interactive() {
+        return;
+    }
+    for (worked, number) in cases.iter().zip(1..) {
+        let [input, answer] = as_text(problem, worked);
+        files.add(format!("examples/{number}.in"), input);
+        files.add(format!("examples/{number}.ans"), answer);
+    }
+}
+
+/// The input and the answer.
+pub fn as_text(problem: &Problem, worked: &VisibleCase) -> [Vec<u8>; 2] {
+    let signature = problem.signature.as_ref();
+    let input = judge::text_for_programs(signature, &worked.input);
+    let answer = judge::answer_for_programs(signature, &worked.answer);
+    [input.into_owned(), answer.into_owned()]
+}

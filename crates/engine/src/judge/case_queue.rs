@@ -1,0 +1,137 @@
+//! One contestant's way through the cases: which are settled, and which to take next.
+
+use super::cases::ReadyCase;
+use gavel_model::{
+    Answer, CaseOutcome, CheckerFeedback, Cost, Failure, Key, Problem, Scoring, Style, Value,
+    Verdict,
+};
+use serde::{Deserialize, Serialize};
+use std::{collections::HashMap, ptr};
+
+/// What running one case came to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseRun {
+    pub verdict: Verdict,
+    pub cost: Option<Cost>,
+    pub warm: bool,
+    pub failure: Option<Box<Failure>>,
+    pub remarks: CheckerFeedback,
+    pub wrong_signature: bool,
+    /// Kept only for the reference.
+    pub answer: Option<CachedAnswer>,
+    #[serde(skip)]
+    pub cached: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum CachedAnswer {
+    Value(Value),
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl From<CachedAnswer> for Answer {
+    fn from(kept: CachedAnswer) -> Answer {
+        match kept {
+            CachedAnswer::Value(value) => Answer::Value(value),
+            CachedAnswer::Text(text) => Answer::Text(text.into_bytes()),
+            CachedAnswer::Bytes(bytes) => Answer::Text(bytes),
+        }
+    }
+}
+
+/// What the cache holds of a contestant under one set of rules. It is one entry for all cases,
+/// since a file for each would cost more than running a quick one.
+#[derive(Default, Serialize, Deserialize)]
+pub struct CachedResults {
+    pub style: Option<Style>,
+    pub notes: Vec<String>,
+    pub repairs: Vec<String>,
+    /// By the key of the input and its answer.
+    pub case_runs: HashMap<Key, CaseRun>,
+}
+
+pub struct CaseQueue<'a> {
+    problem: &'a Problem,
+    pub case_runs: Vec<Option<CaseRun>>,
+    next: usize,
+    /// Whether the first failure in an all-or-nothing group skips the rest of it.
+    skips: bool,
+    /// The case before `next` that ended its group, if any has.
+    stopped_at: Option<usize>,
+    /// For a problem with a rubric: the cases that the failures so far have not ruled out.
+    reachable: Vec<bool>,
+}
+
+/// A case without a mark gets the verdict `open`.
+pub fn outcomes(case_runs: &[Option<CaseRun>], open: Verdict) -> Vec<CaseOutcome> {
+    let outcome = |case_run: &Option<CaseRun>| match case_run {
+        Some(case_run) => CaseOutcome::new(case_run.verdict, case_run.remarks.credit),
+        None => CaseOutcome::new(open, None),
+    };
+    case_runs.iter().map(outcome).collect()
+}
+
+impl<'a> CaseQueue<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        case_runs: Vec<Option<CaseRun>>,
+        skips: bool,
+    ) -> CaseQueue<'a> {
+        CaseQueue {
+            problem,
+            reachable: vec![true; case_runs.len()],
+            case_runs,
+            next: 0,
+            skips,
+            stopped_at: None,
+        }
+    }
+
+    pub fn cases_left(&self) -> usize {
+        self.case_runs.len() - self.next
+    }
+
+    /// Moves past the cases that need no running, and says which is next.
+    pub fn peek(&mut self, cases: &[ReadyCase]) -> Option<usize> {
+        while self.next < self.case_runs.len() {
+            let is_skipped = self
+                .stopped_at
+                .is_some_and(|at| ptr::eq(cases[at].group, cases[self.next].group));
+            if self.case_runs[self.next].is_none() && !is_skipped && self.reachable[self.next] {
+                return Some(self.next);
+            }
+            self.notice_failure(cases, self.next);
+            self.next += 1;
+        }
+        None
+    }
+
+    pub fn take(&mut self, cases: &[ReadyCase]) -> Option<usize> {
+        self.peek(cases).inspect(|_| self.next += 1)
+    }
+
+    pub fn enter(&mut self, cases: &[ReadyCase], position: usize, case_run: CaseRun) {
+        self.case_runs[position] = Some(case_run);
+        self.notice_failure(cases, position);
+    }
+
+    pub fn give_up(&mut self) {
+        self.next = self.case_runs.len();
+    }
+
+    fn notice_failure(&mut self, cases: &[ReadyCase], position: usize) {
+        let has_failed = self.case_runs[position]
+            .as_ref()
+            .is_some_and(|case_run| case_run.verdict.is_failure());
+        if !has_failed || !self.skips || !self.reachable[position] {
+            return;
+        }
+        if self.problem.group_tree.is_some() {
+            let at_best = outcomes(&self.case_runs, Verdict::Accepted);
+            self.reachable = self.problem.score(&at_best).reached;
+        } else if cases[position].group.scoring == Scoring::All {
+            self.stopped_at = self.stopped_at.max(Some(position));
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Lets a problem's checkers and its interactor decide a case.
+
+mod protocol;
+mod sandbox;
+
+use super::{
+    Judge, JudgeError, cases,
+    evaluate::CaseToRun,
+    jury_program::{JuryProgram, JuryRun},
+    runner,
+};
+use gavel_language::submission;
+use gavel_model::{Checker, CheckerFeedback, Key, Problem, Protocol, Verdict};
+use gavel_sandbox::{InteractiveRun, Peer, Run, converse};
+use sandbox::{CheckerInput, CheckerSandbox};
+
+/// A problem's checkers and interactor, for all who judge it to share.
+#[derive(Default)]
+pub struct Checkers {
+    interactor: Option<CheckerProgram>,
+    checkers: Vec<CheckerProgram>,
+}
+
+struct CheckerProgram {
+    /// Such as `the checker`.
+    title: &'static str,
+    checker: Checker,
+    program: JuryProgram,
+}
+
+/// What a checker or an interactor made of a case.
+pub struct CheckerResult {
+    /// AC, WA or JE.
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub remarks: CheckerFeedback,
+    /// It ran out of time, as it would probably do on every case.
+    pub has_hung: bool,
+}
+
+/// What an interaction came to, apart from the solution's own run.
+pub struct Interaction {
+    pub checker_result: CheckerResult,
+    /// The interactor ended by itself, not for want of more from the solution.
+    pub left_first: bool,
+    pub was_starved: bool,
+    pub transcript: Vec<u8>,
+}
+
+impl Checkers {
+    pub fn read(judge: &Judge, problem: &Problem) -> Result<Checkers, JudgeError> {
+        let member = |title, checker: &Checker| {
+            let program = JuryProgram::read(judge, problem, &checker.location);
+            Ok(CheckerProgram {
+                title,
+                checker: checker.clone(),
+                program: program.map_err(|judge_error| blame(problem, title, judge_error))?,
+            })
+        };
+        let (interactor, checkers) = (&problem.checking.interactor, &problem.checking.checkers);
+        let checkers = checkers.iter().map(|it| member("the checker", it));
+        let interactor = interactor.as_ref().map(|it| member("the interactor", it));
+        Ok(Checkers {
+            checkers: checkers.collect::<Result<_, JudgeError>>()?,
+            interactor: interactor.transpose()?,
+        })
+    }
+
+    fn members(&self) -> impl Iterator<Item = &CheckerProgram> {
+        self.interactor.iter().chain(&self.checkers)
+    }
+
+    /// Of all that its rulings depend on, beside the case.
+    pub fn key(&self) -> Key {
+        let keys = self.members().fold(Key::of("panel"), |key, member| {
+            let rules = (member.title, member.checker.protocol, member.checker.limits);
+            key.key(member.program.key()).setting(&rules)
+        });
+        keys.finish()
+    }
+
+    pub fn build(&self, judge: &Judge, problem: &Problem) -> Result<(), JudgeError> {
+        self.members().try_for_each(|member| {
+            let built = member.program.program(judge).map(drop);
+            built.map_err(|judge_error| blame(problem, member.title, judge_error))
+        })
+    }
+}
+
+fn blame(problem: &Problem, title: &str, judge_error: JudgeError) -> JudgeError {
+    judge_error.about(&format!("{}: {title}", problem.name))
+}
+
+/// Of the files of the problem's checkers and interactor, whatever their line ends. `None` if it
+/// has none. Users keep it with their pins, so it must be the same in every release.
+pub fn fingerprint(problem: &Problem) -> Option<String> {
+    let checking = Some(&problem.checking).filter(|checking| checking.is_custom())?;
+    let mut hasher = blake3::Hasher::new();
+    for checker in checking.interactor.iter().chain(&checking.checkers) {
+        let mut files = submission::read(&checker.location).ok()?.files;
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        for mut file in files {
+            file.bytes.retain(|byte| *byte != b'\r');
+            hasher.update(blake3::hash(&file.bytes).as_bytes());
+        }
+    }
+    Some(hasher.finalize().to_hex()[..16].to_owned())
+}
+
+/// One worker's use of a panel that is built. It keeps their sandboxes from case to case.
+pub struct CheckerRunner<'a> {
+    problem: &'a Problem,
+    interactor: Option<CheckerSandbox<'a>>,
+    checkers: Vec<CheckerSandbox<'a>>,
+}
+
+impl<'a> CheckerRunner<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        checkers: &'a Checkers,
+    ) -> CheckerRunner<'a> {
+        let checker_sandbox = |member| CheckerSandbox::new(judge, member);
+        CheckerRunner {
+            problem,
+            interactor: checkers.interactor.as_ref().map(checker_sandbox),
+            checkers: checkers.checkers.iter().map(checker_sandbox).collect(),
+        }
+    }
+
+    /// The first ruling that does not accept; else the last, with the remarks of all.
+    pub fn check(&mut self, task: CaseToRun, output: &[u8]) -> Option<CheckerResult> {
+        let checker_input = checker_input(self.problem, task);
+        let mut accepted: Option<CheckerResult> = None;
+        for checker_sandbox in &mut self.checkers {
+            let checker_result = checker_sandbox.check(&checker_input, output);
+            let mut checker_result = checker_result
+                .unwrap_or_else(|judge_error| checker_sandbox.member.failed(&judge_error));
+            if let Some(earlier) = accepted {
+                checker_result.remarks = joined(earlier.remarks, checker_result.remarks);
+            }
+            if checker_result.verdict != Verdict::Accepted {
+                return Some(checker_result);
+            }
+            accepted = Some(checker_result);
+        }
+        accepted
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    /// The run's `stdout` is the file that a testlib interactor wrote.
+    pub fn interact(
+        &mut self,
+        task: CaseToRun,
+        solution: Peer,
+    ) -> Result<(Run, Interaction), JudgeError> {
+        let none = || JudgeError::Judge("there is no interactor".to_owned());
+        let checker_sandbox = self.interactor.as_mut().ok_or_else(none)?;
+        let (member, checker_input) = (checker_sandbox.member, checker_input(self.problem, task));
+        let (program, limits) = (
+            member.program.program(checker_sandbox.judge)?,
+            member.checker.limits,
+        );
+        let mut budget = runner::budget(&program, limits);
+        // It may well log all that it hears.
+        budget.output += 2 * solution.budget.output;
+        budget.wall = budget.wall.max(solution.budget.wall);
+        let (mut sandbox, call) = checker_sandbox.set_for_interaction(&checker_input)?;
+        let interactor = Peer {
+            sandbox: &mut sandbox,
+            command: &call.command(&program),
+            budget,
+        };
+        let lets_finish = |run: &Run| protocol::accepts(member.checker.protocol, run);
+        let InteractiveRun {
+            mut solution,
+            interactor: run,
+            interactor_left_first,
+            transcript,
+        } = converse(solution, interactor, lets_finish)?;
+        let was_starved = run.ending.is_starved();
+        let ended = JuryRun {
+            run,
+            program,
+            limits,
+        };
+        let checker_result = protocol::checker_result(member, &ended, checker_sandbox, &transcript);
+        if member.checker.protocol == Protocol::Testlib {
+            solution.stdout = checker_sandbox.written_output();
+        }
+        checker_sandbox.take_back(sandbox);
+        let interaction = Interaction {
+            left_first: interactor_left_first,
+            checker_result,
+            was_starved,
+            transcript,
+        };
+        Ok((solution, interaction))
+    }
+}
+
+/// The input as a program reads it, and the answer as a program prints it.
+fn checker_input<'t>(problem: &Problem, task: CaseToRun<'t>) -> CheckerInput<'t> {
+    let signature = problem.signature.as_ref();
+    let answer = task
+        .expected
+        .map(|it| cases::answer_for_programs(signature, it));
+    CheckerInput {
+        input: cases::text_for_programs(signature, task.input),
+        answer: answer.unwrap_or_default(),
+        args: &task.options.checker_args,
+    }
+}
+
+/// Both messages of each kind, and the later score.
+pub fn joined(earlier: CheckerFeedback, later: CheckerFeedback) -> CheckerFeedback {
+    let both = |messages: [Option<String>; 2]| {
+        let messages = messages.into_iter().flatten();
+        messages.reduce(|first, second| format!("{first}\n{second}"))
+    };
+    CheckerFeedback {
+        credit: later.credit.or(earlier.credit),
+        judge_message: both([earlier.judge_message, later.judge_message]),
+        team_message: both([earlier.team_message, later.team_message]),
+    }
+}
+
+impl CheckerProgram {
+    fn failed(&self, judge_error: &JudgeError) -> CheckerResult {
+        CheckerResult {
+            verdict: Verdict::JudgeError,
+            reason: Some(format!("{} {judge_error}", self.title)),
+            remarks: CheckerFeedback::default(),
+            has_hung: false,
+        }
+    }
+}

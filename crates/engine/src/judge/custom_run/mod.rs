@@ -1,0 +1,190 @@
+//! Tries a built solution on inputs that are not among the problem's cases.
+
+mod generator;
+mod solution;
+
+pub use generator::Generator;
+pub use solution::BuiltSolution;
+
+use super::{
+    Judge, JudgeError, cases,
+    checking::Checkers,
+    evaluate::{self, ActualOutput, CaseToRun, Evaluation, Evaluator},
+    failure,
+    runner::{Runner, Start},
+};
+use gavel_language::wire;
+use gavel_model::{
+    Answer, Bytes, CaseOptions, Cost, Input, InputResult, Limits, Problem, Style, Verdict,
+};
+use gavel_sandbox::{Run, SandboxError, Termination, Usage};
+use std::{borrow::Cow, sync::LazyLock};
+
+/// For what is left of a problem whose cases are all hidden.
+static NO_OPTIONS: LazyLock<CaseOptions> = LazyLock::new(CaseOptions::default);
+
+/// An input, and the answer to compare with. Without one, any answer of the right type is accepted.
+pub type InputAndAnswer<'a> = (&'a Input, Option<&'a Answer>);
+
+/// How one case of a batch seemed to go. Earlier cases may have left state behind, so this is no
+/// verdict.
+pub enum BatchResult {
+    Accepted(Answer),
+    Wrong,
+}
+
+pub struct CustomRunResult {
+    pub tried: InputResult,
+    /// Whole, and only where it is accepted.
+    pub answer: Option<Answer>,
+}
+
+/// Keeps its sandbox and its warm runtime from one input to the next.
+pub struct CustomRun<'a> {
+    judge: &'a Judge,
+    checkers: &'a Checkers,
+    /// At first, those of the problem's first case.
+    pub options: &'a CaseOptions,
+    evaluator: Evaluator<'a>,
+    runner: Runner<'a>,
+    takes_batches: bool,
+}
+
+impl<'a> CustomRun<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        solution: &'a BuiltSolution,
+        limits: Limits,
+    ) -> CustomRun<'a> {
+        let program = &*solution.program;
+        let evaluator = Evaluator {
+            problem,
+            program,
+            limits,
+        };
+        CustomRun {
+            judge,
+            checkers: &solution.checkers,
+            options: problem
+                .cases()
+                .next()
+                .map_or(&*NO_OPTIONS, |it| &it.options),
+            evaluator,
+            runner: Runner::new(judge, evaluator, &solution.checkers),
+            takes_batches: program.style() == Style::Function && !judge.settings.fresh,
+        }
+    }
+
+    /// Exactly as a case is judged.
+    pub fn ask(
+        &mut self,
+        (input, expected): InputAndAnswer,
+        start: Start,
+    ) -> Result<CustomRunResult, JudgeError> {
+        self.checkers.build(self.judge, self.evaluator.problem)?;
+        let (bytes, task) = (self.bytes_of(input), self.task((input, expected)));
+        let attempt = self.runner.run_input(&bytes, task, start);
+        let attempt = attempt.map_err(could_not_run)?;
+        let (run, evaluation) = (&attempt.run, &attempt.evaluation);
+        let verdict = evaluation.verdict;
+        if verdict == Verdict::JudgeError {
+            let lines = evaluation
+                .reason
+                .iter()
+                .chain(&evaluation.remarks.judge_message);
+            return Err(JudgeError::Judge(Vec::from_iter(lines.cloned()).join("\n")));
+        }
+        let answer = answer_in(run, evaluation);
+        let answer = answer.map(|own| self.evaluator.problem.blank_answer().unwrap_or(own));
+        let tried = InputResult {
+            input: input.clone(),
+            verdict,
+            cost: Cost {
+                cpu: run.usage.cpu,
+                wall: run.usage.wall,
+                memory: Bytes(run.usage.memory),
+            },
+            remarks: evaluation.remarks.clone(),
+            details: failure::describe(&self.evaluator, attempt, task),
+        };
+        Ok(CustomRunResult { tried, answer })
+    }
+
+    /// Puts the questions to one process, and says how those went that it got through: the first
+    /// few, or all. Only a function can be asked in this way; any other gets through none.
+    pub fn run_batch(
+        &mut self,
+        questions: &[InputAndAnswer],
+    ) -> Result<Vec<BatchResult>, JudgeError> {
+        // A checker costs a process for each answer anyway, and a batch cannot be stopped halfway.
+        let is_checked = |(_, expected): &InputAndAnswer| {
+            expected.is_some() && self.evaluator.problem.checking.is_custom()
+        };
+        if !self.takes_batches || questions.len() < 2 || questions.iter().any(is_checked) {
+            return Ok(Vec::new());
+        }
+        let inputs = questions.iter().map(|(input, _)| self.bytes_of(input));
+        let batch = inputs.collect::<Vec<_>>().join(&wire::NEXT_CASE);
+        let run = self.runner.run_batch(&batch).map_err(could_not_run)?;
+        let Evaluator {
+            program, limits, ..
+        } = self.evaluator;
+        let mut results: Vec<_> = run.returned.split(|byte| *byte == b'\n').collect();
+        match evaluate::bad_ending(program, limits, &run) {
+            None => {}
+            // Memory is only sampled, so any of the cases may have been the one.
+            Some((Verdict::MemoryLimit, _)) => results.clear(),
+            Some(_) => drop(results.pop()),
+        }
+        let batch_result = |(result, question): (&[u8], &InputAndAnswer)| {
+            let mut alone = Run::quiet(Termination::Exited(0), Usage::default());
+            alone.returned = result.to_vec();
+            let task = self.task(*question);
+            let answer = answer_in(&alone, &self.runner.evaluate(&alone, task));
+            answer.map_or(BatchResult::Wrong, BatchResult::Accepted)
+        };
+        let finished = results.into_iter().take_while(|result| !result.is_empty());
+        Ok(finished.zip(questions).map(batch_result).collect())
+    }
+
+    fn task<'t>(&self, (input, expected): InputAndAnswer<'t>) -> CaseToRun<'t>
+    where
+        'a: 't,
+    {
+        CaseToRun {
+            input,
+            expected,
+            options: self.options,
+        }
+    }
+
+    fn bytes_of<'i>(&self, input: &'i Input) -> Cow<'i, [u8]> {
+        let signature = self.evaluator.problem.signature.as_ref();
+        match (input, signature, self.evaluator.program.style()) {
+            (Input::Arguments(arguments), Some(signature), Style::Function) => {
+                wire::encode(signature, arguments).into()
+            }
+            _ => cases::text_for_programs(signature, input),
+        }
+    }
+}
+
+fn answer_in(run: &Run, evaluation: &Evaluation) -> Option<Answer> {
+    (evaluation.verdict == Verdict::Accepted).then(|| match &evaluation.given {
+        Some(ActualOutput::Returned(value) | ActualOutput::Printed(Some(value))) => {
+            Answer::Value(value.clone())
+        }
+        _ => Answer::Text(run.stdout.clone()),
+    })
+}
+
+fn could_not_run(fault: SandboxError) -> JudgeError {
+    JudgeError::Judge(fault.to_string())
+}
+
+impl Judge {
+    pub fn jobs(&self) -> usize {
+        self.settings.jobs
+    }
+}

@@ -1,0 +1,365 @@
+//! From how a run ended and what it gave, to a verdict.
+
+use super::{
+    checking::{self, CheckerResult, CheckerRunner, Interaction},
+    compare,
+    io_format::IoFormat,
+};
+use gavel_language::{
+    Exception, Program,
+    wire::{self, Returned},
+};
+use gavel_model::{
+    Answer, Bytes, CaseOptions, CheckerFeedback, Compare, Input, Limits, Mode, Problem, Style,
+    Value, Verdict,
+};
+use gavel_sandbox::{MAX_TASKS, Resource, Run, Termination};
+
+const FLUSH_ADVICE: &str = "and the interactor was waiting for it. End each line with a newline, and flush the output before reading the reply";
+
+/// One input to run a solution on.
+#[derive(Clone, Copy)]
+pub struct CaseToRun<'a> {
+    pub input: &'a Input,
+    /// Without it, any answer of the right type is accepted.
+    pub expected: Option<&'a Answer>,
+    pub options: &'a CaseOptions,
+}
+
+/// What a solution that ended well gave as its answer.
+pub enum ActualOutput {
+    /// With the value that it reads as, for a typed problem.
+    Printed(Option<Value>),
+    Returned(Value),
+    WrongType {
+        value: Value,
+        shown: String,
+    },
+}
+
+pub struct Evaluation {
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub given: Option<ActualOutput>,
+    /// The function's types are not the problem's.
+    pub wrong_signature: bool,
+    pub remarks: CheckerFeedback,
+    /// A checker or the interactor ran out of time.
+    pub checker_has_hung: bool,
+}
+
+impl Evaluation {
+    fn new(verdict: Verdict, reason: Option<String>, given: Option<ActualOutput>) -> Evaluation {
+        Evaluation {
+            verdict,
+            reason,
+            given,
+            wrong_signature: false,
+            remarks: CheckerFeedback::default(),
+            checker_has_hung: false,
+        }
+    }
+
+    fn overruled(self, checker_result: CheckerResult) -> Evaluation {
+        Evaluation {
+            verdict: checker_result.verdict,
+            reason: checker_result.reason,
+            remarks: checking::joined(self.remarks, checker_result.remarks),
+            checker_has_hung: checker_result.has_hung,
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Evaluator<'a> {
+    pub problem: &'a Problem,
+    pub program: &'a Program,
+    pub limits: Limits,
+}
+
+impl Evaluator<'_> {
+    pub fn rules(&self, task: CaseToRun) -> Compare {
+        task.options.compare.unwrap_or(self.problem.compare)
+    }
+
+    /// The checkers get an answer only if it is of the right type, and then in its plainest form.
+    pub fn evaluate(
+        &self,
+        run: &Run,
+        task: CaseToRun,
+        checker_runner: &mut CheckerRunner,
+    ) -> Evaluation {
+        if self.problem.checking.checkers.is_empty() || task.expected.is_none() {
+            return self.by_comparing(run, task);
+        }
+        let expected = None;
+        let well_formed = self.by_comparing(run, CaseToRun { expected, ..task });
+        let checker_result = match (&well_formed.given, &self.problem.signature) {
+            _ if well_formed.verdict != Verdict::Accepted => None,
+            (
+                Some(ActualOutput::Returned(value) | ActualOutput::Printed(Some(value))),
+                Some(signature),
+            ) => checker_runner.check(
+                task,
+                &IoFormat::of(signature).answer(signature.answer_type(), value),
+            ),
+            _ => checker_runner.check(task, &run.stdout),
+        };
+        match checker_result {
+            Some(checker_result) => well_formed.overruled(checker_result),
+            None => well_formed,
+        }
+    }
+
+    /// The first that applies: the interactor's failure, a rejection that came first, the
+    /// solution's bad ending, the interactor's ruling, and the judging of the file that it wrote.
+    pub fn evaluate_interaction(
+        &self,
+        run: &Run,
+        interaction: Interaction,
+        task: CaseToRun,
+        checker_runner: &mut CheckerRunner,
+    ) -> Evaluation {
+        let Interaction {
+            checker_result,
+            left_first,
+            ..
+        } = interaction;
+        let came_first = match checker_result.verdict {
+            Verdict::Accepted => false,
+            Verdict::WrongAnswer => left_first,
+            _ => true,
+        };
+        let ending = bad_ending(self.program, self.limits, run).filter(|_| !came_first);
+        if let Some((verdict, mut reason)) = ending {
+            if run.ending == Termination::Exceeded(Resource::Wall { starved: false })
+                && verdict == Verdict::TimeLimit
+                && !left_first
+            {
+                reason = format!("{reason}, {FLUSH_ADVICE}");
+            }
+            let mut evaluation = Evaluation::new(verdict, Some(reason), None);
+            evaluation.remarks.judge_message = checker_result.remarks.judge_message;
+            return evaluation;
+        }
+        let is_accepted = checker_result.verdict == Verdict::Accepted;
+        let ruled = Evaluation::new(checker_result.verdict, None, None).overruled(checker_result);
+        let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
+        let has_nothing_to_compare = is_blank(&run.stdout)
+            || matches!(task.expected, Some(Answer::Text(text)) if is_blank(text));
+        if !is_accepted || self.problem.checking.checkers.is_empty() && has_nothing_to_compare {
+            return ruled;
+        }
+        let checked = self.evaluate(run, task, checker_runner);
+        Evaluation {
+            remarks: checking::joined(ruled.remarks, checked.remarks),
+            ..checked
+        }
+    }
+
+    fn by_comparing(&self, run: &Run, task: CaseToRun) -> Evaluation {
+        let failed = |verdict, reason: String, wrong_signature| Evaluation {
+            wrong_signature,
+            ..Evaluation::new(verdict, Some(reason), None)
+        };
+        if let Some((verdict, reason)) = bad_ending(self.program, self.limits, run) {
+            return failed(verdict, reason, false);
+        }
+        let Some(signature) = &self.problem.signature else {
+            return self.compared(ActualOutput::Printed(None), run, task);
+        };
+        let ty = signature.answer_type();
+        if self.program.style() != Style::Function {
+            let layout = IoFormat::of(signature);
+            let value = layout.read_answer(ty, &run.stdout);
+            let is_unreadable = value.is_none();
+            let mut evaluation = self.compared(ActualOutput::Printed(value), run, task);
+            if is_unreadable && evaluation.verdict.is_failure() {
+                let notation = if layout == IoFormat::Json {
+                    " in JSON"
+                } else {
+                    ""
+                };
+                evaluation.reason = Some(format!(
+                    "it must print one {ty}{notation}, and nothing else"
+                ));
+            }
+            return evaluation;
+        }
+        match wire::decode(ty, &run.returned) {
+            Returned::Value(value) => self.compared(ActualOutput::Returned(value), run, task),
+            Returned::WrongType { value, shown } => Evaluation {
+                given: Some(ActualOutput::WrongType { value, shown }),
+                ..failed(
+                    Verdict::WrongAnswer,
+                    format!("its answer is not of the type {ty}"),
+                    true,
+                )
+            },
+            Returned::WrongParameters => failed(
+                Verdict::RuntimeError,
+                "the function's types are not the problem's".to_owned(),
+                true,
+            ),
+            Returned::Nothing => failed(
+                Verdict::RuntimeError,
+                "it exited before the function returned".to_owned(),
+                false,
+            ),
+        }
+    }
+
+    fn compared(&self, given: ActualOutput, run: &Run, task: CaseToRun) -> Evaluation {
+        let rules = self.rules(task);
+        let printed_is = |wanted: &[u8]| compare::texts_match(wanted, &run.stdout, rules);
+        let value = match &given {
+            ActualOutput::Printed(value) => value.as_ref(),
+            ActualOutput::Returned(value) | ActualOutput::WrongType { value, .. } => Some(value),
+        };
+        let is_right = match (task.expected, &self.problem.signature) {
+            (Some(Answer::Text(wanted)), _) => printed_is(wanted),
+            (Some(Answer::Value(wanted)), Some(signature)) => match self.as_contest_text(wanted) {
+                Some(text) => printed_is(&text),
+                None => value.map_or(Ok(false), |value| {
+                    compare::values_match(signature.answer_type(), wanted, value, rules)
+                }),
+            },
+            (_, signature) => Ok(signature.is_none() || value.is_some()),
+        };
+        let (verdict, reason, given) = match is_right {
+            Ok(true) => (Verdict::Accepted, None, Some(given)),
+            Ok(false) => (Verdict::WrongAnswer, None, Some(given)),
+            Err(undecided) => (Verdict::JudgeError, Some(undecided.to_string()), None),
+        };
+        Evaluation::new(verdict, reason, given)
+    }
+
+    /// A typed answer as this program should print it, where the two are compared as text.
+    pub fn as_contest_text(&self, answer: &Value) -> Option<Vec<u8>> {
+        let signature = self.problem.signature.as_ref()?;
+        let is_text = self.program.style() != Style::Function
+            && IoFormat::of(signature) == IoFormat::Contest
+            && !matches!(self.problem.compare.mode, Mode::Unordered(_));
+        is_text.then(|| IoFormat::Contest.answer(signature.answer_type(), answer))
+    }
+}
+
+/// Limits come before signals and exit codes, which passing a limit may have caused.
+pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdict, String)> {
+    let Limits {
+        time,
+        memory,
+        output,
+    } = limits;
+    let too_slow = || {
+        (
+            Verdict::TimeLimit,
+            format!("it used more than {time:?} of CPU time"),
+        )
+    };
+    let too_large = |how: String| {
+        (
+            Verdict::MemoryLimit,
+            format!("it needed more than {memory} of memory{how}"),
+        )
+    };
+    Some(match run.ending {
+        Termination::Exceeded(Resource::Output) => (
+            Verdict::OutputLimit,
+            format!("it printed more than {output}"),
+        ),
+        Termination::Exceeded(Resource::Disk) => (
+            Verdict::OutputLimit,
+            "it wrote more files than its scratch folder holds".to_owned(),
+        ),
+        _ if run.usage.memory > memory.0 + program.memory_allowance().0 => {
+            too_large(" (endless recursion also ends this way)".to_owned())
+        }
+        Termination::Exceeded(Resource::Memory) => too_large(String::new()),
+        // A runtime whose heap is full spends its time collecting garbage before it gives up.
+        Termination::Exceeded(Resource::Cpu)
+            if run.usage.memory > memory.0 + program.memory_allowance().0 / 2 =>
+        {
+            too_large(", and ran out of time with its heap full".to_owned())
+        }
+        Termination::Exceeded(Resource::Cpu) | Termination::Signaled(libc::SIGXCPU) => too_slow(),
+        _ if run.usage.cpu > time => too_slow(),
+        Termination::Exceeded(Resource::Wall { starved: true }) => (
+            Verdict::JudgeError,
+            "the machine was too busy to give it its time".to_owned(),
+        ),
+        Termination::Exceeded(Resource::Wall { .. }) => (
+            Verdict::TimeLimit,
+            format!("it was still sleeping or waiting after {:?}", limits.wall()),
+        ),
+        Termination::Exceeded(Resource::Tasks) => (
+            Verdict::RuntimeError,
+            format!("it started more than {MAX_TASKS} threads and processes"),
+        ),
+        Termination::Exited(0) => return None,
+        Termination::Exited(_) | Termination::Signaled(_) => {
+            let stderr = String::from_utf8_lossy(&run.stderr);
+            if let Some(finding) = program.finding(&stderr) {
+                let reason = program.in_authors_terms(&finding.reason());
+                return Some(match finding.is_out_of_memory() {
+                    true => too_large(format!(": {reason}")),
+                    false => (Verdict::RuntimeError, reason),
+                });
+            }
+            let globals = || {
+                program
+                    .static_memory()
+                    .filter(|size| *size > memory && !can_reserve(*size))
+            };
+            match (
+                Exception::find(&stderr),
+                program.missing_library(&stderr),
+                run.ending,
+            ) {
+                (_, Some(advice), _) => (Verdict::JudgeError, advice),
+                (Some(exception), ..) if program.ran_out_of_memory(&exception) => {
+                    too_large(format!(": {exception}"))
+                }
+                (Some(exception), ..) => (Verdict::RuntimeError, exception.to_string()),
+                (.., Termination::Signaled(libc::SIGSEGV)) if globals().is_some() => {
+                    too_large(format!(
+                        ": its global variables take {}",
+                        globals().unwrap_or(Bytes(0))
+                    ))
+                }
+                (.., ending) => (Verdict::RuntimeError, in_words(ending)),
+            }
+        }
+    })
+}
+
+/// The kernel loads a program only if it could grant this much. Untouched, it costs nothing.
+fn can_reserve(size: Bytes) -> bool {
+    let mut room = Vec::<u8>::new();
+    let granted = room.try_reserve_exact(size.0 as usize).is_ok();
+    std::hint::black_box(room);
+    granted
+}
+
+fn in_words(ending: Termination) -> String {
+    let signal = match ending {
+        Termination::Signaled(signal) => signal,
+        Termination::Exited(code) => return format!("it exited with code {code}, not 0"),
+        Termination::Exceeded(resource) => return format!("it passed a limit ({resource:?})"),
+    };
+    let meaning = match signal {
+        libc::SIGSEGV => {
+            "segmentation fault: it used memory that is not its own, often by an index out of range"
+        }
+        libc::SIGBUS => "bus error: it used memory that is not its own",
+        libc::SIGFPE => "arithmetic error: usually a division by zero",
+        libc::SIGABRT => "it aborted, as a failed assertion or damaged memory makes it do",
+        libc::SIGILL | libc::SIGTRAP => {
+            "illegal instruction: often a function that ends without returning a value"
+        }
+        _ => "it was killed by a signal",
+    };
+    let name = signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), String::from);
+    format!("{meaning} ({name})")
+}

@@ -1,0 +1,91 @@
+//! Asks the problem's `explain` program why an answer is wrong.
+
+use super::{
+    EventListener, Judge,
+    io_format::IoFormat,
+    jury_program::{JuryCall, JuryProgram},
+};
+use gavel_model::{Bytes, Event, Input, Limits, Problem, Report, Value, Verdict};
+use std::time::Duration;
+
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: Bytes::mib(1024),
+    output: Bytes(64 << 10),
+};
+
+impl Judge {
+    /// Explains the smallest wrong answer of each submission, and the smallest visible one.
+    pub fn explain_failures(
+        &self,
+        problem: &Problem,
+        report: &mut Report,
+        listener: EventListener,
+    ) {
+        for result in &mut report.submissions {
+            for may_be_hidden in [true, false] {
+                let wrong = result.cases.iter_mut().filter(|case| {
+                    case.verdict == Verdict::WrongAnswer && (may_be_hidden || !case.hidden)
+                });
+                if let Some(case) = wrong.min_by_key(|case| case.input.size())
+                    && let Some(failure) = &mut case.failure
+                    && let (Some(answer), None) = (&failure.actual, &failure.explanation)
+                {
+                    match self.explain(problem, &case.input, answer) {
+                        Ok(explanation) => failure.explanation = explanation,
+                        // It would most likely fail for the others too, and as slowly.
+                        Err(warning) => return listener(Event::Warning(warning)),
+                    }
+                }
+            }
+        }
+    }
+
+    /// `answer` is as [`gavel_model::Failure::actual`] holds it. `None` where the problem has no
+    /// such program, or that has nothing to say. The error is a warning, and changes no verdict.
+    pub fn explain(
+        &self,
+        problem: &Problem,
+        input: &Input,
+        answer: &Value,
+    ) -> Result<Option<String>, String> {
+        let Some(program) = &problem.explain else {
+            return Ok(None);
+        };
+        let call = JuryCall {
+            args: Vec::new(),
+            stdin: &question(problem, input, answer),
+            limits: LIMITS,
+        };
+        let explainer = JuryProgram::read(self, problem, program);
+        match explainer.and_then(|explainer| explainer.output_once(self, call)) {
+            Ok(printed) => {
+                let text = String::from_utf8_lossy(&printed);
+                Ok(Some(text.trim_end().to_owned()).filter(|text| !text.is_empty()))
+            }
+            Err(_) if self.workspace.cancel().is_cancelled() => Ok(None),
+            Err(judge_error) => Err(format!(
+                "there is no explanation: the `explain` program of {} {}",
+                problem.name,
+                judge_error.to_string().trim_end()
+            )),
+        }
+    }
+}
+
+/// The case as a program reads it, and then the answer as a program prints it.
+fn question(problem: &Problem, input: &Input, answer: &Value) -> Vec<u8> {
+    match (&problem.signature, input, answer) {
+        (Some(signature), Input::Arguments(arguments), _) => {
+            let layout = IoFormat::of(signature);
+            let answer = layout.answer(signature.answer_type(), answer);
+            [layout.input(signature, arguments), answer].concat()
+        }
+        (_, Input::Text(text), Value::Text(printed)) => {
+            let is_open = text.last().is_some_and(|last| *last != b'\n');
+            let gap = if is_open { "\n" } else { "" };
+            [text, gap.as_bytes(), printed.as_bytes()].concat()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,256 @@
+//! One contestant being judged: its cached record, its sheet, and the running of its cases.
+
+use super::{
+    Judge,
+    case_queue::{CachedAnswer, CachedResults, CaseQueue, CaseRun},
+    cases::ReadyCase,
+    checking::Checkers,
+    evaluate::{ActualOutput, CaseToRun, Evaluator},
+    failure,
+    prepared::PreparedSubmission,
+    runner::{EvaluatedRun, Runner},
+};
+use gavel_language::BuildError;
+use gavel_model::{
+    Answer, Bytes, CheckerFeedback, Cost, Failure, Key, Limits, Problem, Style, Verdict,
+};
+use gavel_sandbox::SandboxError;
+use std::{
+    fs,
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+};
+
+/// Marks of cases that the problem no longer has are dropped once there are this many.
+const MAX_SPARE_MARKS: usize = 20_000;
+
+pub static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let mut lines = info.lines();
+    let model = lines.find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
+    model.unwrap_or(std::env::consts::ARCH).to_owned()
+});
+
+/// For each case, the answer to compare with, if there is one yet, and the key of the two.
+pub type Targets<'a> = Vec<(Option<&'a Answer>, Key)>;
+
+pub struct FinishedJob {
+    pub case_runs: Vec<Option<CaseRun>>,
+    pub style: Option<Style>,
+    pub notes: Vec<String>,
+    pub repairs: Vec<String>,
+}
+
+pub struct Job<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    cases: &'a [ReadyCase<'a>],
+    checkers: &'a Checkers,
+    pub prepared: PreparedSubmission,
+    targets: Targets<'a>,
+    limits: Limits,
+    is_reference: bool,
+    record_key: Key,
+    record: CachedResults,
+    queue: Mutex<CaseQueue<'a>>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        cases: &'a [ReadyCase<'a>],
+        checkers: &'a Checkers,
+        prepared: PreparedSubmission,
+        targets: Targets<'a>,
+        is_reference: bool,
+    ) -> Job<'a> {
+        let settings = judge.settings;
+        let limits = prepared.limits(problem);
+        let rules = (
+            limits,
+            problem.compare,
+            settings.fresh,
+            is_reference,
+            &*PROCESSOR,
+        );
+        let record_key = Key::of("results")
+            .key(prepared.key)
+            .key(checkers.key())
+            .setting(&rules)
+            .finish();
+        let record = settings
+            .reuses_results
+            .then(|| judge.cache.load(record_key));
+        let record: CachedResults = record.flatten().unwrap_or_default();
+        let known = |(_, key): &(_, Key)| {
+            record.case_runs.get(key).map(|case_run| CaseRun {
+                cached: true,
+                ..case_run.clone()
+            })
+        };
+        let case_runs = targets.iter().map(known).collect();
+        let queue = CaseQueue::new(problem, case_runs, !settings.runs_all);
+        Job {
+            judge,
+            problem,
+            cases,
+            checkers,
+            prepared,
+            targets,
+            limits,
+            is_reference,
+            record_key,
+            record,
+            queue: Mutex::new(queue),
+        }
+    }
+
+    fn queue(&self) -> MutexGuard<'_, CaseQueue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Without those that the cache or a failure has settled at the front of the queue.
+    pub fn cases_left(&self) -> usize {
+        let mut queue = self.queue();
+        queue.peek(self.cases);
+        queue.cases_left()
+    }
+
+    /// Runs cases until none is left to take, and calls `after_each` with its place and verdict.
+    pub fn run(&self, after_each: impl Fn(usize, Verdict)) {
+        if self.cases_left() == 0 {
+            return;
+        }
+        let program = self.prepared.program(self.judge);
+        let (Ok(program), Ok(())) = (program, self.checkers.build(self.judge, self.problem)) else {
+            return self.queue().give_up();
+        };
+        let evaluator = Evaluator {
+            problem: self.problem,
+            program: &program,
+            limits: self.limits,
+        };
+        let mut runner = Runner::new(self.judge, evaluator, self.checkers);
+        while let Some(position) = { self.queue().take(self.cases) } {
+            let (case, expected) = (&self.cases[position], self.targets[position].0);
+            let (case_run, is_hopeless) = match runner.run(case, expected) {
+                Ok(attempt) => {
+                    let has_hung = attempt.evaluation.checker_has_hung;
+                    (
+                        self.case_run(&evaluator, attempt, case.task(expected)),
+                        has_hung,
+                    )
+                }
+                Err(fault) => (of_fault(&fault), true),
+            };
+            let mut queue = self.queue();
+            // Nothing that later cases show could change the outcome.
+            if is_hopeless || self.is_reference && case_run.verdict.is_failure() {
+                queue.give_up();
+            }
+            let verdict = case_run.verdict;
+            queue.enter(self.cases, position, case_run);
+            drop(queue);
+            after_each(position, verdict);
+        }
+    }
+
+    fn case_run(&self, evaluator: &Evaluator, attempt: EvaluatedRun, task: CaseToRun) -> CaseRun {
+        let (run, evaluation) = (&attempt.run, &attempt.evaluation);
+        let mut case_run = CaseRun {
+            verdict: evaluation.verdict,
+            cost: Some(Cost {
+                cpu: run.usage.cpu,
+                wall: run.usage.wall,
+                memory: Bytes(run.usage.memory),
+            }),
+            warm: attempt.warm,
+            failure: None,
+            remarks: evaluation.remarks.clone(),
+            wrong_signature: evaluation.wrong_signature,
+            answer: None,
+            cached: false,
+        };
+        if case_run.verdict.is_failure() {
+            case_run.failure = Some(Box::new(failure::describe(evaluator, attempt, task)));
+        } else if task.expected.is_none() {
+            case_run.answer = Some(match attempt.evaluation.given {
+                Some(ActualOutput::Returned(value) | ActualOutput::Printed(Some(value))) => {
+                    CachedAnswer::Value(value)
+                }
+                _ => String::from_utf8(attempt.run.stdout).map_or_else(
+                    |not| CachedAnswer::Bytes(not.into_bytes()),
+                    CachedAnswer::Text,
+                ),
+            });
+        }
+        case_run
+    }
+
+    /// Stores what is new, and gives the marks with what is known of the build.
+    pub fn finish(self) -> (PreparedSubmission, Result<FinishedJob, BuildError>) {
+        let case_runs = self
+            .queue
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .case_runs;
+        let mut record = self.record;
+        match self.prepared.built() {
+            None => {}
+            Some(Err(error)) => return (self.prepared, Err(error)),
+            Some(Ok(program)) => {
+                (record.style, record.notes) = (Some(program.style()), program.notes().to_vec());
+                record.repairs = program.repairs().to_vec();
+            }
+        }
+        if record.case_runs.len() > case_runs.len() + MAX_SPARE_MARKS {
+            record
+                .case_runs
+                .retain(|key, _| self.targets.iter().any(|(_, wanted)| wanted == key));
+        }
+        // A failing reference stops everybody, so it gets another chance each time.
+        let lasts = |case_run: &CaseRun| {
+            case_run.verdict != Verdict::JudgeError
+                && !(self.is_reference && case_run.verdict.is_failure())
+        };
+        let new = case_runs
+            .iter()
+            .zip(&self.targets)
+            .filter_map(|(case_run, (_, key))| {
+                case_run
+                    .as_ref()
+                    .filter(|case_run| !case_run.cached && lasts(case_run))
+                    .map(|case_run| (*key, case_run.clone()))
+            });
+        let new: Vec<_> = new.collect();
+        if !new.is_empty() {
+            record.case_runs.extend(new);
+            self.judge.cache.store(self.record_key, &record);
+        }
+        (
+            self.prepared,
+            Ok(FinishedJob {
+                case_runs,
+                style: record.style,
+                notes: record.notes,
+                repairs: record.repairs,
+            }),
+        )
+    }
+}
+
+fn of_fault(fault: &SandboxError) -> CaseRun {
+    CaseRun {
+        verdict: Verdict::JudgeError,
+        cost: None,
+        warm: false,
+        failure: Some(Box::new(Failure {
+            reason: Some(fault.to_string()),
+            ..Failure::default()
+        })),
+        remarks: CheckerFeedback::default(),
+        wrong_signature: false,
+        answer: None,
+        cached: false,
+    }
+}

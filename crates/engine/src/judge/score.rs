@@ -1,0 +1,233 @@
+//! From a sheet of marks to a submission's result.
+
+use super::{
+    SubmissionSpec,
+    case_queue::{CaseRun, outcomes},
+    cases::ReadyCase,
+    prepared::{PrepareError, PrepareErrorKind},
+    reference::Expected,
+};
+use gavel_language::BuildError;
+use gavel_model::{
+    CaseResult, ExpectationResult, Failure, Location, Problem, Scorecard, SkipReason,
+    SubmissionResult, Verdict,
+};
+
+pub struct Scorer<'a> {
+    pub problem: &'a Problem,
+    pub cases: &'a [ReadyCase<'a>],
+    /// Empty where the answers could not be had.
+    pub expected: &'a [Expected],
+    pub skips: bool,
+}
+
+impl Scorer<'_> {
+    pub fn marked(
+        &self,
+        spec: &SubmissionSpec,
+        language: Option<&str>,
+        case_runs: Vec<Option<CaseRun>>,
+        verdict: Option<Verdict>,
+    ) -> SubmissionResult {
+        let (cases, card) = self.scored(case_runs, self.skips && !spec.needs_every_case());
+        let verdict = verdict.unwrap_or(card.verdict);
+        let (expected_verdict, fit) = fit(spec, verdict, &cases, &card);
+        let fault = cases
+            .iter()
+            .find(|case| case.verdict == Verdict::JudgeError);
+        SubmissionResult {
+            id: spec.id.clone(),
+            name: name_of(spec),
+            language: language.map(String::from),
+            style: None,
+            verdict,
+            expected_verdict,
+            fit,
+            skip: None,
+            limits: self.problem.limits_for(language),
+            message: fault.and_then(|case| case.failure.as_ref()?.reason.clone()),
+            notes: Vec::new(),
+            repairs: Vec::new(),
+            compiler_stopped: false,
+            points: card.score,
+            max_points: card.max_score,
+            groups: card.groups,
+            cases,
+        }
+    }
+
+    fn scored(
+        &self,
+        mut case_runs: Vec<Option<CaseRun>>,
+        skips: bool,
+    ) -> (Vec<CaseResult>, Scorecard) {
+        case_runs.resize(self.cases.len(), None);
+        let score = |case_runs: &[Option<CaseRun>]| {
+            self.problem.score(&outcomes(case_runs, Verdict::Skipped))
+        };
+        let mut card = score(&case_runs);
+        if skips && card.reached.contains(&false) {
+            // A fault that ended the judging stands, or the cases that it left out would score 0.
+            let mut all = case_runs.iter().zip(&card.reached);
+            let has_gap = all.any(|(case_run, is_reached)| *is_reached && case_run.is_none());
+            // Even a case that had already finished, so that timing never shows in a report.
+            for (case_run, _) in case_runs
+                .iter_mut()
+                .zip(&card.reached)
+                .filter(|(_, it)| !**it)
+            {
+                case_run.take_if(|case_run| !has_gap || case_run.verdict != Verdict::JudgeError);
+            }
+            card = score(&case_runs);
+        }
+        let marked = self.cases.iter().zip(case_runs).enumerate();
+        let cases =
+            marked.map(|(position, (case, case_run))| self.case_result(case, position, case_run));
+        let mut cases: Vec<_> = cases.collect();
+        if let Some(fault) = &card.fault {
+            cases[fault.case].verdict = Verdict::JudgeError;
+            cases[fault.case].failure = Some(Box::new(Failure {
+                reason: Some(fault.reason.clone()),
+                ..Failure::default()
+            }));
+        }
+        (cases, card)
+    }
+
+    pub fn blocked(&self, spec: &SubmissionSpec, prepare_error: PrepareError) -> SubmissionResult {
+        let language = match &prepare_error.cause {
+            PrepareErrorKind::Foreign(name) => Some(name.clone()),
+            _ => prepare_error.language.map(|language| language.name.clone()),
+        };
+        let compiler_stopped = matches!(
+            prepare_error.cause,
+            PrepareErrorKind::Build(BuildError::TimedOut(_))
+        );
+        let (verdict, skip, message, notes) = match prepare_error.cause {
+            PrepareErrorKind::Foreign(name) => {
+                let why = format!("gavel has no language for {name}");
+                (
+                    Verdict::Skipped,
+                    Some(SkipReason::NoToolchain),
+                    why,
+                    Vec::new(),
+                )
+            }
+            PrepareErrorKind::Unreadable(why) => (
+                Verdict::Skipped,
+                Some(SkipReason::Unreadable),
+                why,
+                Vec::new(),
+            ),
+            PrepareErrorKind::Build(BuildError::Rejected { message, notes }) => {
+                (Verdict::CompileError, None, message, notes)
+            }
+            PrepareErrorKind::Build(BuildError::TimedOut(why)) => {
+                (Verdict::CompileError, None, why, Vec::new())
+            }
+            PrepareErrorKind::Build(BuildError::NoToolchain(why)) if spec.is_known => (
+                Verdict::Skipped,
+                Some(SkipReason::NoToolchain),
+                why,
+                Vec::new(),
+            ),
+            PrepareErrorKind::Build(BuildError::NoToolchain(why) | BuildError::Judge(why)) => {
+                (Verdict::JudgeError, None, why, Vec::new())
+            }
+        };
+        SubmissionResult {
+            style: prepare_error.style,
+            skip,
+            message: Some(message),
+            notes,
+            compiler_stopped,
+            ..self.marked(spec, language.as_deref(), Vec::new(), Some(verdict))
+        }
+    }
+
+    fn case_result(
+        &self,
+        case: &ReadyCase,
+        position: usize,
+        case_run: Option<CaseRun>,
+    ) -> CaseResult {
+        let has = |quality: fn(&CaseRun) -> bool| case_run.as_ref().is_some_and(quality);
+        CaseResult {
+            id: case.case.id.clone(),
+            hidden: case.group.hidden,
+            input: case.input.clone(),
+            hint: case
+                .case
+                .hint
+                .clone()
+                .filter(|_| has(|case_run| case_run.verdict.is_failure())),
+            verdict: case_run
+                .as_ref()
+                .map_or(Verdict::Skipped, |case_run| case_run.verdict),
+            cached: has(|case_run| case_run.cached),
+            warm: has(|case_run| case_run.warm),
+            cost: case_run.as_ref().and_then(|case_run| case_run.cost),
+            reference_cpu: self
+                .expected
+                .get(position)
+                .and_then(|expected| expected.reference_cpu),
+            remarks: case_run
+                .as_ref()
+                .map(|case_run| case_run.remarks.clone())
+                .unwrap_or_default(),
+            failure: case_run.and_then(|case_run| case_run.failure),
+        }
+    }
+}
+
+/// With the verdict to show as the expected one.
+fn fit(
+    spec: &SubmissionSpec,
+    verdict: Verdict,
+    cases: &[CaseResult],
+    card: &Scorecard,
+) -> (Verdict, ExpectationResult) {
+    let expected = spec.expected;
+    let is_short = verdict == Verdict::Accepted && card.score < card.max_score;
+    match &spec.terms {
+        _ if matches!(verdict, Verdict::JudgeError | Verdict::Skipped) => {
+            (expected, ExpectationResult::ByVerdict)
+        }
+        Some(terms) => {
+            let fit = terms.fit(verdict, cases, card);
+            let has_it = expected.is_failure() && cases.iter().any(|it| it.verdict == expected);
+            let is_unmet = matches!(fit, ExpectationResult::Unmet(_));
+            (
+                if has_it || is_unmet {
+                    expected
+                } else {
+                    verdict
+                },
+                fit,
+            )
+        }
+        None if spec.is_known && expected == verdict && is_short => {
+            let (score, most) = (card.score, card.max_score);
+            (
+                expected,
+                ExpectationResult::Unmet(format!("it scores only {score} of {most}")),
+            )
+        }
+        None => (expected, ExpectationResult::ByVerdict),
+    }
+}
+
+impl SubmissionSpec {
+    pub(super) fn needs_every_case(&self) -> bool {
+        self.terms.as_ref().is_some_and(|it| it.need_every_case())
+    }
+}
+
+fn name_of(spec: &SubmissionSpec) -> String {
+    match &spec.location {
+        Location::Memory(saved) => saved.name.clone(),
+        Location::Disk(path) => path
+            .file_name()
+            .map_or(spec.id.clone(), |name| name.to_string_lossy().into_owned()),
+    }
+}

@@ -1,0 +1,251 @@
+//! One solution against the reference. Batches only say where to look: every failure that leaves
+//! here was seen with both of them given that input alone.
+
+use super::StressTest;
+use crate::judge::{BatchResult, BuiltSolution, CustomRun, JudgeError, Start, Validator, Validity};
+use gavel_model::{Answer, Input, InputCounts, InputResult, Limits, PartialScore, Verdict};
+use std::cell::Cell;
+
+/// Which failures count.
+#[derive(Clone, Copy)]
+pub enum FailureFilter<'a> {
+    Any,
+    /// Those that fail in the same way as this one.
+    Like(&'a InputResult),
+}
+
+impl FailureFilter<'_> {
+    fn takes(self, tried: &InputResult) -> bool {
+        match self {
+            FailureFilter::Any => tried.verdict.is_failure(),
+            FailureFilter::Like(other) => {
+                other.verdict == tried.verdict && kind(other) == kind(tried)
+            }
+        }
+    }
+
+    /// Whether each such failure takes long, since it runs into a limit.
+    pub fn is_slow(self) -> bool {
+        let quick = [Verdict::WrongAnswer, Verdict::RuntimeError];
+        matches!(self, FailureFilter::Like(other) if !quick.contains(&other.verdict))
+    }
+
+    fn takes_wrong_answers(self) -> bool {
+        !matches!(self, FailureFilter::Like(other) if other.verdict != Verdict::WrongAnswer)
+    }
+}
+
+/// The name of a crash, without the particulars that change with the input.
+fn kind(tried: &InputResult) -> String {
+    let reason = tried.details.reason.as_deref();
+    let reason = reason.filter(|_| tried.verdict == Verdict::RuntimeError);
+    let letters = reason.unwrap_or_default().chars();
+    letters
+        .take_while(|letter| *letter != ':')
+        .filter(|letter| letter.is_alphabetic())
+        .collect()
+}
+
+/// The share that a checker gave, if it is less than all.
+pub fn shortfall(credit: Option<PartialScore>) -> Result<Option<f64>, JudgeError> {
+    match credit {
+        Some(PartialScore::Share(share)) => Ok((share < 1.0).then_some(share)),
+        Some(PartialScore::Points(_)) => Err(JudgeError::Problem(
+            "the checker gives points, and nothing says how many a new input is worth, so a \
+             failure cannot be told from a success. A share (score_multiplier.txt or _pc) can"
+                .to_owned(),
+        )),
+        None => Ok(None),
+    }
+}
+
+/// A partial score counts as a wrong answer.
+fn strictly(mut tried: InputResult) -> Result<InputResult, JudgeError> {
+    if tried.verdict == Verdict::Accepted
+        && let Some(share) = shortfall(tried.remarks.credit)?
+    {
+        tried.verdict = Verdict::WrongAnswer;
+        tried.details.reason = Some(format!("the checker gives only {share} of the score"));
+    }
+    Ok(tried)
+}
+
+#[derive(Default)]
+pub struct Scan {
+    pub tally: InputCounts,
+    /// With its position among the inputs.
+    pub failure: Option<(usize, InputResult)>,
+    pub was_stopped: bool,
+}
+
+impl Scan {
+    pub fn stopped() -> Scan {
+        Scan {
+            was_stopped: true,
+            ..Scan::default()
+        }
+    }
+}
+
+pub struct DifferentialTest<'a> {
+    validator: Option<Validator<'a>>,
+    reference: CustomRun<'a>,
+    solution: CustomRun<'a>,
+}
+
+/// Asked between processes.
+pub type ShouldStop<'a> = &'a dyn Fn() -> bool;
+
+impl<'a> DifferentialTest<'a> {
+    pub fn new(
+        hunt: &StressTest<'a>,
+        solution: &'a BuiltSolution,
+        limits: Limits,
+    ) -> Result<Self, JudgeError> {
+        let (judge, problem, reference) = (hunt.judge, hunt.problem, hunt.reference);
+        Ok(DifferentialTest {
+            validator: judge.validator(problem)?,
+            reference: CustomRun::new(judge, problem, reference, reference.limits),
+            solution: CustomRun::new(judge, problem, solution, limits),
+        })
+    }
+
+    /// `None` where the reference fails, which makes the input invalid.
+    pub fn alone(
+        &mut self,
+        input: &Input,
+        start: Start,
+    ) -> Result<Option<InputResult>, JudgeError> {
+        let Some(expected) = self.reference.ask((input, None), start)?.answer else {
+            return Ok(None);
+        };
+        let reply = self.solution.ask((input, Some(&expected)), start)?;
+        Ok(Some(strictly(reply.tried)?))
+    }
+
+    /// The failure, if newly started runtimes show it too.
+    pub fn confirm(
+        &mut self,
+        input: &Input,
+        wanted: FailureFilter,
+    ) -> Result<Option<InputResult>, JudgeError> {
+        let tried = self.alone(input, Start::Fresh)?;
+        Ok(tried.filter(|tried| wanted.takes(tried)))
+    }
+
+    /// Goes through `inputs` in order, up to the first wanted failure.
+    pub fn scan(
+        &mut self,
+        inputs: &[Input],
+        wanted: FailureFilter,
+        stop: ShouldStop,
+    ) -> Result<Scan, JudgeError> {
+        // The answer may change, but a scan that has left anything out must say so.
+        let was_stopped = Cell::new(false);
+        let stop = &|| {
+            was_stopped.set(was_stopped.get() || stop());
+            was_stopped.get()
+        };
+        let answered = self.answer(inputs, stop)?;
+        let mut scan = Scan::default();
+        let mut trusts_batches = !wanted.is_slow();
+        let mut batch_results = Vec::new().into_iter();
+        let mut batch_was_cut = false;
+        for (done, (position, expected)) in answered.iter().enumerate() {
+            if batch_results.len() == 0 && !batch_was_cut && trusts_batches {
+                let rest = answered[done..].iter();
+                let questions: Vec<_> = rest
+                    .map(|(position, answer)| (&inputs[*position], Some(answer)))
+                    .collect();
+                batch_results = self.solution.run_batch(&questions)?.into_iter();
+                batch_was_cut = batch_results.len() < questions.len();
+            }
+            let batch_result = batch_results.next().filter(|_| trusts_batches);
+            let input = &inputs[*position];
+            let failure = match batch_result {
+                Some(BatchResult::Accepted(_)) => None,
+                Some(BatchResult::Wrong) if !wanted.takes_wrong_answers() => None,
+                _ if stop() => break,
+                Some(BatchResult::Wrong) => {
+                    let tried = self.alone(input, Start::WarmIfSafe)?;
+                    // Else one of the two keeps state from case to case.
+                    trusts_batches = tried.as_ref().is_some_and(|it| it.verdict.is_failure());
+                    tried
+                }
+                None => {
+                    batch_was_cut = false;
+                    self.unseen(input, expected, wanted)?
+                }
+            };
+            scan.tally.tried += 1;
+            let failure = match (failure.filter(|tried| wanted.takes(tried)), wanted) {
+                (Some(_), FailureFilter::Any) => self.confirm(input, wanted)?,
+                (failure, _) => failure,
+            };
+            if let Some(failure) = failure {
+                scan.tally.dropped = (position - done) as u64;
+                scan.failure = Some((*position, failure));
+                return Ok(scan);
+            }
+        }
+        scan.was_stopped = was_stopped.get();
+        let considered = match scan.was_stopped {
+            true => answered.last().map_or(0, |(position, _)| position + 1),
+            false => inputs.len(),
+        };
+        scan.tally.dropped = (considered - answered.len()) as u64;
+        Ok(scan)
+    }
+
+    /// For an input that no batch got through. `expected` may come from a batch.
+    fn unseen(
+        &mut self,
+        input: &Input,
+        expected: &Answer,
+        wanted: FailureFilter,
+    ) -> Result<Option<InputResult>, JudgeError> {
+        let question = (input, Some(expected));
+        let tried = strictly(self.solution.ask(question, Start::WarmIfSafe)?.tried)?;
+        match tried.verdict {
+            Verdict::WrongAnswer if wanted.takes(&tried) => self.alone(input, Start::WarmIfSafe),
+            _ => Ok(Some(tried)),
+        }
+    }
+
+    /// The position of each valid input, with the reference's answer.
+    fn answer(
+        &mut self,
+        inputs: &[Input],
+        stop: ShouldStop,
+    ) -> Result<Vec<(usize, Answer)>, JudgeError> {
+        let mut valid = Vec::new();
+        for (position, input) in inputs.iter().enumerate() {
+            let is_valid = match &mut self.validator {
+                Some(_) if stop() => break,
+                Some(validator) => validator.validate(input)? == Validity::Valid,
+                None => true,
+            };
+            valid.extend(is_valid.then_some(position));
+        }
+        let questions: Vec<_> = valid.iter().map(|at| (&inputs[*at], None)).collect();
+        let mut answers = Vec::new();
+        while answers.len() < valid.len() && !stop() {
+            let batch_results = self.reference.run_batch(&questions[answers.len()..])?;
+            answers.extend(
+                batch_results
+                    .into_iter()
+                    .map(|batch_result| match batch_result {
+                        BatchResult::Accepted(answer) => Some(answer),
+                        BatchResult::Wrong => None,
+                    }),
+            );
+            if let Some(question) = questions.get(answers.len()) {
+                answers.push(self.reference.ask(*question, Start::WarmIfSafe)?.answer);
+            }
+        }
+        let answered = valid.into_iter().zip(answers);
+        Ok(answered
+            .filter_map(|(position, answer)| Some((position, answer?)))
+            .collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! Reads an input as a person types it.
+
+use gavel_model::{Input, Problem, Signature};
+use gavel_problem::{decode_side_file, parse_arguments};
+use serde_json::Value as Json;
+
+/// For a typed problem, as LeetCode writes it in its console, one value a line, or in its examples:
+/// `nums = [1,2], target = 3`.
+pub fn read_input(problem: &Problem, typed: Vec<u8>) -> Result<Input, String> {
+    let bytes = decode_side_file(typed)?;
+    let Some(signature) = &problem.signature else {
+        return Ok(Input::Text(bytes));
+    };
+    let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
+    let lines = in_order(signature, values_in(&text)?)?.join("\n");
+    parse_arguments(signature, &lines).map(Input::Arguments)
+}
+
+/// Each with the name before it, if there is one.
+fn values_in(text: &str) -> Result<Vec<(Option<&str>, Json)>, String> {
+    let mut values = Vec::new();
+    let mut rest = text.trim();
+    rest = rest.strip_prefix("Input:").unwrap_or(rest);
+    loop {
+        rest = rest.trim_start_matches(|letter: char| letter == ',' || letter.is_whitespace());
+        if rest.is_empty() {
+            return Ok(values);
+        }
+        let is_name = |word: &str| word.chars().all(|it| it == '_' || it.is_alphanumeric());
+        let named = rest.split_once('=');
+        let named = named.filter(|(name, _)| is_name(name.trim_end()));
+        let name = named.map(|(name, _)| name.trim_end());
+        rest = named.map_or(rest, |(_, value)| value.trim_start());
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter();
+        let value = stream
+            .next()
+            .ok_or("a value is missing after the last `=`")?;
+        let value = value.map_err(|error| {
+            format!(
+                "value {} is not in LeetCode's notation, such as [[1,2],[3,4]] or \"text\" with \
+                 its quotes: {error}",
+                values.len() + 1
+            )
+        })?;
+        values.push((name, value));
+        rest = &rest[stream.byte_offset()..];
+    }
+}
+
+fn in_order(
+    signature: &Signature,
+    values: Vec<(Option<&str>, Json)>,
+) -> Result<Vec<String>, String> {
+    let names: Vec<_> = signature.params.iter().map(|param| &*param.name).collect();
+    let listed = names.join(", ");
+    if values.len() != names.len() {
+        let count = values.len();
+        return Err(format!(
+            "it needs one value for each parameter ({listed}), but has {count}"
+        ));
+    }
+    let mut lines = vec![String::new(); names.len()];
+    for (position, (name, value)) in values.into_iter().enumerate() {
+        let name = name.unwrap_or(names[position]);
+        let unknown = || format!("there is no parameter `{name}`. There are: {listed}");
+        let place = names.iter().position(|known| *known == name);
+        let line = &mut lines[place.ok_or_else(unknown)?];
+        if !std::mem::replace(line, value.to_string()).is_empty() {
+            return Err(format!("`{name}` is given twice"));
+        }
+    }
+    Ok(lines)
+}

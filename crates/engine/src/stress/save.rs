@@ -1,0 +1,172 @@
+//! Adds cases to a problem's `tests/found.toml`. It only ever appends, so comments stay.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use gavel_model::{CaseInput, Failure, Input, InputResult, Problem, Value, visible};
+use gavel_problem::Package;
+use std::{
+    fs::{self, OpenOptions},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+const GROUP: &str = "found";
+const HEADING: &str = "# Cases that `gavel stress` or `gavel mutate` found.\npoints = 0\n";
+
+pub struct Counterexample<'a> {
+    pub case: &'a InputResult,
+    /// What it catches.
+    pub comment: String,
+}
+
+pub struct SavedCases {
+    pub file: PathBuf,
+    /// Without those that the problem already had.
+    pub added: usize,
+    /// What the file's cases are worth together, which its author may have changed.
+    pub points: f64,
+}
+
+/// Gives the file that the cases would go to.
+pub fn check_can_save(package: &Package) -> Result<PathBuf, String> {
+    if package.is_kattis() {
+        return Err("--save cannot add cases to a Kattis package".to_owned());
+    }
+    let folder = package.folder().ok_or_else(|| {
+        format!(
+            "--save needs the problem's folder, and {} is built into gavel. Name a problem that \
+             has a folder, or leave --save out",
+            package.name()
+        )
+    })?;
+    Ok(folder.join(format!("tests/{GROUP}.toml")))
+}
+
+pub fn save(package: &Package, counterexamples: &[Counterexample]) -> Result<SavedCases, String> {
+    let path = check_can_save(package)?;
+    let cannot =
+        |cause: &dyn ToString| format!("cannot save to {}: {}", path.display(), cause.to_string());
+    let problem = package.load().map_err(|error| cannot(&error))?;
+    let mut new: Vec<&Counterexample> = Vec::new();
+    for counterexample in counterexamples {
+        let input = &counterexample.case.input;
+        if !has_case(&problem, input) && new.iter().all(|other| other.case.input != *input) {
+            new.push(counterexample);
+        }
+    }
+    let entries = new
+        .iter()
+        .map(|counterexample| entry(&problem, counterexample));
+    let entries = entries
+        .collect::<Result<String, _>>()
+        .map_err(|why| cannot(&why))?;
+    let problem = match new.is_empty() {
+        true => problem,
+        false => append(package, &path, &entries).map_err(|error| cannot(&error))?,
+    };
+    let group = problem.groups.iter().find(|group| group.name == GROUP);
+    Ok(SavedCases {
+        points: group.map_or(0.0, |group| group.points),
+        added: new.len(),
+        file: path,
+    })
+}
+
+fn has_case(problem: &Problem, input: &Input) -> bool {
+    let mut cases = problem.cases();
+    cases.any(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input))
+}
+
+/// Gives the problem as it then loads. If it would not, the file is put back as it was.
+fn append(package: &Package, path: &Path, entries: &str) -> io::Result<Problem> {
+    let is_new = fs::symlink_metadata(path).is_err();
+    let mut file = OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
+    file.lock()?;
+    let mut before = Vec::new();
+    file.read_to_end(&mut before)?;
+    let outcome = file
+        .write_all(&continuation(&before, entries))
+        .and_then(|()| {
+            package
+                .load()
+                .map_err(|error| io::Error::other(error.to_string()))
+        });
+    match outcome {
+        Err(_) if is_new => fs::remove_file(path)?,
+        Err(_) => file.set_len(before.len() as u64)?,
+        Ok(_) => {}
+    }
+    outcome
+}
+
+/// In the file's own encoding, and with its line breaks.
+fn continuation(before: &[u8], entries: &str) -> Vec<u8> {
+    let (old, ..) = UTF_8.decode(before);
+    let gap = if old.is_empty() || old.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let has_no_keys = toml::from_str::<toml::Table>(&old).is_ok_and(|table| table.is_empty());
+    let heading = if has_no_keys { HEADING } else { "" };
+    let mut text = format!("{gap}{heading}{entries}");
+    if old.contains("\r\n") {
+        text = text.replace('\n', "\r\n");
+    }
+    let units = text.encode_utf16();
+    match Encoding::for_bom(before) {
+        Some((encoding, _)) if encoding == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+        Some((encoding, _)) if encoding == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+        _ => text.into_bytes(),
+    }
+}
+
+fn entry(
+    problem: &Problem,
+    Counterexample { case, comment }: &Counterexample,
+) -> Result<String, &'static str> {
+    let input = match &case.input {
+        Input::Arguments(values) => {
+            let params = problem.signature.iter().flat_map(|it| &it.params);
+            let pairs = params
+                .zip(values)
+                .map(|(param, value)| format!("{} = {}", param.name, as_toml(value)));
+            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+        }
+        Input::Stored(_) => return Err("the input is too large"),
+        Input::Text(bytes) => {
+            let text = str::from_utf8(bytes).map_err(|_| "the input is not UTF-8 text")?;
+            as_toml(&Value::Text(text.to_owned()))
+        }
+    };
+    let comment = visible(comment.as_bytes());
+    let expected = exact_answer(&case.details).map(|it| format!("expected = {}\n", as_toml(it)));
+    let expected = expected.unwrap_or_default();
+    Ok(format!(
+        "\n# {comment}\n[[case]]\ninput = {input}\n{expected}"
+    ))
+}
+
+/// One that is too large to show, or that is not text, is left to the reference.
+fn exact_answer(details: &Failure) -> Option<&Value> {
+    let is_damaged = |it: &Value| matches!(it, Value::Text(text) if text.contains('\u{fffd}'));
+    details
+        .expected
+        .as_ref()
+        .filter(|answer| !is_damaged(answer))
+}
+
+/// JSON is TOML too, but for `null` and a raw DEL.
+fn as_toml(value: &Value) -> String {
+    fn has_null(value: &Value) -> bool {
+        *value == Value::Null || value.items().iter().any(has_null)
+    }
+    let json = match has_null(value) {
+        true => Value::Text(value.to_string()).to_string(),
+        false => value.to_string(),
+    };
+    json.replace('\x7f', "\\u007f")
+}

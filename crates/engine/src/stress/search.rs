@@ -1,0 +1,166 @@
+//! Shares the rounds among workers. The failure of the earliest round wins, whoever was faster.
+
+use super::{
+    SearchOptions, StatusListener, StressTest,
+    differential::{DifferentialTest, FailureFilter, Scan, ShouldStop},
+};
+use crate::judge::{BuiltSolution, JudgeError};
+use gavel_model::{Input, InputCounts, InputResult, Verdict};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+    time::Instant,
+};
+
+/// Rounds that are searched for a smaller failure, where inputs are text that cannot be shrunk.
+const FURTHER_ROUNDS: u64 = 24;
+/// Each of those costs the whole time limit.
+const MAX_SLOW_FINDS: usize = 3;
+const NONE: u64 = u64::MAX;
+
+pub struct Search<'a> {
+    hunt: &'a StressTest<'a>,
+    solution: &'a BuiltSolution,
+    effort: SearchOptions,
+    status: StatusListener<'a>,
+    started: Instant,
+    next_round: AtomicU64,
+    /// The earliest round that has found a failure or met a setback.
+    last_round: AtomicU64,
+    tried: AtomicU64,
+    scans: Mutex<BTreeMap<u64, Result<Scan, JudgeError>>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        hunt: &'a StressTest,
+        solution: &'a BuiltSolution,
+        effort: SearchOptions,
+        status: StatusListener<'a>,
+    ) -> Self {
+        Search {
+            hunt,
+            solution,
+            effort,
+            status,
+            started: Instant::now(),
+            next_round: AtomicU64::new(0),
+            last_round: AtomicU64::new(NONE),
+            tried: AtomicU64::new(0),
+            scans: Mutex::default(),
+        }
+    }
+
+    /// The first failure comes with the number of its round.
+    pub fn run(&self) -> Result<(InputCounts, Option<(u64, InputResult)>), JudgeError> {
+        thread::scope(|scope| {
+            for _ in 1..self.effort.jobs {
+                scope.spawn(|| self.work());
+            }
+            self.work();
+        });
+        let scans = std::mem::take(&mut *self.scans.lock().unwrap_or_else(PoisonError::into_inner));
+        let has_found = self.last_round.load(Relaxed) != NONE;
+        let mut tally = InputCounts::default();
+        for (round, scan) in scans {
+            let mut scan = scan?;
+            // The budget must not decide which of two failures is reported.
+            if scan.was_stopped && has_found {
+                scan = self.scan(
+                    &mut self.hunt.differential_test(self.solution)?,
+                    round,
+                    &|| false,
+                )?;
+            }
+            tally += scan.tally;
+            if let Some((_, failure)) = scan.failure {
+                return Ok((tally, Some((round, failure))));
+            }
+        }
+        Ok((tally, None))
+    }
+
+    fn work(&self) {
+        let mut differential_test = self.hunt.differential_test(self.solution);
+        loop {
+            let round = self.next_round.fetch_add(1, Relaxed);
+            // However short the budget, the first round is tried.
+            let stop = || match self.last_round.load(Relaxed) {
+                NONE => round > 0 && self.started.elapsed() >= self.effort.budget,
+                last => last < round,
+            };
+            if stop() {
+                return self.enter(round, Ok(Scan::stopped()));
+            }
+            let scan = differential_test
+                .as_mut()
+                .map_err(|judge_error| judge_error.clone());
+            self.enter(
+                round,
+                scan.and_then(|differential_test| self.scan(differential_test, round, &stop)),
+            );
+        }
+    }
+
+    fn inputs_of(&self, round: u64) -> Result<Vec<Input>, JudgeError> {
+        let inputs = &self.hunt.inputs;
+        inputs.round(self.effort.seed, round, self.solution.style())
+    }
+
+    fn scan(
+        &self,
+        differential_test: &mut DifferentialTest,
+        round: u64,
+        stop: ShouldStop,
+    ) -> Result<Scan, JudgeError> {
+        let inputs = self.inputs_of(round)?;
+        differential_test.scan(&inputs, FailureFilter::Any, stop)
+    }
+
+    fn enter(&self, round: u64, scan: Result<Scan, JudgeError>) {
+        match &scan {
+            Ok(Scan {
+                failure: None,
+                tally,
+                ..
+            }) => {
+                let tried = self.tried.fetch_add(tally.tried, Relaxed) + tally.tried;
+                (self.status)(format!("{tried} cases agree"));
+            }
+            _ => drop(self.last_round.fetch_min(round, Relaxed)),
+        }
+        let mut scans = self.scans.lock().unwrap_or_else(PoisonError::into_inner);
+        scans.insert(round, scan);
+    }
+
+    /// A number of rounds and not a time, so that a seed always ends on the same case.
+    pub fn look_for_smaller(
+        &self,
+        found_in: u64,
+        mut best: InputResult,
+    ) -> Result<InputResult, JudgeError> {
+        let mut differential_test = self.hunt.differential_test(self.solution)?;
+        let mut slow_finds = 0;
+        for round in found_in + 1..=found_in + FURTHER_ROUNDS {
+            let size = best.input.size();
+            if slow_finds == MAX_SLOW_FINDS || !self.hunt.inputs.may_be_smaller(round, size) {
+                continue;
+            }
+            (self.status)(format!("looking for a failure under {size} bytes"));
+            let mut inputs = self.inputs_of(round)?;
+            inputs.retain(|input| input.size() < size);
+            if let Some((_, smaller)) = differential_test
+                .scan(&inputs, FailureFilter::Any, &|| false)?
+                .failure
+            {
+                slow_finds += usize::from(smaller.verdict == Verdict::TimeLimit);
+                best = smaller;
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,314 @@
+//! One student's grade.
+
+use super::{
+    Attempt, AttemptOutcome, ReviewFlag, StudentAttempts,
+    counting::{Candidate, CountingAttempt, Timing, choose},
+};
+use crate::{
+    assignment::{Assignment, LatePolicy, StudentOverride},
+    rounded,
+};
+use gavel_model::{ClassProblem, GradeStatus, GradedStudent, GradedWork, Verdict, counted};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use std::collections::BTreeMap;
+
+/// The assignment as it holds for one student.
+pub struct StudentPolicy<'a> {
+    assignment: &'a Assignment,
+    problems: &'a [ClassProblem],
+    decided: StudentOverride,
+    entry: &'a StudentAttempts,
+    due: Option<ZonedDateTime>,
+    late: LatePolicy,
+    now: Timestamp,
+}
+
+impl<'a> StudentPolicy<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        problems: &'a [ClassProblem],
+        decided: Option<&StudentOverride>,
+        entry: &'a StudentAttempts,
+        now: Timestamp,
+    ) -> Self {
+        let decided = decided.cloned().unwrap_or_default();
+        let in_the_lms = assignment.due.as_ref().map(|due| {
+            let later = entry.extension.filter(|time| *time > due.timestamp());
+            later.map_or(due.clone(), |time| assignment.on_the_clock(time))
+        });
+        StudentPolicy {
+            assignment,
+            problems,
+            due: decided.due.clone().or(in_the_lms),
+            decided,
+            entry,
+            late: assignment.late.unwrap_or_default(),
+            now,
+        }
+    }
+
+    pub fn grade(&self) -> (GradedStudent, Vec<ReviewFlag>) {
+        let entry = self.entry;
+        let mut flags = entry.flags.clone();
+        let may_have_work = flags.iter().any(|flag| flag.holds_grade);
+        let mut work: Vec<_> = (0..self.problems.len())
+            .map(|problem| self.work(problem, &mut flags))
+            .collect();
+        let missing = work.iter().position(|work| work.attempt.is_none());
+        let missing = match missing.filter(|_| !entry.is_running_total) {
+            _ if entry.attempts.is_empty() => Some(String::new()),
+            missing => missing.map(|at| format!(" for {}", self.problems[at].name)),
+        };
+        if let Some((due, missing)) = self.due.as_ref().zip(missing)
+            && self.now <= self.late.forgives_until(due)
+        {
+            flags.push(ReviewFlag::holding(format!(
+                "nothing is handed in{missing} yet, and their deadline is {}. There is no grade before then",
+                due.strftime("%F %R %Z")
+            )));
+        }
+        let is_held = flags.iter().any(|flag| flag.holds_grade);
+        if is_held && entry.attempts.is_empty() && self.decided.score.is_none() {
+            // The work may be under another name, or still to come, so it has not scored 0.
+            for work in &mut work {
+                work.score = None;
+                if may_have_work {
+                    work.status = GradeStatus::Unsettled;
+                }
+            }
+        }
+        let score = work.iter().map(|work| work.score).sum::<Option<f64>>();
+        let score = score.map(rounded);
+        let penalty = match self.decided.score {
+            Some(_) => 0.0,
+            None => rounded(work.iter().map(|work| self.penalty(work)).sum()),
+        };
+        let adjust = rounded(self.decided.adjust);
+        let earned = score.map(|score| (score - penalty + adjust).max(0.0));
+        let final_score = self.decided.score.or(earned.filter(|_| !is_held));
+        let final_score = final_score.map(rounded);
+
+        let mut said: Vec<ReviewFlag> = Vec::new();
+        for flag in flags.into_iter().filter(|_| self.decided.score.is_none()) {
+            if !said.contains(&flag) {
+                said.push(flag);
+            }
+        }
+        let max = rounded(self.problems.iter().map(|problem| problem.max).sum());
+        if let Some(points) = final_score.filter(|points| *points > max) {
+            said.push(ReviewFlag::passing(format!(
+                "{points} is above the maximum of {max}"
+            )));
+        }
+        let graded = GradedStudent {
+            student: entry.student.clone(),
+            status: overall(&work),
+            due: self.due.clone(),
+            score,
+            late_days: work.iter().map(|work| work.late_days).max().unwrap_or(0),
+            penalty,
+            adjust,
+            is_overridden: self.decided.score.is_some(),
+            final_score,
+            note: self.decided.note.clone(),
+            feedback_file: String::new(),
+            work,
+        };
+        (graded, said)
+    }
+
+    fn work(&self, problem: usize, flags: &mut Vec<ReviewFlag>) -> GradedWork {
+        let attempts = &self.entry.attempts;
+        let positions =
+            Vec::from_iter((0..attempts.len()).filter(|at| attempts[*at].problem == problem));
+        let own = Vec::from_iter(positions.iter().map(|at| &attempts[*at]));
+        let times = self.possible_times(&own);
+        let candidates = own
+            .iter()
+            .zip(&times)
+            .map(|(it, times)| self.candidate(it, *times));
+        let Some(CountingAttempt { counts, lacks_time }) =
+            choose(self.assignment.counts, &Vec::from_iter(candidates))
+        else {
+            return GradedWork {
+                status: GradeStatus::Missing,
+                attempt: None,
+                other_attempts: 0,
+                source: String::new(),
+                submitted: None,
+                late_days: 0,
+                score: Some(0.0),
+                record: None,
+            };
+        };
+        let about = match self.problems {
+            [_] => String::new(),
+            several => format!("{}: ", several[problem].name),
+        };
+        let attempt = own[counts];
+        let status = match &attempt.outcome {
+            AttemptOutcome::Scored { verdict, .. } => GradeStatus::Judged(*verdict),
+            AttemptOutcome::JudgeFailed(cause) => {
+                flags.push(ReviewFlag::holding(format!(
+                    "{about}the judge failed: {cause}"
+                )));
+                GradeStatus::Judged(Verdict::JudgeError)
+            }
+            AttemptOutcome::Unsettled(cause) => {
+                let about = if self.unsettles_all(cause, attempts) {
+                    ""
+                } else {
+                    &about
+                };
+                flags.push(ReviewFlag::holding(format!("{about}{cause}")));
+                GradeStatus::Unsettled
+            }
+        };
+        flags.extend(lacks_time.map(|at| ReviewFlag::holding(self.ask_for_time(own[at]))));
+        let days = self.days(times[counts].0);
+        // Without a time, the days are only a lower bound, which is stated where it settles a penalty.
+        let is_known =
+            attempt.submitted.is_some() || lacks_time.is_none() && self.late.share_lost(days) > 0.0;
+        let work = GradedWork {
+            status,
+            attempt: Some(positions[counts]),
+            other_attempts: own.len() - 1,
+            source: attempt.source.clone(),
+            submitted: attempt
+                .submitted
+                .map(|time| self.assignment.on_the_clock(time)),
+            late_days: if is_known { days } else { 0 },
+            score: self.points(attempt),
+            record: None,
+        };
+        flags.extend(self.disagreement(attempt, &work));
+        work
+    }
+
+    /// As a refused archive does.
+    fn unsettles_all(&self, cause: &str, attempts: &[Attempt]) -> bool {
+        let has_it =
+            |it: &&Attempt| matches!(&it.outcome, AttemptOutcome::Unsettled(own) if own == cause);
+        let unsettled = attempts.iter().filter(has_it);
+        (0..self.problems.len()).all(|problem| unsettled.clone().any(|it| it.problem == problem))
+    }
+
+    /// The earliest and the latest time at which each of these attempts can have been handed in.
+    /// One without a time lies between its neighbours, and on the side of the deadline that the LMS says.
+    fn possible_times(&self, attempts: &[&Attempt]) -> Vec<(Timestamp, Timestamp)> {
+        let due = self.due.as_ref().map(ZonedDateTime::timestamp);
+        let mut times: Vec<(Timestamp, Timestamp)> = Vec::new();
+        for attempt in attempts {
+            let mut earliest = times.last().map_or(Timestamp::MIN, |before| before.0);
+            let mut latest = attempt.not_after.unwrap_or(self.now);
+            match (attempt.submitted, attempt.marked_late, due) {
+                (Some(time), ..) => (earliest, latest) = (time, time),
+                (None, Some(false), Some(due)) => latest = latest.min(due),
+                // The LMS does not know of an extension in the assignment's file.
+                (None, Some(true), Some(due)) if self.decided.due.is_none() => {
+                    let just_late = due.checked_add(SignedDuration::from_secs(1)).unwrap_or(due);
+                    (earliest, latest) = (earliest.max(just_late), latest.max(just_late));
+                }
+                _ => {}
+            }
+            times.push((earliest.min(latest), latest));
+        }
+        times
+    }
+
+    fn candidate(
+        &self,
+        attempt: &Attempt,
+        (earliest, latest): (Timestamp, Timestamp),
+    ) -> Candidate {
+        let points = self.points(attempt);
+        let kept = |points, time| self.late.keeps(points, self.days(time));
+        Candidate {
+            timing: match self.due.as_ref().map(ZonedDateTime::timestamp) {
+                Some(due) if earliest > due => Timing::AfterDeadline,
+                Some(due) if latest > due => Timing::Unknown,
+                _ => Timing::OnTime,
+            },
+            late_days: self.days(earliest),
+            is_scored: points.is_some(),
+            least: kept(points.unwrap_or(0.0), latest),
+            most: kept(
+                points.unwrap_or(self.problems[attempt.problem].max),
+                earliest,
+            ),
+        }
+    }
+
+    fn days(&self, time: Timestamp) -> u32 {
+        self.due.as_ref().map_or(0, |due| self.late.days(due, time))
+    }
+
+    /// In the assignment's points, before lateness.
+    fn points(&self, attempt: &Attempt) -> Option<f64> {
+        attempt.outcome.points(self.problems[attempt.problem].max)
+    }
+
+    fn penalty(&self, work: &GradedWork) -> f64 {
+        work.score.unwrap_or(0.0) * self.late.share_lost(work.late_days)
+    }
+
+    fn ask_for_time(&self, attempt: &Attempt) -> String {
+        let key = &attempt.key;
+        let is_only = self.entry.attempts.iter().all(|other| other.key == *key);
+        let cause = match attempt.marked_late {
+            Some(true) => "the LMS marks the work late, and its time is not known",
+            _ => "the time of the work is not known, and the grade depends on it",
+        };
+        if is_only {
+            return format!("{cause}. Set `submitted`, or give the roster that column");
+        }
+        // The whole table, so that it can take the place of what the file has now.
+        let mut times = BTreeMap::from([(key, "TIME".to_owned())]);
+        for other in &self.entry.attempts {
+            times.extend(
+                other
+                    .submitted
+                    .map(|time| (&other.key, self.assignment.written(time))),
+            );
+        }
+        let pairs = Vec::from_iter(times.iter().map(|(key, time)| format!("{key:?} = {time}")));
+        format!("{cause}. Set `submitted = {{ {} }}`", pairs.join(", "))
+    }
+
+    /// Where we and the LMS differ, a time zone or an extension is likely to be wrong.
+    fn disagreement(&self, attempt: &Attempt, work: &GradedWork) -> Option<ReviewFlag> {
+        if self.assignment.late.is_none() || self.decided.due.is_some() {
+            return None;
+        }
+        match (attempt.marked_late?, attempt.submitted?) {
+            (true, time) if time < self.due.as_ref()?.timestamp() => Some(ReviewFlag::passing(
+                "the LMS marks the work late, and by its time it is not. Check `due` and `timezone`"
+                    .to_owned(),
+            )),
+            (false, _) if self.penalty(work) > 0.0 => Some(ReviewFlag::holding(format!(
+                "the work is {} late by its time, and the LMS does not mark it late. Set this \
+                 student's `due` to their deadline",
+                counted(work.late_days as usize, "day")
+            ))),
+            _ => None,
+        }
+    }
+}
+
+fn overall(work: &[GradedWork]) -> GradeStatus {
+    let accepted = GradeStatus::Judged(Verdict::Accepted);
+    let rank = |status: &GradeStatus| match status {
+        GradeStatus::Judged(Verdict::JudgeError) => 0,
+        GradeStatus::Unsettled => 1,
+        GradeStatus::Judged(verdict) if verdict.is_failure() => 2,
+        GradeStatus::Judged(_) => 3,
+        GradeStatus::Missing | GradeStatus::Partial => 4,
+    };
+    let mut statuses = work.iter().map(|work| work.status);
+    match statuses.clone().min_by_key(rank) {
+        Some(worst) if worst == accepted && statuses.any(|it| it != accepted) => {
+            GradeStatus::Partial
+        }
+        worst => worst.unwrap_or(GradeStatus::Missing),
+    }
+}

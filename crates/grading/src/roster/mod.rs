@@ -1,0 +1,249 @@
+//! Who is in the class: from a plain list, Canvas's gradebook or Moodle's grading worksheet.
+
+mod columns;
+mod status;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use super::{names, parsed_time::ParsedTime};
+use columns::Columns;
+use gavel_model::{Student, quoted};
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use status::{LateBy, MoodleStatus};
+use std::collections::HashMap;
+use table::{CsvRow, CsvTable};
+
+const NO_HEADER: &str = "it has no header with the columns `id` and `name`. Canvas's gradebook \
+    export also serves, and so does Moodle's grading worksheet in English or German";
+const CANVAS_MAXIMA: &str = "Points Possible";
+const CANVAS_REARRANGED: &str = "it has Canvas's row `Points Possible`, but not Canvas's columns, \
+    which begin with `Student` and `ID` and include `Section`. Export it again, and keep them as they are";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Platform {
+    Canvas,
+    Moodle,
+}
+
+#[derive(Clone, Debug)]
+pub struct Roster {
+    /// There is at least one, and no two have the same id.
+    pub members: Vec<RosterEntry>,
+    /// The ids of Canvas's test student, who is no member.
+    pub(super) test_students: Vec<String>,
+    pub(super) columns: Columns,
+    pub(super) header: Vec<String>,
+    /// Canvas's row of the points possible.
+    pub(super) maxima: Option<CsvRow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RosterEntry {
+    pub student: Student,
+    pub submitted: Option<Timestamp>,
+    /// The deadline that the LMS has granted them.
+    pub extension: Option<Timestamp>,
+    /// As written, where Moodle gives such a deadline in a form that we cannot read.
+    pub(super) unread_extension: Option<String>,
+    /// Moodle's own figure.
+    pub(super) late_by: Option<LateBy>,
+    /// Moodle would not take a grade for this student.
+    pub(super) is_locked: bool,
+    /// What Moodle says; `None` on any other roster.
+    pub marked_late: Option<bool>,
+    /// Moodle has files that the student has not submitted for grading.
+    pub is_draft: bool,
+    pub team: Option<String>,
+    pub(super) row: CsvRow,
+}
+
+impl Roster {
+    /// `zone` is that of times without an offset. The error names the cause, not the file.
+    pub fn parse(bytes: &[u8], zone: Option<&TimeZone>) -> Result<Roster, String> {
+        let sheet = CsvTable::find(bytes, |row| Columns::of(row).is_some())?;
+        let CsvTable { header, rows } = sheet.ok_or(NO_HEADER)?;
+        let columns = Columns::of(&header).ok_or(NO_HEADER)?;
+        if let Some(name) = columns.repeated(&header) {
+            return Err(format!("two columns are called {}", quoted(name)));
+        }
+        let is_canvas = columns.platform == Some(Platform::Canvas);
+        let has_id = |row: &CsvRow| row.text(Some(columns.id)).is_some();
+        let is_maxima = |row: &CsvRow| {
+            let is_label = |cell: &String| cell.trim().eq_ignore_ascii_case(CANVAS_MAXIMA);
+            !has_id(row) && row.cells.iter().any(is_label)
+        };
+        if !is_canvas && rows.iter().any(is_maxima) {
+            return Err(CANVAS_REARRANGED.to_owned());
+        }
+        let (mut members, mut maxima, mut lines) = (Vec::new(), None, HashMap::new());
+        for row in rows {
+            let line = row.line;
+            if is_maxima(&row) {
+                maxima = Some(row);
+                continue;
+            }
+            if is_canvas && !has_id(&row) {
+                // The other such row, with no name either, says how grades are posted.
+                let Some(name) = columns.name.iter().find_map(|at| row.text(Some(*at))) else {
+                    continue;
+                };
+                return Err(format!(
+                    "line {line}: {} has no ID. In Canvas's export, only the row `{CANVAS_MAXIMA}` has none",
+                    quoted(name)
+                ));
+            }
+            let member =
+                member(row, &columns, zone).map_err(|cause| format!("line {line}: {cause}"))?;
+            if let Some(first) = lines.insert(member.student.id.clone(), line) {
+                let id = quoted(&member.student.id);
+                return Err(format!("lines {first} and {line} have the same id, {id}"));
+            }
+            members.push(member);
+        }
+        let test_students = match is_canvas {
+            true => remove_test_students(&mut members, &columns),
+            false => Vec::new(),
+        };
+        if members.is_empty() {
+            return Err("it lists no student".to_owned());
+        }
+        Ok(Roster {
+            members,
+            test_students,
+            columns,
+            header,
+            maxima,
+        })
+    }
+
+    /// The LMS whose own export this is.
+    pub fn platform(&self) -> Option<Platform> {
+        self.columns.platform
+    }
+}
+
+/// Canvas lists the account behind its Student View last, with no SIS id and a hash for a login.
+/// Its name is in the language of whoever first used it.
+fn remove_test_students(members: &mut Vec<RosterEntry>, columns: &Columns) -> Vec<String> {
+    let has_hashed_login = |member: &&RosterEntry| {
+        let login = member.row.text(columns.sis_login).unwrap_or_default();
+        login.len() == 40 && login.bytes().all(|it| it.is_ascii_hexdigit())
+    };
+    // Some schools give everyone such a login.
+    let is_telling = members.len() > 1 && members.iter().filter(has_hashed_login).count() == 1;
+    let last = members
+        .last()
+        .filter(|it| is_telling && has_hashed_login(it));
+    let last = last.map(|member| member.student.id.clone());
+    let is_test_student = |member: &mut RosterEntry| {
+        let name = names::squashed(&member.student.name);
+        member.row.text(columns.sis_id).is_none()
+            && (["studenttest", "teststudent"].contains(&&*name)
+                || last.as_ref() == Some(&member.student.id))
+    };
+    let removed = members.extract_if(.., is_test_student);
+    removed.map(|member| member.student.id).collect()
+}
+
+fn member(row: CsvRow, columns: &Columns, zone: Option<&TimeZone>) -> Result<RosterEntry, String> {
+    let mut short = columns
+        .name
+        .iter()
+        .chain([&columns.id])
+        .chain(&columns.email);
+    // A name may hold a line break, but not the rows below it.
+    let has_swallowed = |cell: &str| {
+        cell.trim()
+            .split(['\n', '\r'])
+            .skip(1)
+            .any(|line| line.contains([',', ';', '\t']))
+    };
+    let is_open = |at: &usize| has_swallowed(&row.cells[*at]);
+    if short.any(is_open)
+        || columns.platform.is_none()
+            && (0..row.cells.len()).any(|at| is_open(&at) && row.cells[at].ends_with(['\n', '\r']))
+    {
+        return Err("a quotation mark is opened here and not closed".to_owned());
+    }
+    let id = id(
+        row.text(Some(columns.id)).ok_or("this row has no id")?,
+        columns,
+    )?;
+    let parts = columns.name.iter().filter_map(|at| row.text(Some(*at)));
+    // A full-width space is how a Chinese or Japanese name is written.
+    let words =
+        parts.flat_map(|part| part.split(|it: char| it.is_whitespace() && it != '\u{3000}'));
+    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
+    let has_only_id = row
+        .cells
+        .iter()
+        .filter(|cell| !cell.trim().is_empty())
+        .count()
+        == 1;
+    if has_only_id && !columns.name.is_empty() {
+        return Err(format!(
+            "{} has no name. If it is no student, remove the row",
+            quoted(&id)
+        ));
+    }
+    let aliases = columns.aliases.iter().filter_map(|at| row.text(Some(*at)));
+    let aliases: Vec<_> = aliases.map(String::from).collect();
+    let login = || aliases.iter().find(|alias| alias.contains('@')).cloned();
+    let time = |text: &str| {
+        let moment = ParsedTime::parse(text).and_then(|moment| moment.in_zone(zone));
+        moment.map_err(|cause| format!("{} {cause}", quoted(text)))
+    };
+    let submitted = row.text(columns.submitted).map(time).transpose()?;
+    let status = row.text(columns.status).map(MoodleStatus::parse);
+    let late_by = status.as_ref().and_then(|it| it.late_by.clone());
+    // Moodle's times have no seconds and its deadlines are whole minutes, so its figure supplies them.
+    let seconds = late_by.as_ref().map_or(0, |it| it.at_least.as_secs() % 60);
+    let to_the_second = |time: Timestamp| match time.as_second() % 60 {
+        0 => (time.checked_add(SignedDuration::from_secs(seconds))).unwrap_or(time),
+        _ => time,
+    };
+    // To Moodle, an extension comes before an override.
+    let deadline = status.as_ref().and_then(|it| it.extension);
+    let deadline = deadline.or(row.text(columns.due));
+    let extension = deadline.and_then(|text| time(text).ok());
+    let changeable = row.text(columns.changeable).map(str::to_lowercase);
+    Ok(RosterEntry {
+        submitted: submitted.map(|time| to_the_second(time.timestamp())),
+        marked_late: status.as_ref().map(|it| it.is_late),
+        unread_extension: deadline.filter(|_| extension.is_none()).map(String::from),
+        extension: extension.map(|time| time.timestamp()),
+        late_by,
+        is_locked: matches!(changeable.as_deref(), Some("no" | "nein")),
+        is_draft: status.is_some_and(|it| it.is_draft),
+        team: row.text(columns.team).map(String::from),
+        student: Student {
+            name: if name.is_empty() { id.clone() } else { name },
+            id,
+            email: row.text(columns.email).map(String::from).or_else(login),
+            aliases,
+        },
+        row,
+    })
+}
+
+fn id(text: &str, columns: &Columns) -> Result<String, String> {
+    if columns.platform == Some(Platform::Moodle) {
+        let digits = &text[text
+            .trim_end_matches(|letter: char| letter.is_ascii_digit())
+            .len()..];
+        return match digits {
+            "" => Err(format!("{} is not like `Participant 5531`", quoted(text))),
+            _ => Ok(digits.to_owned()),
+        };
+    }
+    let number = text.replace(',', ".");
+    let is_mangled = number.contains("E+") || number.ends_with(".0") || number.ends_with(".00");
+    match is_mangled && number.parse::<f64>().is_ok() {
+        true => Err(format!(
+            "a spreadsheet has turned the id into the number {}; format the column as text",
+            quoted(text)
+        )),
+        false => Ok(text.to_owned()),
+    }
+}

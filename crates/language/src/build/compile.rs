@@ -1,0 +1,333 @@
+//! Runs a compiler on one draft, under limits.
+
+use super::{BuildError, BuildOutput, Builder, RuntimeSupport, messages};
+use crate::{BuildCandidate, Prelude, template::Placeholders};
+use gavel_model::Bytes;
+use gavel_sandbox::{
+    Access, Command, ResidentProcess, Resource, ResourceLimits, Run, Sandbox, SandboxError,
+    Termination, Workspace,
+};
+use std::{fs, io, path::Path, sync::PoisonError, time::Duration};
+use tempfile::TempDir;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+pub const PREPARE_TIME: Duration = Duration::from_secs(600);
+const MEMORY: Bytes = Bytes::mib(2048);
+const MESSAGES: Bytes = Bytes::mib(8);
+pub const FILES: Bytes = Bytes::mib(512);
+const STACK: Bytes = Bytes::mib(64);
+/// A build that fails with less room than this may have failed for want of it.
+const MIN_FREE_DISK: Bytes = Bytes::mib(32);
+/// A build that says one of these is tried once more. A part that was killed is reported with the
+/// word "signal", and the others are what a busy machine answers when it is asked for more.
+const PASSING_TROUBLES: [&str; 4] = [
+    "signal",
+    "Resource temporarily unavailable",
+    "Cannot allocate memory",
+    "No space left on device",
+];
+
+pub enum Compiled {
+    Built(BuildOutput),
+    Errors(String),
+}
+
+/// What the commands printed, as `Err` if one of them failed.
+type CompilerOutput = Result<String, String>;
+
+fn budget(time: Duration) -> ResourceLimits {
+    ResourceLimits {
+        cpu: time,
+        wall: time * 2,
+        memory: MEMORY.0,
+        output: MESSAGES.0,
+    }
+}
+
+/// A folder of files, and the means to run a toolchain on them.
+pub struct Compiler<'a> {
+    workspace: &'a Workspace,
+    kit: &'a RuntimeSupport,
+    folder: TempDir,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new<'f>(
+        workspace: &'a Workspace,
+        kit: &'a RuntimeSupport,
+        files: impl Iterator<Item = (&'f Path, &'f [u8])>,
+    ) -> io::Result<Self> {
+        let folder = workspace.folder()?;
+        place_all(folder.path(), files)?;
+        Ok(Compiler {
+            workspace,
+            kit,
+            folder,
+        })
+    }
+
+    pub fn into_folder(self) -> TempDir {
+        self.folder
+    }
+
+    fn sandbox(&self) -> Result<Sandbox, SandboxError> {
+        let access = Access {
+            readable: self.kit.readable(),
+            workdir: Some(self.folder.path().to_owned()),
+            disk: FILES.0,
+            initial_files: None,
+        };
+        Sandbox::open(self.workspace, &access)
+    }
+
+    fn command(&self, template: &[String], mut placeholders: Placeholders) -> Command {
+        placeholders.set("build", self.folder.path().display());
+        placeholders.set("memory_mib", MEMORY.0 >> 20);
+        self.kit.command(template, &placeholders, STACK.0)
+    }
+
+    pub fn run_all<'t>(
+        &self,
+        templates: impl Iterator<Item = &'t Vec<String>>,
+        placeholders: Placeholders,
+        time: Duration,
+    ) -> Result<CompilerOutput, BuildError> {
+        let mut said = String::new();
+        let mut sandbox = None;
+        for template in templates {
+            let sandbox = match &mut sandbox {
+                Some(open) => open,
+                None => sandbox.insert(self.sandbox()?),
+            };
+            let command = self.command(template, placeholders.clone());
+            match run_once(sandbox, &command, time, self.folder.path())? {
+                Ok(more) => said.push_str(&more),
+                errors => return Ok(errors),
+            }
+        }
+        Ok(Ok(said))
+    }
+}
+
+/// One command of a build in `folder`.
+pub fn run_once(
+    sandbox: &mut Sandbox,
+    command: &Command,
+    time: Duration,
+    folder: &Path,
+) -> Result<CompilerOutput, BuildError> {
+    // A driver outlives a part that was killed, and exits as for any error.
+    let was_killed = |run: &Run| {
+        let has_failed = matches!(run.ending, Termination::Exited(1..));
+        let says_so = |said: String| PASSING_TROUBLES.iter().any(|words| said.contains(words));
+        run.ending.suggests_a_kill() || has_failed && says_so(said_by(run))
+    };
+    let run = sandbox.run_with_retry(command, &[], budget(time), was_killed)?;
+    interpret(&run, time, folder)
+}
+
+fn place_all<'f>(
+    folder: &Path,
+    mut files: impl Iterator<Item = (&'f Path, &'f [u8])>,
+) -> io::Result<()> {
+    files.try_for_each(|(name, bytes)| Workspace::place(folder, name, bytes))
+}
+
+fn time_limit(kit: &RuntimeSupport) -> Duration {
+    kit.language.compile_time.unwrap_or(DEFAULT_TIME)
+}
+
+/// It asks the disk, since a source file can make a compiler print any words.
+fn is_disk_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        let lacks_inodes = disk.f_files > 0 && disk.f_favail < 16;
+        lacks_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_DISK.0
+    })
+}
+
+/// Whether GCC reports a compiler or linker that was killed, and no error besides. A source file
+/// can make a compiler print the same words, but has to cause an error for the build to fail.
+fn lost_a_part(said: &str) -> bool {
+    let is_report = |line: &str| {
+        let Some((speaker, what)) = line.split_once(": fatal error: ") else {
+            return false;
+        };
+        !speaker.contains([':', ' '])
+            && !what.contains(':')
+            && (what.contains(" signal terminated program ")
+                || what.starts_with("ld terminated with signal "))
+    };
+    let is_error = |line: &str| {
+        let marks = ["error:", "Error:", "error[", "error TS", ".go:"];
+        marks.iter().any(|mark| line.contains(mark))
+    };
+    let mut errors = said.lines().filter(|line| is_error(line)).peekable();
+    errors.peek().is_some() && errors.all(is_report)
+}
+
+fn said_by(run: &Run) -> String {
+    String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).into_owned()
+}
+
+fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<CompilerOutput, BuildError> {
+    let said = said_by(run);
+    let over = |limit: String| format!("The compiler was stopped: it passed its limit of {limit}.");
+    let rejected = |message| BuildError::Rejected {
+        message,
+        notes: Vec::new(),
+    };
+    Err(match run.ending {
+        Termination::Exited(0) => return Ok(Ok(said)),
+        Termination::Exited(_) if is_disk_full(folder) => BuildError::Judge(format!(
+            "the disk filled up while compiling; free some space, or set TMPDIR:\n{said}"
+        )),
+        Termination::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
+            BuildError::Judge(format!("the compiler was killed from outside:\n{said}"))
+        }
+        Termination::Exited(_) => return Ok(Err(said)),
+        Termination::Signaled(signal) => BuildError::Judge(format!(
+            "the compiler was killed by signal {signal}\n{said}"
+        )),
+        Termination::Exceeded(Resource::Wall { starved: true }) => {
+            BuildError::Judge("the machine was too busy to finish compiling".to_owned())
+        }
+        Termination::Exceeded(Resource::Cpu | Resource::Wall { .. }) => {
+            BuildError::TimedOut(over(format!("{} s of time", time.as_secs_f64())))
+        }
+        Termination::Exceeded(Resource::Memory) => rejected(over(format!("{MEMORY} of memory"))),
+        Termination::Exceeded(Resource::Disk) => rejected(over(format!("{FILES} of output files"))),
+        Termination::Exceeded(Resource::Tasks) => {
+            BuildError::TimedOut(over("threads and processes".to_owned()))
+        }
+        Termination::Exceeded(Resource::Output) => {
+            let start: Vec<_> = said.lines().take(20).collect();
+            let limit = over(format!("{MESSAGES} of output"));
+            rejected(format!(
+                "{limit}\n{}",
+                messages::shortened(&start.join("\n"))
+            ))
+        }
+    })
+}
+
+/// A compiler that stays started. Its folder holds one submission's files at a time.
+pub struct WarmCompiler {
+    resident: ResidentProcess,
+    folder: TempDir,
+}
+
+impl Builder {
+    pub(super) fn compile(
+        &self,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
+    ) -> Result<Compiled, BuildError> {
+        let (usual, full) = (&kit.language.prelude, &kit.language.full_prelude);
+        match draft.prelude {
+            Prelude::Without => self.compile_with(kit, draft, &[]),
+            Prelude::Needed if !full.is_empty() => match self.compile_with(kit, draft, usual)? {
+                Compiled::Errors(_) => self.compile_with(kit, draft, full),
+                built => Ok(built),
+            },
+            Prelude::Needed | Prelude::ShortCut => self.compile_with(kit, draft, usual),
+        }
+    }
+
+    fn compile_with(
+        &self,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
+        prelude: &[String],
+    ) -> Result<Compiled, BuildError> {
+        let mut placeholders = kit.placeholders();
+        let prelude = placeholders.fill(prelude);
+        placeholders
+            .set_words("prelude", prelude)
+            .set_words("sources", draft.sources.clone())
+            .set("main", &draft.main)
+            .set("style", draft.style.name());
+        if let Some(compiled) = self.compile_warm(kit, draft, &placeholders) {
+            return Ok(compiled);
+        }
+        let compiler = Compiler::new(&self.workspace, kit, files_of(draft))?;
+        let said = compiler.run_all(kit.language.compile.iter(), placeholders, time_limit(kit))?;
+        Ok(collect(kit, draft, compiler.folder.path(), said)?)
+    }
+
+    /// `None` for anything but a plain success or a plain list of errors: then the ordinary
+    /// compiler decides.
+    fn compile_warm(
+        &self,
+        kit: &RuntimeSupport,
+        draft: &BuildCandidate,
+        placeholders: &Placeholders,
+    ) -> Option<Compiled> {
+        let (Some(start), [template]) = (&kit.language.warm_compiler, &kit.language.compile[..])
+        else {
+            return None;
+        };
+        let slot = &self.language_state(&kit.language).warm_compiler;
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut warm = slot.take().or_else(|| {
+            let compiler = Compiler::new(&self.workspace, kit, std::iter::empty()).ok()?;
+            let command = compiler.command(start, kit.placeholders());
+            let resident =
+                ResidentProcess::start(compiler.sandbox().ok()?, &command, budget(time_limit(kit)))
+                    .ok()?;
+            let folder = compiler.folder;
+            Some(WarmCompiler { resident, folder })
+        })?;
+        let folder = warm.folder.path();
+        place_all(folder, files_of(draft)).ok()?;
+        // `-J` options are for starting the compiler's JVM.
+        let mut arguments = placeholders.fill(template.get(1..)?);
+        arguments.retain(|argument| !argument.starts_with("-J"));
+        let run = warm
+            .resident
+            .run(arguments.join("\0").as_bytes(), budget(time_limit(kit)))
+            .ok()?;
+        if !warm.resident.is_alive() || !matches!(run.ending, Termination::Exited(0 | 1)) {
+            return None;
+        }
+        let compiled = collect(
+            kit,
+            draft,
+            folder,
+            interpret(&run, time_limit(kit), folder).ok()?,
+        )
+        .ok()?;
+        for entry in fs::read_dir(folder).ok()? {
+            let path = entry.ok()?.path();
+            fs::remove_file(&path)
+                .or_else(|_| fs::remove_dir_all(&path))
+                .ok()?;
+        }
+        *slot = Some(warm);
+        Some(compiled)
+    }
+}
+
+fn files_of(draft: &BuildCandidate) -> impl Iterator<Item = (&Path, &[u8])> {
+    draft
+        .files
+        .iter()
+        .map(|file| (Path::new(&file.path), &file.bytes[..]))
+}
+
+fn collect(
+    kit: &RuntimeSupport,
+    draft: &BuildCandidate,
+    folder: &Path,
+    said: CompilerOutput,
+) -> io::Result<Compiled> {
+    let lacks_header = |said: &str| {
+        let own = draft.may_be_undeclared.as_ref();
+        let mut called = messages::undeclared_functions(said);
+        own.is_some_and(|own| called.any(|name| own.iter().all(|it| it != name)))
+    };
+    Ok(match said {
+        Ok(warnings) if lacks_header(&warnings) => Compiled::Errors(warnings),
+        Ok(said) => Compiled::Built(BuildOutput::collect(&kit.language, draft, folder, &said)?),
+        Err(errors) => Compiled::Errors(errors),
+    })
+}

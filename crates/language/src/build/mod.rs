@@ -1,0 +1,211 @@
+//! Turns a submission's drafts into a program: in a sandbox, and once for each content.
+
+mod compile;
+mod messages;
+mod program;
+mod runtime_support;
+mod script;
+
+pub use messages::missing_header;
+pub use program::Program;
+pub use script::ScriptedBuild;
+
+use super::{
+    BuildCandidate, BuildCandidates, Language, Languages, SourceFile, Toolchain,
+    candidate::notes_with_repairs,
+};
+use crate::cache::Cache;
+use compile::{Compiled, WarmCompiler};
+use gavel_model::Key;
+use gavel_sandbox::{SandboxError, Workspace};
+use program::BuildOutput;
+use runtime_support::RuntimeSupport;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+/// Each costs a round of compiling.
+const MAX_MISSING_HEADERS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub enum BuildError {
+    /// The submission's own fault.
+    Rejected {
+        message: String,
+        notes: Vec<String>,
+    },
+    /// It took too long or started too many threads, which on another day or machine it might not.
+    TimedOut(String),
+    NoToolchain(String),
+    Judge(String),
+}
+
+impl From<SandboxError> for BuildError {
+    fn from(fault: SandboxError) -> Self {
+        BuildError::Judge(fault.to_string())
+    }
+}
+
+impl From<io::Error> for BuildError {
+    fn from(error: io::Error) -> Self {
+        BuildError::Judge(format!(
+            "the judge could not read or write its own files: {error}"
+        ))
+    }
+}
+
+pub struct Builder {
+    workspace: Arc<Workspace>,
+    cache: Arc<Cache>,
+    /// For each language, its usual shop and the one for `--debug`.
+    language_states: BTreeMap<String, [LanguageState; 2]>,
+}
+
+/// What is set up at most once for a language, when first needed.
+#[derive(Default)]
+struct LanguageState {
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
+    kit: OnceLock<Result<Arc<RuntimeSupport>, BuildError>>,
+    health: OnceLock<Result<(), BuildError>>,
+    warm_compiler: Mutex<Option<WarmCompiler>>,
+}
+
+impl Builder {
+    pub fn new(languages: &Languages, workspace: Arc<Workspace>, cache: Arc<Cache>) -> Builder {
+        let names = languages.all().iter().map(|language| language.name.clone());
+        Builder {
+            workspace,
+            cache,
+            language_states: names.map(|name| (name, Default::default())).collect(),
+        }
+    }
+
+    fn language_state(&self, language: &Language) -> &LanguageState {
+        &self.language_states[&language.name][usize::from(language.is_debug)]
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, BuildError> {
+        let find = || Toolchain::find(language, Some(&self.cache)).map(Arc::new);
+        let found = self.language_state(language).toolchain.get_or_init(find);
+        found.clone().map_err(BuildError::NoToolchain)
+    }
+
+    fn kit(&self, language: &Arc<Language>) -> Result<Arc<RuntimeSupport>, BuildError> {
+        let make = || {
+            let toolchain = self.toolchain(language)?;
+            RuntimeSupport::get(language.clone(), toolchain, &self.workspace, &self.cache)
+                .map(Arc::new)
+        };
+        self.language_state(language).kit.get_or_init(make).clone()
+    }
+
+    /// Whether a second build would only wait: for the support files, or for the warm compiler.
+    pub fn builds_one_at_a_time(&self, language: &Language) -> bool {
+        let is_unprepared =
+            !language.prepare.is_empty() && self.language_state(language).kit.get().is_none();
+        is_unprepared || language.warm_compiler.is_some()
+    }
+
+    /// `key` must stand for all that the drafts, the language and the toolchain hold.
+    pub fn build(
+        &self,
+        language: &Arc<Language>,
+        key: Key,
+        submission: &dyn BuildCandidates,
+    ) -> Result<Program, BuildError> {
+        let kit = self.kit(language)?;
+        let built = match BuildOutput::load(&self.cache, key) {
+            Some(built) => built,
+            None => {
+                let built = self.first_that_builds(&kit, submission)?;
+                let built = built.using(submission.uses());
+                built.store(&self.cache, key);
+                built
+            }
+        };
+        Ok(Program::built(&self.workspace, kit, built)?)
+    }
+
+    fn first_that_builds(
+        &self,
+        kit: &RuntimeSupport,
+        submission: &dyn BuildCandidates,
+    ) -> Result<BuildOutput, BuildError> {
+        let mut missing_headers = BTreeSet::new();
+        let (errors, draft) = 'rounds: loop {
+            let mut explanation = None;
+            for draft in submission.drafts(&missing_headers) {
+                if kit.prelude_has_any(&draft.must_not_be_in_prelude) {
+                    continue;
+                }
+                let errors = match self.compile(kit, &draft)? {
+                    Compiled::Built(built) => return Ok(built),
+                    Compiled::Errors(errors) => errors,
+                };
+                if let Some(header) = messages::missing_header(&errors)
+                    && draft.finds_missing
+                    && missing_headers.len() < MAX_MISSING_HEADERS
+                    && missing_headers.insert(header.to_owned())
+                {
+                    continue 'rounds;
+                }
+                if draft.explains_failure || explanation.is_none() {
+                    explanation = Some((errors, draft));
+                }
+            }
+            let none = || BuildError::Judge("there was nothing to compile".to_owned());
+            break explanation.ok_or_else(none)?;
+        };
+
+        self.check_health(kit)?;
+        // The import of a missing library may have been left out, which the notes then say.
+        let notes = notes_with_repairs(&draft.notes, &draft.repairs);
+        let (uses, evidence) = (submission.uses(), [&errors, &*notes.join("\n")].join("\n"));
+        if let Some(advice) = (kit.language).missing_library(&kit.toolchain, &uses, &evidence) {
+            return Err(BuildError::NoToolchain(advice));
+        }
+        let mut message = match messages::blames_driver(&errors) {
+            true => submission.wrong_signature(),
+            false => messages::in_authors_terms(&errors, &messages::names_of(&draft)),
+        };
+        let warning = kit.toolchain.age_warning(&kit.language);
+        for sentence in submission.advice(&errors).into_iter().chain(warning) {
+            message = format!("{message}\n{sentence}");
+        }
+        Err(BuildError::Rejected { message, notes })
+    }
+
+    /// A compiler that rejects even the simplest program is broken, and its errors are ours.
+    fn check_health(&self, kit: &RuntimeSupport) -> Result<(), BuildError> {
+        let title = &kit.language.title;
+        let check = || {
+            let (Some(example), [extension, ..]) =
+                (&kit.language.example, &kit.language.extensions[..])
+            else {
+                return Ok(());
+            };
+            let main = format!("Main.{extension}");
+            let files = vec![SourceFile::generated(&main, example.as_str())];
+            match self.compile(kit, &BuildCandidate::program(files, &main)) {
+                Ok(Compiled::Built(_)) => Ok(()),
+                Ok(Compiled::Errors(errors))
+                | Err(
+                    BuildError::Rejected {
+                        message: errors, ..
+                    }
+                    | BuildError::TimedOut(errors),
+                ) => {
+                    let cause = format!("the {title} toolchain cannot build even an empty program");
+                    Err(BuildError::Judge(format!("{cause}:\n{errors}")))
+                }
+                Err(other) => Err(other),
+            }
+        };
+        self.language_state(&kit.language)
+            .health
+            .get_or_init(check)
+            .clone()
+    }
+}

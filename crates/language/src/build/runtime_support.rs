@@ -1,0 +1,129 @@
+//! A language's toolchain with its support files: drivers, precompiled headers and the like.
+
+use super::{
+    BuildError,
+    compile::{Compiler, PREPARE_TIME},
+};
+use crate::{
+    Language, Toolchain,
+    cache::{Cache, CachedFolder},
+    template::Placeholders,
+};
+use gavel_model::Key;
+use gavel_sandbox::{Command, Workspace};
+use include_dir::{Dir, include_dir};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/support");
+
+pub struct RuntimeSupport {
+    pub language: Arc<Language>,
+    pub toolchain: Arc<Toolchain>,
+    /// `None` while it is being prepared.
+    folder: Option<CachedFolder>,
+}
+
+impl RuntimeSupport {
+    pub fn get(
+        language: Arc<Language>,
+        toolchain: Arc<Toolchain>,
+        workspace: &Workspace,
+        cache: &Cache,
+    ) -> Result<RuntimeSupport, BuildError> {
+        let mut kit = RuntimeSupport {
+            language,
+            toolchain,
+            folder: None,
+        };
+        let Language {
+            support,
+            prepare,
+            flags,
+            env,
+            ..
+        } = &*kit.language;
+        if support.is_empty() {
+            return Ok(kit);
+        }
+        let mut key = Key::of("kit")
+            .key(kit.toolchain.identity)
+            .setting(&(prepare, flags, env));
+        let mut files = Vec::new();
+        for name in support {
+            let unknown = || BuildError::Judge(format!("there is no support file named {name}"));
+            let bytes = SUPPORT.get_file(name).ok_or_else(unknown)?.contents();
+            key = key.bytes(name).bytes(bytes);
+            files.push((Path::new(name), bytes));
+        }
+        let folder = cache.folder(key.finish(), || {
+            let compiler = Compiler::new(workspace, &kit, files.into_iter())?;
+            let commands = prepare.iter();
+            match compiler.run_all(commands, kit.placeholders(), PREPARE_TIME) {
+                Ok(Ok(_)) => Ok(compiler.into_folder()),
+                Ok(Err(errors))
+                | Err(
+                    BuildError::Rejected {
+                        message: errors, ..
+                    }
+                    | BuildError::TimedOut(errors),
+                ) => {
+                    let title = &kit.language.title;
+                    Err(BuildError::Judge(format!(
+                        "{title} could not be set up:\n{errors}"
+                    )))
+                }
+                Err(other) => Err(other),
+            }
+        })?;
+        kit.folder = Some(folder);
+        Ok(kit)
+    }
+
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let own = self.folder.iter().map(|folder| folder.path().to_owned());
+        self.toolchain.readable.iter().cloned().chain(own).collect()
+    }
+
+    pub fn placeholders(&self) -> Placeholders {
+        let mut placeholders = self.toolchain.placeholders();
+        if let Some(folder) = &self.folder {
+            placeholders.set("kit", folder.path().display());
+        }
+        let flags = placeholders.fill(&self.language.flags);
+        placeholders.set_words("flags", flags);
+        placeholders
+    }
+
+    pub fn command(&self, template: &[String], placeholders: &Placeholders, stack: u64) -> Command {
+        let mut command = bare_command(placeholders.fill(template), Some(&self.toolchain), stack);
+        let filled =
+            |(name, value): (&String, &String)| (name.into(), placeholders.fill_text(value).into());
+        command.env.extend(self.language.env.iter().map(filled));
+        command
+    }
+
+    pub fn prelude_has_any(&self, functions: &[String]) -> bool {
+        let list = self.folder.as_ref().filter(|_| !functions.is_empty());
+        let list = list.and_then(|kit| fs::read_to_string(kit.path().join("prelude_names")).ok());
+        list.is_some_and(|list| {
+            list.lines()
+                .any(|name| functions.iter().any(|own| own == name))
+        })
+    }
+}
+
+/// Nothing of the judge's own environment gets in.
+pub fn bare_command(argv: Vec<String>, toolchain: Option<&Toolchain>, stack: u64) -> Command {
+    Command {
+        argv: argv.into_iter().map(Into::into).collect(),
+        env: vec![
+            ("PATH".into(), Toolchain::search_path(toolchain).into()),
+            ("LANG".into(), "C.UTF-8".into()),
+        ],
+        stack,
+    }
+}

@@ -1,0 +1,219 @@
+//! Takes the last complete solution out of Markdown, a notebook or prose.
+
+mod markdown;
+mod notebook;
+mod prose;
+
+use super::{
+    ReadContext, ReadError, Source,
+    entry::{self, EntryPoint},
+    text::Text,
+};
+use crate::{
+    Language,
+    syntax::{Item, ItemKind, Outline, Syntax},
+};
+use gavel_model::SavedFile;
+use std::sync::Arc;
+
+const MAX_PROSE_SIZE: usize = 1 << 20;
+
+/// A stretch of code in a document.
+struct CodeBlock<'a> {
+    code: String,
+    /// How many lines of the document come before it.
+    lines_above: usize,
+    language: &'a Arc<Language>,
+    /// Where it is, for the notes; `None` if it is the whole file.
+    place: Option<String>,
+}
+
+/// `None` if the file is no document.
+pub fn solution_in(
+    file: &SavedFile,
+    extension: &str,
+    context: ReadContext,
+) -> Result<Option<Source>, ReadError> {
+    let text = encoding_rs::UTF_8
+        .decode(&file.bytes)
+        .0
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ");
+    let by_extension = context.languages.with_extension(extension);
+    let named = context.language.or(by_extension);
+    let is_broken = |language: &Arc<Language>| {
+        language
+            .syntax
+            .is_some_and(|syntax| syntax.outline(text.as_bytes()).has_errors)
+    };
+    let is_plain = ["", "txt", "text", "md", "markdown", "mdx", "rst"].contains(&extension);
+    let search = Search { context, named };
+
+    let listings = match named {
+        _ if extension == "ipynb" => notebook::listings(&text, &search)?,
+        _ if text.len() > MAX_PROSE_SIZE && (named.is_some() || !is_plain) => return Ok(None),
+        // Source that was pasted together with its fences.
+        Some(language)
+            if !is_plain
+                && text.lines().any(|line| line.starts_with("```"))
+                && is_broken(language) =>
+        {
+            markdown::listings(&text, &search)
+        }
+        Some(language) if !is_plain || language.syntax.is_none() => return Ok(None),
+        None if !is_plain => return Ok(None),
+        _ if text.len() > MAX_PROSE_SIZE => {
+            return Err(ReadError::Unreadable(
+                "the limit for a text with code in it is 1 MiB".to_owned(),
+            ));
+        }
+        _ => {
+            let mut listings = markdown::listings(&text, &search);
+            if !listings
+                .iter()
+                .any(|listing| search.worth(listing) >= BlockRank::Broken)
+            {
+                listings = prose::listings(&text, &search);
+            }
+            listings
+        }
+    };
+    match search.choose(listings)? {
+        Some(listing) => listing.into_source(file, context).map(Some),
+        // The compiler can say more about it than we can.
+        None if named.is_some() && extension != "ipynb" => Ok(None),
+        None => Err(search.nothing_found(&text)),
+    }
+}
+
+struct Search<'a> {
+    context: ReadContext<'a>,
+    named: Option<&'a Arc<Language>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum BlockRank {
+    Nothing,
+    /// It names the function, and has a syntax error or nothing in it.
+    Broken,
+    Complete,
+}
+
+impl<'a> Search<'a> {
+    /// The languages that unlabelled code may be in.
+    fn languages(&self) -> Vec<&'a Arc<Language>> {
+        let all = self.context.languages.all().iter();
+        // A variant of a built-in language is only ever chosen by name.
+        let is_original = |language: &&Arc<Language>| {
+            language
+                .syntax
+                .is_some_and(|syntax| format!("{syntax:?}").eq_ignore_ascii_case(&language.name))
+        };
+        self.named
+            .map_or_else(|| all.filter(is_original).collect(), |named| vec![named])
+    }
+
+    fn worth(&self, listing: &CodeBlock) -> BlockRank {
+        let Some(syntax) = listing.language.syntax else {
+            return BlockRank::Broken;
+        };
+        let outline = syntax.outline(textwrap::dedent(&listing.code).as_bytes());
+        let entry = self
+            .context
+            .signature
+            .and_then(|signature| EntryPoint::find(&outline, syntax, signature));
+        let is_program = entry::can_run_alone(&outline, syntax) && entry::reads_input(&outline);
+        match entry {
+            Some(entry)
+                if entry.fits && !entry.function.is_empty && !is_sketch(&outline, syntax) =>
+            {
+                BlockRank::Complete
+            }
+            _ if is_program && !outline.has_errors => BlockRank::Complete,
+            Some(_) => BlockRank::Broken,
+            None if is_program => BlockRank::Broken,
+            None => BlockRank::Nothing,
+        }
+    }
+
+    fn choose(&self, listings: Vec<CodeBlock<'a>>) -> Result<Option<CodeBlock<'a>>, ReadError> {
+        let rank = |listing: &CodeBlock| {
+            (
+                self.worth(listing),
+                listing.lines_above + listing.code.trim_end().lines().count(),
+            )
+        };
+        let mut ranked: Vec<_> = listings
+            .into_iter()
+            .map(|listing| (rank(&listing), listing))
+            .collect();
+        let best = ranked.iter().map(|(rank, _)| *rank).max();
+        ranked.retain(|(rank, _)| Some(*rank) == best && rank.0 > BlockRank::Nothing);
+        // What parses as C or JavaScript also parses as C++ or TypeScript.
+        for (plain, extended) in [
+            (Syntax::C, Syntax::Cpp),
+            (Syntax::JavaScript, Syntax::TypeScript),
+        ] {
+            if ranked
+                .iter()
+                .any(|(_, listing)| listing.language.syntax == Some(plain))
+            {
+                ranked.retain(|(_, listing)| listing.language.syntax != Some(extended));
+            }
+        }
+        if let [(_, one), (_, other), ..] = &ranked[..] {
+            let (one, other) = (&one.language.title, &other.language.title);
+            return Err(ReadError::Unreadable(format!(
+                "the code could be {one} or {other}; say which with --lang"
+            )));
+        }
+        Ok(ranked.pop().map(|(_, listing)| listing))
+    }
+
+    fn nothing_found(&self, text: &str) -> ReadError {
+        let wanted = match self.context.signature {
+            Some(signature) => format!(
+                "the function {} or a program that reads the input",
+                signature.name
+            ),
+            None => "a program that reads the input".to_owned(),
+        };
+        match text.trim() {
+            "" => ReadError::NoSolution {
+                language: None,
+                message: "The file is empty: it holds no code.".to_owned(),
+            },
+            _ => ReadError::Unreadable(format!(
+                "found no complete solution in it: {wanted}. If it is source code, give its language with --lang"
+            )),
+        }
+    }
+}
+
+fn is_sketch(outline: &Outline, syntax: Syntax) -> bool {
+    let is_loose = |item: &Item| item.kind == ItemKind::Statement;
+    outline.has_errors || !syntax.is_script() && outline.items.iter().any(is_loose)
+}
+
+impl CodeBlock<'_> {
+    fn into_source(self, file: &SavedFile, context: ReadContext) -> Result<Source, ReadError> {
+        // A document may indent its code, which is no fault of the code.
+        let code = match self.language.syntax {
+            Some(Syntax::Python) => textwrap::dedent(&self.code),
+            _ => self.code,
+        };
+        // The blank lines keep a compiler's line numbers true to the document.
+        let code = SavedFile {
+            bytes: ("\n".repeat(self.lines_above) + &code).into_bytes(),
+            ..file.clone()
+        };
+        let mut text = Text::alone(&code, self.language)?;
+        let title = &self.language.title;
+        text.notes.extend(
+            self.place
+                .map(|place| format!("took the {title} code {place}")),
+        );
+        Source::new(self.language, vec![text], Vec::new(), context)
+    }
+}

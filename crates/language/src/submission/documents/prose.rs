@@ -1,0 +1,123 @@
+//! Finds code in plain text, where nothing marks it: as runs of definitions that a grammar accepts.
+
+use super::{CodeBlock, Search};
+use crate::syntax::{ItemKind, Syntax};
+
+/// No definition is looked for past this many lines, which bounds the search.
+const MAX_DEFINITION_LENGTH: usize = 2000;
+
+pub fn listings<'a>(text: &str, search: &Search<'a>) -> Vec<CodeBlock<'a>> {
+    let lines: Vec<_> = text.lines().collect();
+    let mut listings = Vec::new();
+    for language in search.languages() {
+        let Some(syntax) = language.syntax else {
+            continue;
+        };
+        if !syntax.outline(text.as_bytes()).has_errors {
+            let (code, lines_above, place) = (text.to_owned(), 0, None);
+            listings.push(CodeBlock {
+                code,
+                lines_above,
+                language,
+                place,
+            });
+            continue;
+        }
+        let mut start = 0;
+        while start < lines.len() {
+            let mut end = start;
+            let mut next = start;
+            while let Some(length) = definition_length(&lines[next..], syntax) {
+                end = next + length;
+                next = end
+                    + lines[end..]
+                        .iter()
+                        .take_while(|line| line.trim().is_empty())
+                        .count();
+            }
+            if end > start {
+                listings.push(CodeBlock {
+                    code: lines[start..end].join("\n") + "\n",
+                    lines_above: start,
+                    language,
+                    place: Some(format!("in lines {} to {end}", start + 1)),
+                });
+            }
+            start = end.max(start + 1);
+        }
+    }
+    // A method of a class that does not parse is a fragment, unless there is nothing else.
+    let is_indented = |listing: &CodeBlock| {
+        listing.code.starts_with([' ', '\t']) && !listing.code.contains("class ")
+    };
+    if listings
+        .iter()
+        .any(|listing| !is_indented(listing) && search.worth(listing) == super::BlockRank::Complete)
+    {
+        listings.retain(|listing| !is_indented(listing));
+    }
+    listings
+}
+
+/// How many of these lines make one import, definition or comment, if they begin with one.
+fn definition_length(lines: &[&str], syntax: Syntax) -> Option<usize> {
+    let first = lines.first()?.trim_start();
+    if !first.starts_with(|c: char| c.is_ascii_alphabetic() || "_#@/".contains(c)) {
+        return None;
+    }
+    let lines = &lines[..lines.len().min(MAX_DEFINITION_LENGTH)];
+    let length = match syntax {
+        Syntax::Python => indented_length(lines),
+        _ if first.starts_with("/*") => lines.iter().position(|line| line.contains("*/"))? + 1,
+        _ => braced_length(lines)?,
+    };
+    let code = textwrap::dedent(&lines[..length].join("\n")) + "\n";
+    let outline = syntax.outline(code.as_bytes());
+    // A word or a formula in the text can pass for a statement; code has calls or blocks.
+    let is_words = |kind: &ItemKind| {
+        *kind == ItemKind::Statement && !(syntax.is_script() && code.contains('('))
+    };
+    (!outline.has_errors && !outline.items.iter().any(|item| is_words(&item.kind)))
+        .then_some(length)
+}
+
+fn indented_length(lines: &[&str]) -> usize {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let decorators = lines
+        .iter()
+        .take_while(|line| line.trim_start().starts_with('@'))
+        .count();
+    let continues = |line: &&&str| {
+        let code = line.trim_start();
+        let goes_on = ["#", ")", "]", "}", "else", "elif ", "except", "finally"]
+            .iter()
+            .any(|word| code.starts_with(word));
+        code.is_empty() || indent(line) > indent(lines[0]) || goes_on
+    };
+    let head = lines.len().min(decorators + 1);
+    head + lines[head..].iter().take_while(continues).count()
+}
+
+/// Up to where the brackets close. A head may stand on lines of its own, above its brace.
+fn braced_length(lines: &[&str]) -> Option<usize> {
+    let mut depth = 0_isize;
+    for (number, line) in lines.iter().enumerate() {
+        let code = line.split("//").next().unwrap_or_default();
+        let code = ["'{'", "'}'", "'('", "')'"]
+            .iter()
+            .fold(code.to_owned(), |code, literal| code.replace(literal, ""));
+        let outside_strings: String = code.split('"').step_by(2).collect();
+        depth += outside_strings.matches(['{', '(']).count() as isize;
+        depth -= outside_strings.matches(['}', ')']).count() as isize;
+        let opens_next = lines
+            .get(number + 1)
+            .is_some_and(|next| next.trim_start().starts_with('{'));
+        let is_prefix = ["template", "@", "#["]
+            .iter()
+            .any(|word| code.trim_start().starts_with(word));
+        if depth <= 0 && !opens_next && !is_prefix {
+            return Some(number + 1);
+        }
+    }
+    None
+}

@@ -1,0 +1,212 @@
+//! Which imports name something that was not handed in.
+
+use super::text::{Text, removal};
+use crate::{
+    driver::NODE_TYPES,
+    syntax::{Item, ItemKind, Syntax},
+};
+use std::{collections::BTreeSet, path::Path};
+
+const GO_STANDARD: &str = "archive bufio bytes cmp compress container context crypto database debug embed \
+    encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path \
+    reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode unique unsafe";
+
+/// Node's own modules that a solution is likely to name, and the libraries that LeetCode supplies.
+const NODE_MODULES: &str = "assert buffer child_process cluster console constants crypto dns events fs \
+    http https module net os path perf_hooks process querystring readline stream string_decoder timers \
+    tty url util v8 vm worker_threads zlib lodash @datastructures-js";
+
+/// How the imports of the usual test frameworks start. They go with the tests, as no repair.
+const TEST_LIBRARIES: [&str; 9] = [
+    "org.junit",
+    "junit.",
+    "org.testng",
+    "gtest/",
+    "gmock/",
+    "catch2/",
+    "catch.hpp",
+    "doctest.h",
+    "github.com/stretchr/testify",
+];
+
+/// Whether an import in `importer` names the file `other`.
+pub fn imports(importer: &Text, other: &Text) -> bool {
+    let names_it = |item: &Item| match &item.kind {
+        ItemKind::Import(target) if importer.syntax.is_some_and(Syntax::is_c_family) => {
+            Path::new(target).file_name() == Path::new(&other.file.path).file_name()
+        }
+        ItemKind::Import(target) => target
+            .split(['/', '.', ':'])
+            .any(|word| word == other.stem()),
+        _ => false,
+    };
+    importer.outline.items.iter().any(names_it)
+}
+
+/// Whether one of `users` names the file `other`, or something that only `other` defines.
+pub fn is_used_by(users: &[Text], other: &Text) -> bool {
+    let definitions = |text: &Text| -> Vec<String> {
+        let defines = |item: &&Item| item.kind == ItemKind::Type || item.function().is_some();
+        let items = text.outline.items.iter().filter(defines);
+        items.map(|item| item.name().to_owned()).collect()
+    };
+    let known: Vec<_> = users.iter().flat_map(definitions).collect();
+    let mut names = definitions(other);
+    names.retain(|name| name != "main" && !known.contains(name));
+    names.push(other.stem().to_owned());
+    let uses =
+        |user: &Text| imports(user, other) || names.iter().any(|name| user.outline.mentions(name));
+    other.is_header() || users.iter().any(uses)
+}
+
+/// Says whether there were any. Python's are left to its build step, which can ask the interpreter.
+pub fn drop_missing(
+    texts: &mut [Text],
+    syntax: Syntax,
+    missing_headers: &BTreeSet<String>,
+    repairs: bool,
+) -> bool {
+    let mut here: BTreeSet<String> = texts.iter().map(|text| text.stem().to_owned()).collect();
+    for chain in texts.iter().flat_map(|text| text.outline.walk()) {
+        let is_definition = |item: &&&Item| {
+            matches!(
+                item.kind,
+                ItemKind::Type | ItemKind::Scope | ItemKind::Package
+            )
+        };
+        here.extend(
+            chain
+                .last()
+                .filter(is_definition)
+                .map(|item| item.name().to_owned()),
+        );
+    }
+    let is_missing = |target: &str, is_nested: bool| match syntax {
+        Syntax::C | Syntax::Cpp => match target.strip_suffix("::") {
+            Some(scope) => {
+                let is_known = scope == "std" || scope.starts_with("__") || here.contains(scope);
+                !is_known && !is_nested && !missing_headers.is_empty()
+            }
+            None => missing_headers.contains(target),
+        },
+        Syntax::Java => {
+            let is_here = here.contains(target)
+                || target
+                    .split('.')
+                    .any(|name| here.contains(name) && name.starts_with(char::is_uppercase));
+            !(target.starts_with("java.") || target.starts_with("javax.") || is_here)
+        }
+        Syntax::Rust => {
+            let mut path = target
+                .split("::")
+                .map(str::trim)
+                .filter(|step| !step.is_empty());
+            match (
+                path.next().unwrap_or_default(),
+                path.next().unwrap_or_default(),
+            ) {
+                ("std" | "core" | "alloc", _) => false,
+                ("super", _) => !is_nested,
+                ("crate" | "self", inner) => !here.contains(inner),
+                (first, _) => {
+                    first.starts_with(char::is_lowercase) && !is_nested && !here.contains(first)
+                }
+            }
+        }
+        Syntax::Go => !GO_STANDARD
+            .split(' ')
+            .any(|root| target.split('/').next() == Some(root)),
+        Syntax::JavaScript | Syntax::TypeScript => {
+            let stem = Path::new(target)
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            target.starts_with(['.', '/', '~']) && !here.contains(&*stem)
+                || target.starts_with("@/")
+        }
+        Syntax::Python => false,
+    };
+
+    let mut any = false;
+    for text in texts {
+        let (mut edits, mut targets, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let mut only_for_tests = true;
+        let stray = stray_packages(text);
+        for chain in text.outline.walk() {
+            if let Some(
+                item @ Item {
+                    kind: ItemKind::Import(target),
+                    ..
+                },
+            ) = chain.last()
+                && !item.has_errors
+                && (is_missing(target, chain.len() > 1)
+                    || stray.contains(&item.range.start) && !target.starts_with('.'))
+                && (repairs || is_test_library(target))
+            {
+                only_for_tests &= is_test_library(target);
+                edits.push(removal(&item.range));
+                targets.push(
+                    target
+                        .trim_start_matches("self::")
+                        .trim_end_matches("::")
+                        .to_owned(),
+                );
+                names.extend(item.names.first().cloned());
+            }
+        }
+        if syntax == Syntax::Go {
+            edits.extend(names.iter().flat_map(|package| nodes_from(package, text)));
+        }
+        any |= !edits.is_empty();
+        let words = format!("left out what was not handed in: {}", targets.join(", "));
+        match only_for_tests {
+            true => text.edit_with_note(edits, words),
+            false => text.edit_as_repair(edits, words),
+        }
+    }
+    any
+}
+
+/// Where JavaScript imports something that is not Node's own, and never uses it. Node would load it
+/// all the same, and fail if it is missing. TypeScript drops such an import itself.
+pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
+    let items = text.outline.items.iter();
+    let items = items.filter(|_| text.syntax == Some(Syntax::JavaScript));
+    let (imports, others): (Vec<_>, Vec<_>) =
+        items.partition(|item| matches!(item.kind, ItemKind::Import(_)));
+    let used = BTreeSet::from_iter(others.iter().flat_map(|item| &item.mentions));
+    let is_known = |target: &str| {
+        let root = target.split('/').next();
+        target.starts_with("node:") || NODE_MODULES.split(' ').any(|name| Some(name) == root)
+    };
+    let is_stray = |item: &&Item| {
+        matches!(&item.kind, ItemKind::Import(target) if !is_known(target))
+            && !item.names.is_empty()
+            && !item.names.iter().any(|name| used.contains(name))
+    };
+    let stray = imports.into_iter().filter(is_stray);
+    stray.map(|item| item.range.start).collect()
+}
+
+fn is_test_library(target: &str) -> bool {
+    TEST_LIBRARIES.iter().any(|start| target.starts_with(start))
+}
+
+/// Go names a package at each use. Ours stand in for its node types, and for aliases of them.
+fn nodes_from(package: &str, text: &Text) -> Vec<super::text::Edit> {
+    let is_alias =
+        |item: &&Item| NODE_TYPES.contains(&item.name()) && item.mentions.contains(package);
+    let aliases: Vec<_> = text
+        .outline
+        .items
+        .iter()
+        .filter(is_alias)
+        .map(|item| &item.range)
+        .collect();
+    let uses = NODE_TYPES
+        .iter()
+        .flat_map(|node| text.find_in_code(format!("{package}.{node}").as_bytes()));
+    let qualifiers = uses.map(|range| removal(&(range.start..range.start + package.len() + 1)));
+    aliases.into_iter().map(removal).chain(qualifiers).collect()
+}

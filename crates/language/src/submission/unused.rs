@@ -1,0 +1,376 @@
+//! Finds the code beside a function that is no part of it: tests, a `main`, other attempts.
+//!
+//! It goes by names alone, and so keeps more than it must. Code with a syntax error stays unless
+//! it is a test, so that the compiler can report it.
+
+use super::{
+    dependencies::Dependencies,
+    entry::{self, EntryPoint},
+    imports,
+    text::Text,
+};
+use crate::{
+    driver::NODE_TYPES,
+    syntax::{Item, ItemKind, NameUse, Syntax},
+};
+use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StripLevel {
+    /// Only what would run, or clash with the driver.
+    WhatRuns,
+    /// Also tests, which may be what fails to compile.
+    Tests,
+    /// All that the function does not need, since some of it relies on a missing file.
+    Unneeded,
+}
+
+/// An item that stays or goes as a whole.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    item: &'a Item,
+    parent: Option<&'a Item>,
+}
+
+/// Which repeated definitions go. To leave one out is a repair.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    None,
+    /// Those of the function and of its class, if one of them would replace it.
+    Replacing,
+    All,
+}
+
+pub struct Unused<'a> {
+    /// In the order of the file.
+    pub items: Vec<&'a Item>,
+    /// The first of them that goes only because it is defined twice.
+    pub first_repeat: Option<&'a Item>,
+    /// Those of them that replace a name which the function uses, each with that name.
+    pub shadowing: Vec<(&'a Item, String)>,
+}
+
+pub fn find<'a>(
+    text: &'a Text,
+    syntax: Syntax,
+    entry: &EntryPoint<'a>,
+    cut: StripLevel,
+    repeats: Repeats,
+) -> Unused<'a> {
+    let outline = &text.outline;
+    let mut units = Vec::new();
+    split(&outline.items, None, syntax, entry, &mut units);
+    let holds_entry = |item: &Item| entry.chain.iter().any(|outer| ptr::eq(*outer, item));
+
+    let is_repeat = |unit: &Unit| {
+        let is_own_name = [entry.root().name(), entry.item().name()].contains(&unit.item.name());
+        let matters = match repeats {
+            Repeats::None => false,
+            Repeats::Replacing => is_own_name && entry.replaced_by.is_some(),
+            Repeats::All => true,
+        };
+        let distance = |item: &Item| {
+            // The last attempt goes with the last helpers, whether they come before it or after.
+            let origin = match entry.is_last {
+                true => usize::MAX,
+                false => entry.root().range.start,
+            };
+            (!holds_entry(item), item.range.start.abs_diff(origin))
+        };
+        let around = entry.chain.iter().enumerate().map(|(depth, item)| Unit {
+            item,
+            parent: depth.checked_sub(1).map(|outer| entry.chain[outer]),
+        });
+        let mut others = units.iter().copied().chain(around);
+        matters
+            && others.any(|other| {
+                distance(other.item) < distance(unit.item) && clash(*unit, other, syntax)
+            })
+    };
+    let (repeats, units): (Vec<Unit>, Vec<Unit>) = units.iter().partition(|unit| is_repeat(unit));
+    let items: Vec<_> = units.iter().map(|unit| unit.item).collect();
+
+    let mut needs = Dependencies::default();
+    for outer in &entry.chain {
+        let in_members = |name: &&String| {
+            outer
+                .children
+                .iter()
+                .any(|member| member.mentions.contains(*name))
+        };
+        let is_split = !items.iter().any(|item| ptr::eq(*item, *outer)) && !syntax.is_script();
+        let names = outer
+            .mentions
+            .iter()
+            .filter(|name| !is_split || !in_members(name));
+        needs.names.extend(names.map(String::as_str));
+    }
+    needs.names.remove(entry.item().name());
+    if syntax == Syntax::Python {
+        // As in `ListNode.__lt__ = …`, for a function that never names the type.
+        needs.names.extend(NODE_TYPES);
+    }
+    needs.grow(&items, |item| {
+        item.kind == ItemKind::Fixture && !is_test(item, entry) || holds_entry(item)
+    });
+    let tests = tests_among(text, &items, &needs, syntax, entry);
+    let is_test = |item: &Item| tests.iter().any(|test| ptr::eq(*test, item));
+    let others: Vec<_> = items
+        .iter()
+        .copied()
+        .filter(|item| !is_test(item))
+        .collect();
+    needs.add_setup(&others, entry.item().name(), syntax);
+
+    // Nothing that is left out here uses these, so to drop one would be a repair.
+    let stray = imports::stray_packages(text);
+    let goes = |item: &&Item| {
+        let runs = match syntax.is_script() {
+            true => {
+                matches!(item.kind, ItemKind::Statement | ItemKind::Variable)
+                    || is_needless_import(item, syntax) && !stray.contains(&item.range.start)
+            }
+            false => {
+                syntax != Syntax::Java
+                    && item.name() == "main"
+                    && outline.items.iter().any(|top| ptr::eq(top, *item))
+            }
+        };
+        let is_definition = !matches!(
+            item.kind,
+            ItemKind::Import(_) | ItemKind::Package | ItemKind::Fixture
+        );
+        let is_idle = !needs.has(item) && !item.has_errors && !item.mentions.contains("Override");
+        match is_test(item) {
+            true => runs || syntax.is_script() || cut >= StripLevel::Tests,
+            false => is_idle && (runs || is_definition && cut == StripLevel::Unneeded),
+        }
+    };
+    let mut going: Vec<_> = items.iter().copied().filter(goes).collect();
+    going.extend(repeats.iter().map(|unit| unit.item));
+    going.retain(|item| !hides_better_attempt(text, item, entry));
+    going.sort_by_key(|item| item.range.start);
+    let is_going = |item: &&Item| going.iter().any(|other| ptr::eq(*item, *other));
+    let mut staying = items.clone();
+    staying.retain(|item| !is_going(item));
+    Unused {
+        first_repeat: repeats.iter().map(|unit| unit.item).find(is_going),
+        shadowing: match syntax {
+            Syntax::Python => shadowing(text, &going, &staying, &needs, entry),
+            _ => Vec::new(),
+        },
+        items: going,
+    }
+}
+
+/// Such as `sum = int(input())`, beside a function that calls `sum`. A test may well reset one of
+/// the solution's own variables, and what is under `if __name__ == "__main__"` never runs.
+fn shadowing<'a>(
+    text: &Text,
+    going: &[&'a Item],
+    staying: &[&Item],
+    needs: &Dependencies,
+    entry: &EntryPoint,
+) -> Vec<(&'a Item, String)> {
+    let runs = |item: &Item| matches!(item.kind, ItemKind::Statement | ItemKind::Variable);
+    let names = |item: &Item| NameUse::of(&text.file.bytes[item.range.clone()]);
+    let mut statements = going.to_vec();
+    statements.retain(|item| runs(item) && !item.mentions.contains("__name__"));
+    if statements.is_empty() {
+        return Vec::new();
+    }
+    let mut used = BTreeSet::new();
+    for item in staying.iter().filter(|item| needs.has(item) && !runs(item)) {
+        // The mentions leave out parameters.
+        let free = names(item).free.into_iter();
+        used.extend(free.filter(|name| item.mentions.contains(name)));
+    }
+    let own = staying
+        .iter()
+        .filter(|item| runs(item))
+        .flat_map(|item| &item.names);
+    for name in own.chain(entry.chain.iter().flat_map(|item| &item.names)) {
+        used.remove(name);
+    }
+    let shadows = |item: &'a Item| {
+        Some((
+            item,
+            names(item).assigned.intersection(&used).next()?.clone(),
+        ))
+    };
+    statements.into_iter().filter_map(shadows).collect()
+}
+
+/// Whether a syntax error may hide the attempt that should be judged in place of `entry`.
+fn hides_better_attempt(text: &Text, item: &Item, entry: &EntryPoint) -> bool {
+    let is_later = item.range.start > entry.item().range.start;
+    let would_win = match entry.is_in_solution() {
+        true => is_later && (item.kind != ItemKind::Type || item.name() == "Solution"),
+        false => is_later || item.mentions.contains("Solution"),
+    };
+    let is_definition = |name: &Range<usize>| {
+        let before = text.slice(&(0..name.start));
+        let before = before.rsplit('\n').next().unwrap_or_default().trim_end();
+        let follows_type = before.ends_with(|c: char| c.is_alphanumeric() || "]>*".contains(c));
+        let is_call = ["return", "->", "=>", "print", "assert"]
+            .iter()
+            .any(|word| before.ends_with(word));
+        follows_type && !is_call
+    };
+    item.has_errors && would_win && {
+        let names = text.find_in_code(entry.item().name().as_bytes());
+        let mut within = names.iter().filter(|name| item.range.contains(&name.start));
+        within.any(|name| is_definition(name) && text.ends_word(name.end))
+    }
+}
+
+fn is_needless_import(item: &Item, syntax: Syntax) -> bool {
+    syntax != Syntax::Python && matches!(item.kind, ItemKind::Import(_)) && !item.names.is_empty()
+}
+
+/// Namespaces are split into their members, and so is the function's class where it is compiled.
+fn split<'a>(
+    items: &'a [Item],
+    parent: Option<&'a Item>,
+    syntax: Syntax,
+    entry: &EntryPoint,
+    units: &mut Vec<Unit<'a>>,
+) {
+    for item in items {
+        let is_around =
+            !item.children.is_empty() && entry.chain.iter().any(|outer| ptr::eq(*outer, item));
+        let is_open = item.kind == ItemKind::Scope && syntax == Syntax::Cpp;
+        if is_open || is_around && (item.kind == ItemKind::Scope || !syntax.is_script()) {
+            split(&item.children, Some(item), syntax, entry, units);
+        } else {
+            units.push(Unit { item, parent });
+        }
+    }
+}
+
+/// Whether two items define the same thing.
+fn clash(a: Unit, b: Unit, syntax: Syntax) -> bool {
+    let (one, other) = (a.item, b.item);
+    if a.parent.map(Item::name) != b.parent.map(Item::name)
+        || one.name().is_empty()
+        || one.is_disabled
+        || other.is_disabled
+        || one.name() != other.name()
+        || discriminant(&one.kind) != discriminant(&other.kind)
+    {
+        return false;
+    }
+    match (&one.kind, &other.kind) {
+        (ItemKind::Function(f), ItemKind::Function(g)) => {
+            let can_overload = matches!(syntax, Syntax::Cpp | Syntax::Java);
+            f.owner == g.owner && (!can_overload || types_of(&f.params) == types_of(&g.params))
+        }
+        (ItemKind::Extension, _) => {
+            let shared = |member: &Item| {
+                other
+                    .children
+                    .iter()
+                    .any(|theirs| theirs.name() == member.name())
+            };
+            one.children.iter().any(shared)
+        }
+        (ItemKind::Import(_), _) => one.kind == other.kind,
+        (ItemKind::Variable, _) => !syntax.is_script() && one.mentions == other.mentions,
+        (kind, _) => *kind == ItemKind::Type,
+    }
+}
+
+/// Parameters without their names, and without what leaves a call to overloads ambiguous.
+fn types_of(params: &[String]) -> Vec<String> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let type_of = |param: &String| {
+        let mut words: Vec<_> = param.split(|c| !is_word(c)).collect();
+        words.retain(|word| !["", "const", "final", "std"].contains(word));
+        words.pop();
+        words.join(" ") + &"[]".repeat(param.matches(['[', '*']).count())
+    };
+    params.iter().map(type_of).collect()
+}
+
+fn is_test(item: &Item, entry: &EntryPoint) -> bool {
+    item.mentions.contains(entry.item().name())
+}
+
+/// What calls the function without being needed by it, or reads input, and what builds on those.
+fn tests_among<'a>(
+    text: &Text,
+    items: &[&'a Item],
+    needs: &Dependencies,
+    syntax: Syntax,
+    entry: &EntryPoint,
+) -> Vec<&'a Item> {
+    let mut tests: Vec<&Item> = Vec::new();
+    let mut spoiled = BTreeSet::from([entry.item().name(), "Test"]);
+    spoiled.extend(
+        entry
+            .attempts
+            .iter()
+            .filter(|name| !needs.names.contains(*name)),
+    );
+    let runs = |item: &Item| {
+        syntax.is_script() && matches!(item.kind, ItemKind::Statement | ItemKind::Variable)
+    };
+    // Definitions may call each other in any order; a statement depends only on earlier ones.
+    let (statements, definitions): (Vec<&Item>, Vec<&Item>) =
+        items.iter().partition(|item| runs(item));
+    let is_spoiled = |item: &Item, spoiled: &BTreeSet<&str>| {
+        let mut used = item
+            .mentions
+            .iter()
+            .filter(|name| !item.names.contains(name));
+        let is_guarded = item.kind == ItemKind::Statement && item.mentions.contains("__name__");
+        item.name() == "main"
+            || is_guarded
+            || used.any(|name| spoiled.contains(name.as_str()) || entry::is_input(name))
+    };
+    let is_candidate = |item: &&Item| {
+        !needs.has(item) && !matches!(item.kind, ItemKind::Import(_) | ItemKind::Package)
+    };
+    let mut left: Vec<_> = definitions.into_iter().filter(is_candidate).collect();
+    while let Some(position) = left.iter().position(|item| is_spoiled(item, &spoiled)) {
+        let test = left.swap_remove(position);
+        spoiled.extend(
+            test.names
+                .iter()
+                .map(String::as_str)
+                .filter(|name| !needs.names.contains(name)),
+        );
+        tests.push(test);
+    }
+    let function = entry.item().name();
+    // As `inner = cache(solve)` is, where the function calls `inner`.
+    let is_another_name = |statement: &Item| {
+        let uses_it = |user: &&Item| needs.has(user) && calls(text, user, statement.name());
+        statement.kind == ItemKind::Variable
+            && statement.mentions.contains(function)
+            && !calls(text, statement, function)
+            && items.iter().any(uses_it)
+    };
+    let mut other_names = BTreeSet::new();
+    for statement in statements {
+        let replaces_it = statement.names.iter().any(|name| name == function);
+        if !replaces_it && is_another_name(statement) {
+            other_names.insert(statement.name());
+        } else if is_spoiled(statement, &spoiled)
+            || !replaces_it && is_spoiled(statement, &other_names)
+        {
+            spoiled.extend(statement.names.iter().map(String::as_str));
+            tests.push(statement);
+        }
+    }
+    tests
+}
+
+fn calls(text: &Text, item: &Item, name: &str) -> bool {
+    let is_whole = |start: usize| start == 0 || text.ends_word(start - 1);
+    item.mentions.contains(name) && {
+        let found = text.find_in_code(format!("{name}(").as_bytes());
+        let mut starts = found.iter().map(|call| call.start);
+        starts.any(|start| item.range.contains(&start) && is_whole(start))
+    }
+}

@@ -1,0 +1,70 @@
+//! Plain data that every other part shares.
+
+mod change;
+mod checking;
+mod class;
+pub mod encoding;
+mod event;
+mod expectations;
+mod file_set;
+mod format;
+mod group_tree;
+pub mod junk;
+mod kattis;
+mod key;
+mod limits;
+mod pins;
+mod problem;
+mod record;
+mod result;
+mod schema;
+mod scoring;
+mod signature;
+mod similarity;
+mod stress;
+mod student_view;
+mod timing;
+mod value;
+mod verdict;
+mod verification;
+mod visible;
+
+pub use change::{Change, Slowdown};
+pub use checking::{CaseOptions, Checker, CheckerFeedback, Checking, PartialScore, Protocol};
+pub use class::{
+    ClassFlag, ClassProblem, Feedback, FileStatus, GradeChange, GradeStatus, GradedClass,
+    GradedStudent, GradedWork, GradingSummary, ProblemFeedback, Solution, Student,
+};
+pub use event::Event;
+pub use expectations::{Expectation, ExpectationKind, Expectations};
+pub use file_set::{FileSet, Location, SavedFile};
+pub use format::{advice, closest, counted, quoted};
+pub use group_tree::{
+    CasePoints, Combine, GroupMember, GroupResult, GroupTree, PartialCredit, Passing,
+};
+pub use kattis::{InputValidator, KattisExtras, Margins, ValidatorArgs};
+pub use key::{Key, KeyBuilder};
+pub use limits::{Bytes, Limits};
+pub use pins::{AnswerSnapshot, AnswerSnapshots};
+pub use problem::{
+    Answer, Case, CaseInput, Compare, Depth, Environment, Group, Input, KattisFlags, KnownSolution,
+    Mode, Problem, Scoring, StoredInput,
+};
+pub use record::{CaseRecord, Diff, FailureRecord, GroupRecord, NamedInput, Record, milliseconds};
+pub use result::{
+    CaseResult, Cost, DiffLine, DiffSide, ExpectationResult, Failure, GroupScore, Report,
+    SkipReason, Style, SubmissionResult,
+};
+pub use scoring::{CaseOutcome, Scorecard};
+pub use signature::{Bounds, Constraints, Param, Range, Returns, Signature};
+pub use similarity::{MarkedFile, MarkedWork, Similarity, SimilarityMatch};
+pub use stress::{
+    FoundFailure, InputCounts, InputResult, Mutation, MutationReport, StressReport, StressSubject,
+    SurvivingMutant,
+};
+pub use student_view::{StudentCase, StudentView};
+pub use timing::{Derivation, TimeSource, TimingSolution};
+pub use value::{Type, Value};
+pub use verdict::Verdict;
+pub use verification::{CheckReport, Finding, Severity, Topic};
+pub use visible::{readable, visible};

@@ -1,0 +1,115 @@
+//! Reads a case's `generate`.
+
+use super::CaseContext;
+use crate::{
+    generator::{Recipe, draw_arguments},
+    manifest::{ProblemKind, read_narrowed},
+    reader::{TomlItem, TomlTable},
+};
+use gavel_model::{CaseInput, Input, Param, Signature};
+use std::sync::Arc;
+use toml::de::DeValue;
+
+const DEFAULT_SEED: u64 = 1;
+
+pub fn has_count(item: TomlItem) -> bool {
+    item.key() == "generate" && item.raw().get("count").is_some()
+}
+
+pub fn read(item: TomlItem, context: &CaseContext) -> Option<Vec<CaseInput>> {
+    let table = item.table(&["seed", "count", "params", "program", "args"])?;
+    let seed = table.get("seed").and_then(|seed| seed.at_least(0));
+    let count = table.get("count").and_then(|count| count.at_least(1));
+    let (seed, count) = (seed.unwrap_or(DEFAULT_SEED), count.unwrap_or(1));
+    let culprit = table.get("count").unwrap_or(item);
+    context.case_allowance.spend(count, culprit)?;
+
+    if table.attempts("program") {
+        return from_program(table, seed, count, context);
+    }
+    if let Some(args) = table.get("args") {
+        args.fault("`args` goes only with a `program`");
+    }
+    let recipes = match &context.manifest.kind {
+        ProblemKind::Typed(signature) => read_recipes(table, signature)?,
+        ProblemKind::PlainText => {
+            return item.reject(
+                "without a [function], `generate` needs a `program` that prints the input",
+            );
+        }
+        ProblemKind::Unknown => return None,
+    };
+    let largest = recipes
+        .iter()
+        .map(Recipe::largest_size)
+        .fold(0, u64::saturating_add);
+    context
+        .value_allowance
+        .spend(largest.saturating_mul(count), item)?;
+    let draw = |index| Input::Arguments(draw_arguments(&recipes, seed, index));
+    Some(
+        (0..count)
+            .map(draw)
+            .map(Arc::new)
+            .map(CaseInput::Given)
+            .collect(),
+    )
+}
+
+fn read_recipes(generate: TomlTable, signature: &Signature) -> Option<Vec<Recipe>> {
+    let names: Vec<_> = signature.params.iter().map(|param| &*param.name).collect();
+    let narrowed = match generate.get("params") {
+        Some(item) => Some(item.table(&names)?),
+        None => None,
+    };
+    let read = |param: &Param| {
+        let item = narrowed.and_then(|table| table.get(&param.name));
+        let constraints = match item {
+            Some(item) => &read_narrowed(item, param)?,
+            None => &param.constraints,
+        };
+        let culprit = item.unwrap_or(generate.item);
+        let report = |cause| culprit.fault(format!("cannot generate `{}`: {cause}", param.name));
+        Recipe::new(&param.ty, constraints).map_err(report).ok()
+    };
+    let recipes: Vec<_> = signature.params.iter().filter_map(read).collect();
+    (recipes.len() == names.len()).then_some(recipes)
+}
+
+fn from_program(
+    generate: TomlTable,
+    seed: u64,
+    count: u64,
+    context: &CaseContext,
+) -> Option<Vec<CaseInput>> {
+    if let Some(params) = generate.get("params") {
+        params.fault("`params` is for the built-in generator; a `program` takes `args`");
+    }
+    let args = generate
+        .get("args")
+        .and_then(TomlItem::array)
+        .unwrap_or_default();
+    let args: Vec<_> = args.into_iter().filter_map(read_arg).collect();
+    let folders = [context.problem_folder, context.tests_folder];
+    let program = Arc::new(
+        generate
+            .get("program")?
+            .existing_path(&folders)?
+            .to_location(),
+    );
+    let case = |seed: u64| CaseInput::Generated {
+        program: Arc::clone(&program),
+        args: args.iter().cloned().chain([seed.to_string()]).collect(),
+    };
+    Some((seed..seed + count).map(case).collect())
+}
+
+fn read_arg(item: TomlItem) -> Option<String> {
+    if let DeValue::Integer(_) = item.raw() {
+        return item.integer().map(|number| number.to_string());
+    }
+    match item.string()? {
+        text if text.contains('\0') => item.reject("a program's argument cannot hold NUL"),
+        text => Some(text.to_owned()),
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds the problems to check, and the solutions that belong to none.
+
+use super::{
+    catalog::{self, ProblemName},
+    error::LoadError,
+    files::{ProblemPath, walk},
+    package::Package,
+    repository::{Repositories, Repository},
+};
+use gavel_model::{Location, Verdict};
+use std::{
+    collections::{BTreeSet, HashSet},
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(Default)]
+pub struct Discovery {
+    pub packages: Vec<Package>,
+    /// Solutions that have no problem.
+    pub strays: Vec<String>,
+    /// Patterns in `gavel.toml` that match nothing.
+    pub idle_patterns: Vec<String>,
+    pub unreadable: Vec<String>,
+    /// A `gavel.toml` says where the solutions are, so there should be some.
+    pub expects_solutions: bool,
+}
+
+/// Each argument is a problem or a folder with problems beneath it; none means the current folder.
+pub fn survey(arguments: &[OsString]) -> Result<Discovery, LoadError> {
+    let mut survey = Discovery::default();
+    let repositories = Arc::new(Repositories::default());
+    for argument in arguments {
+        let path = Path::new(argument);
+        match catalog::find(argument) {
+            Ok(package) => survey.packages.push(package),
+            Err(error) if !path.is_dir() => return Err(error),
+            Err(error) => match survey.packages_beneath(path) {
+                found if found.is_empty() => return Err(error),
+                found => survey.packages.extend(found),
+            },
+        }
+    }
+    let is_everything = arguments.is_empty() || arguments == ["."];
+    if arguments.is_empty() {
+        survey.packages = survey.packages_beneath(Path::new("."));
+    }
+    if is_everything {
+        survey.look_at_verdict_folders();
+        if let Some(repository) = repositories.around(Path::new("."))? {
+            survey.look_at(&repository);
+        }
+    }
+    let mut seen = HashSet::new();
+    survey.packages.retain_mut(|package| {
+        package.share(&repositories);
+        let folder = package.path().and_then(|folder| folder.canonicalize().ok());
+        seen.insert((folder, package.name().to_owned()))
+    });
+    Ok(survey)
+}
+
+impl Discovery {
+    fn packages_beneath(&mut self, folder: &Path) -> Vec<Package> {
+        let mut packages = Vec::new();
+        self.unreadable.extend(walk(folder, usize::MAX, |path| {
+            let plain = path.strip_prefix(".").ok().filter(|rest| *rest != "");
+            let package = Package::at(ProblemPath::Disk(plain.unwrap_or(path).to_owned()));
+            package.map(|package| packages.push(package)).is_some()
+        }));
+        catalog::sort(&mut packages);
+        packages
+    }
+
+    /// Renaming a problem leaves its `submissions/<name>` behind.
+    fn look_at_verdict_folders(&mut self) {
+        let folders = self.packages.iter().filter_map(Package::path);
+        let shelves: BTreeSet<PathBuf> = folders
+            .filter_map(|folder| Some(folder.parent()?.parent()?.join("submissions")))
+            .collect();
+        let names: HashSet<_> = self.packages.iter().map(Package::name).collect();
+        let children = |place: ProblemPath| place.children().unwrap_or_default();
+        for folder in shelves
+            .into_iter()
+            .map(ProblemPath::Disk)
+            .flat_map(children)
+        {
+            if !names.contains(&*folder.name()) {
+                let solutions = Verdict::FOLDERS
+                    .iter()
+                    .flat_map(|(name, _)| children(folder.join(name)));
+                self.strays
+                    .extend(solutions.map(|solution| solution.to_string()));
+            }
+        }
+    }
+
+    /// A solution with no problem in the repository may still have a bundled one.
+    fn look_at(&mut self, repository: &Repository) {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let is_whole = here == repository.root;
+        let own = match is_whole {
+            true => self.packages.clone(),
+            false => Discovery::default().packages_beneath(&repository.root),
+        };
+        let (matches, bundled) = (repository.matches(), catalog::bundled());
+        let shelves = [own, bundled];
+        let names = shelves.each_ref().map(|problem_set| {
+            Vec::from_iter(
+                problem_set
+                    .iter()
+                    .map(|package| ProblemName::of(package.name())),
+            )
+        });
+        for (label, solution) in &matches.solutions {
+            if !matches!(&solution.location, Location::Disk(path) if path.starts_with(&here)) {
+                continue;
+            }
+            let mut owners = shelves
+                .iter()
+                .zip(&names)
+                .flat_map(|(problem_set, names)| problem_set.iter().zip(names));
+            match owners.find(|(_, names)| names.answer_to(label)) {
+                Some((package, _)) => self.packages.push(package.clone()),
+                None => self.strays.push(solution.id.clone()),
+            }
+        }
+        self.unreadable.extend_from_slice(&matches.unreadable);
+        if is_whole {
+            self.idle_patterns.clone_from(&matches.idle);
+            self.expects_solutions = repository.names_solutions();
+        }
+    }
+}

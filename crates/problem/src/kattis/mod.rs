@@ -1,0 +1,242 @@
+//! Loads a Kattis/ICPC package, in the legacy or the current format, with DOMjudge's additions.
+
+mod cases;
+mod data;
+mod expectations;
+mod files;
+mod flags;
+mod grading;
+mod latex;
+mod metadata;
+mod programs;
+mod settings;
+mod statement;
+mod submissions;
+mod unpack;
+
+use super::error::{Diagnostics, LoadError};
+use data::DataGroup;
+use files::PackageFiles;
+use gavel_model::{
+    CaseOutcome, Derivation, KattisExtras, KnownSolution, Problem, TimeSource, Verdict,
+};
+use metadata::Metadata;
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+use submissions::Submissions;
+
+const MARKERS: [&str; 2] = [metadata::FILE_NAME, metadata::DOMJUDGE_FILE_NAME];
+const NO_FILES: &str = "gavel does not support files for a solution to open";
+
+/// A package that has been found. A zip is unpacked when first needed, and once.
+#[derive(Debug)]
+pub struct KattisPackage {
+    pub name: String,
+    /// The folder or the zip.
+    pub path: PathBuf,
+    files: OnceLock<Result<PackageFiles, String>>,
+}
+
+/// All but the contents of the test files.
+struct PackageOutline<'a> {
+    files: PackageFiles,
+    metadata: Metadata,
+    data: DataGroup,
+    submissions: Submissions,
+    name: &'a str,
+}
+
+pub fn is_zip_name(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
+}
+
+/// Why a file with the name of a zip is not a package.
+pub fn fault_of_zip(path: &Path) -> Option<String> {
+    unpack::open(path).err()
+}
+
+pub fn is_marker(path: &Path) -> bool {
+    MARKERS.iter().any(|marker| path.ends_with(marker))
+}
+
+impl KattisPackage {
+    /// `name` is that of the folder or the file.
+    pub fn at(path: &Path, name: &str) -> Option<KattisPackage> {
+        let name = if MARKERS.iter().any(|marker| path.join(marker).is_file()) {
+            name
+        } else if is_zip_name(path) && path.is_file() && fault_of_zip(path).is_none() {
+            name.rsplit_once('.')?.0
+        } else {
+            return None;
+        };
+        Some(KattisPackage {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            files: OnceLock::new(),
+        })
+    }
+
+    fn files(&self) -> Result<&PackageFiles, LoadError> {
+        let files = self.files.get_or_init(|| PackageFiles::open(&self.path));
+        files.as_ref().map_err(|cause| self.fault(cause))
+    }
+
+    fn fault(&self, cause: &str) -> LoadError {
+        let mut findings = Diagnostics::default();
+        findings.add_fault(|| cause.to_owned());
+        findings.into_error(&self.name)
+    }
+
+    /// For a zip, where it is unpacked.
+    pub fn folder(&self) -> &Path {
+        match self.path.is_dir() {
+            true => &self.path,
+            false => self.files().map_or(&self.path, |files| &files.root),
+        }
+    }
+
+    /// The files, with the package's constants.
+    fn described(&self) -> Result<(PackageFiles, Metadata), LoadError> {
+        let mut files = self.files()?.clone();
+        let metadata = Metadata::read(&files).map_err(|cause| self.fault(&cause))?;
+        files.constants = metadata.constants.clone();
+        Ok((files, metadata))
+    }
+
+    fn outline(&self, findings: &mut Diagnostics) -> Result<PackageOutline<'_>, LoadError> {
+        let (files, metadata) = self.described()?;
+        let data = data::read(&files, &metadata, findings);
+        Ok(PackageOutline {
+            submissions: submissions::read(&files, &metadata, &data, findings),
+            name: &self.name,
+            files,
+            metadata,
+            data,
+        })
+    }
+
+    pub fn load(&self) -> Result<Problem, LoadError> {
+        let mut findings = Diagnostics::default();
+        let problem = self.outline(&mut findings)?.into_problem(&mut findings);
+        if !findings.has_faults() {
+            review_scores(&problem, &mut findings);
+        }
+        match findings.has_faults() {
+            true => Err(findings.into_error(&self.name)),
+            false => Ok(Problem {
+                warnings: findings.warnings,
+                ..problem
+            }),
+        }
+    }
+
+    pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, LoadError> {
+        let mut findings = Diagnostics::default();
+        let outline = self.outline(&mut findings)?;
+        match findings.has_faults() {
+            true => Err(findings.into_error(&self.name)),
+            false => Ok(outline.submissions.solutions),
+        }
+    }
+
+    /// In Markdown.
+    pub fn statement(&self) -> io::Result<Option<String>> {
+        let (files, _) = self.described().map_err(io::Error::other)?;
+        statement::read(&files).map_err(io::Error::other)
+    }
+
+    /// The files that solvers may have, each with its name.
+    pub fn attachments(&self) -> Vec<(String, PathBuf)> {
+        self.files().map(statement::attachments).unwrap_or_default()
+    }
+}
+
+impl PackageOutline<'_> {
+    fn into_problem(self, findings: &mut Diagnostics) -> Problem {
+        let PackageOutline {
+            files,
+            metadata,
+            data,
+            submissions,
+            name,
+        } = self;
+        let checking = findings.note(programs::checking(&files, &metadata));
+        let checking = checking.unwrap_or_default();
+        let mut doubts = submissions.doubts;
+        doubts.extend(data::unchecked(&files));
+        let groups = cases::groups(&files, &metadata, &data, &checking, findings);
+        let kattis_extras = KattisExtras {
+            samples: findings
+                .note(statement::samples(&files, &groups))
+                .unwrap_or_default(),
+            input_validators: findings
+                .note(programs::input_validators(&files, &mut doubts))
+                .unwrap_or_default(),
+            validator_args: data.validator_args(),
+            included: findings
+                .note(programs::included(&files))
+                .unwrap_or_default(),
+            code_limit: metadata.code_limit,
+            margins: metadata.margins,
+            doubts,
+            _unpacked: files.unpacked.clone().map(|folder| folder as _),
+        };
+        let group_tree = grading::group_tree(&data, &metadata, checking.is_custom(), findings);
+        let title = metadata.title.clone().or_else(|| statement::title(&files));
+        Problem {
+            name: name.to_owned(),
+            title: title.unwrap_or_else(|| name.to_owned()),
+            folder: Some(files.root.clone()),
+            signature: None,
+            environment: Default::default(),
+            languages: metadata.languages.clone().unwrap_or_default(),
+            reference: None,
+            validator: None,
+            explain: None,
+            limits: metadata.limits,
+            time_source: match metadata.states_time {
+                true => TimeSource::Given,
+                false => TimeSource::Pending(Arc::new(Derivation {
+                    timing_solutions: submissions.timing_solutions,
+                    factor: metadata.margins.below,
+                    resolution: metadata.time_resolution,
+                })),
+            },
+            language_limits: Default::default(),
+            compare: flags::PLAIN,
+            groups,
+            checking,
+            group_tree: Some(group_tree),
+            kattis_extras: Some(Arc::new(kattis_extras)),
+            pins: None,
+            include: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// What would otherwise show only once somebody has solved the problem.
+fn review_scores(problem: &Problem, findings: &mut Diagnostics) {
+    if problem
+        .group_tree
+        .as_ref()
+        .is_some_and(|it| it.has_open_scores())
+    {
+        if problem.max_score() == 0.0 {
+            let name = &problem.name;
+            let warning = format!("{name} states no highest score, so its maximum is shown as 0");
+            findings.warnings.push(warning);
+        }
+        return;
+    }
+    let passed = problem
+        .cases()
+        .map(|_| CaseOutcome::new(Verdict::Accepted, None));
+    if let Some(fault) = problem.score(&Vec::from_iter(passed)).fault {
+        findings.add_fault(|| format!("if every case is passed, {}", fault.reason));
+    }
+}

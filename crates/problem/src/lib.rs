@@ -1,0 +1,33 @@
+//! Finds, parses and validates problems, and draws their generated cases. Runs nothing.
+
+pub mod archive;
+mod cases;
+mod catalog;
+mod discover;
+mod error;
+mod export;
+mod files;
+mod generator;
+mod kattis;
+mod manifest;
+mod package;
+mod pictures;
+mod pins;
+pub mod reader;
+mod repository;
+pub mod schema;
+mod solutions;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use catalog::{all, answers_to, bundled, find, find_from, in_folder, is_problem, matching_by};
+pub use discover::{Discovery, survey};
+pub use export::ProblemExport;
+pub use files::{decode_side_file, in_memory, set_bundled};
+pub use generator::{draw_varied, program_seed};
+pub use manifest::{is_known_format, parse_type};
+pub use package::Package;
+pub use pins::write_pins;
+pub use solutions::solutions_in;
+pub use values::{check_arguments, dimensions, parse_arguments};

@@ -1,0 +1,64 @@
+//! Lists the solutions in a problem's verdict folders.
+
+use super::{
+    error::{Diagnostics, LoadError},
+    files::ProblemPath,
+};
+use gavel_model::{Expectations, KnownSolution, Verdict, advice, quoted};
+use std::{collections::BTreeMap, path::Path};
+
+/// Those in a folder that holds verdict folders.
+pub fn solutions_in(folder: &Path) -> Result<Vec<KnownSolution>, LoadError> {
+    gather(
+        &[ProblemPath::Disk(folder.to_owned())],
+        &folder.display().to_string(),
+    )
+}
+
+pub(super) fn gather(roots: &[ProblemPath], name: &str) -> Result<Vec<KnownSolution>, LoadError> {
+    let mut findings = Diagnostics::default();
+    let solutions = collect(roots, &mut findings);
+    if findings.has_faults() {
+        return Err(findings.into_error(name));
+    }
+    Ok(solutions)
+}
+
+fn collect(roots: &[ProblemPath], findings: &mut Diagnostics) -> Vec<KnownSolution> {
+    let mut folder_names = Verdict::FOLDERS.map(|(name, _)| name).to_vec();
+    folder_names.push(Expectations::PARTIAL_FOLDER);
+    let mut places = BTreeMap::new();
+    for root in roots {
+        let folders = children(root, findings).into_iter();
+        for folder in folders.filter(ProblemPath::is_folder) {
+            let name = folder.name();
+            let Some(rank) = folder_names.iter().position(|known| *known == name) else {
+                let (advice, name) = (advice(&name, &folder_names), quoted(&name));
+                findings.add_fault(|| format!("{root}: unknown verdict folder {name}; {advice}"));
+                continue;
+            };
+            for place in children(&folder, findings) {
+                if let Some(twin) = places.insert((rank, place.name()), place.clone()) {
+                    findings.add_fault(|| format!("{place} has the same name as {twin}"));
+                }
+            }
+        }
+    }
+    let solutions = places.into_iter().map(|((rank, name), place)| {
+        let folder = folder_names[rank];
+        KnownSolution {
+            id: format!("{folder}/{name}"),
+            expected: Verdict::of_folder(folder).unwrap_or(Verdict::Accepted),
+            terms: Expectations::of_own_folder(folder),
+            location: place.to_location(),
+        }
+    });
+    solutions.collect()
+}
+
+fn children(folder: &ProblemPath, findings: &mut Diagnostics) -> Vec<ProblemPath> {
+    folder.children().unwrap_or_else(|error| {
+        findings.add_fault(|| format!("cannot read {folder}: {error}"));
+        Vec::new()
+    })
+}

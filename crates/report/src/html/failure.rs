@@ -1,0 +1,92 @@
+//! One failing case in full.
+
+use super::{block, prose};
+use crate::{
+    format::spelled_out,
+    terminal::{self},
+};
+use askama::Template;
+use gavel_model::{
+    CaseRecord, CaseResult, DiffSide, Failure, FailureRecord, NamedInput, Report, Style,
+    SubmissionResult,
+};
+use serde_json::Value;
+
+/// A longer grid gets a line for each row.
+const MAX_INLINE_GRID_LENGTH: usize = 40;
+
+#[derive(Template)]
+#[template(path = "html/templates/failure.html")]
+pub struct FailingCase {
+    style: Option<Style>,
+    input: String,
+    pub case: CaseRecord,
+    failure: Box<FailureRecord>,
+}
+
+impl FailingCase {
+    /// With the start of an input that is too large for a record.
+    pub fn of(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Option<Self> {
+        let names = &report.param_names;
+        let mut failing = FailingCase::recorded(result.style, &CaseRecord::of(names, case))?;
+        if case.input.size() > Failure::MAX_VALUE_SIZE {
+            failing.input = terminal::plain_input(names, &case.input);
+        }
+        Some(failing)
+    }
+
+    pub fn recorded(style: Option<Style>, case: &CaseRecord) -> Option<Self> {
+        let mut case = case.clone();
+        let failure = case.failure.take()?;
+        Some(FailingCase {
+            style,
+            input: input(&failure),
+            case,
+            failure,
+        })
+    }
+
+    /// A program's output is its answer, which the diff has shown.
+    fn printed(&self) -> String {
+        let is_news = self.style == Some(Style::Function) || self.failure.diff.0.is_empty();
+        block(if is_news { &self.failure.stdout } else { "" })
+    }
+}
+
+/// Whole, so that it can be copied.
+fn input(failure: &FailureRecord) -> String {
+    let lines: Vec<_> = match &failure.input {
+        Some(NamedInput::Arguments(values)) => values.iter().map(argument).collect(),
+        Some(NamedInput::Text(text)) if text.is_empty() => return "(nothing)".to_owned(),
+        Some(NamedInput::Text(text)) => {
+            text.trim_ascii_end().split('\n').map(spelled_out).collect()
+        }
+        None if failure.dialogue.is_some() => return "(only the interactor reads it)".to_owned(),
+        None => {
+            let size = failure.input_size;
+            return format!("(too large to show: {size} numbers and letters)");
+        }
+    };
+    lines.join("\n")
+}
+
+fn argument((name, value): (&String, &Value)) -> String {
+    let whole = spelled_out(&value.to_string());
+    let rows = value.as_array().map_or(&[][..], Vec::as_slice);
+    if !rows.first().is_some_and(Value::is_array) || whole.len() <= MAX_INLINE_GRID_LENGTH {
+        return format!("{name} = {whole}");
+    }
+    let rows = rows.iter().map(|row| spelled_out(&row.to_string()));
+    format!("{name} = [\n  {}\n]", Vec::from_iter(rows).join(",\n  "))
+}
+
+/// The class of a diff's line, and its label.
+fn side(side: &DiffSide) -> (&'static str, &'static str) {
+    match side {
+        DiffSide::Expected => ("good", "expected"),
+        DiffSide::Actual => ("bad", "got"),
+        DiffSide::Both => ("same", "right"),
+        DiffSide::Position => ("idle", ""),
+        DiffSide::Pointer => ("pointer", ""),
+    }
+}

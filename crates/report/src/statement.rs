@@ -1,0 +1,185 @@
+//! A problem as its solver reads it: the statement, the limits and the samples.
+
+use super::{
+    json::FORMAT,
+    markdown,
+    terminal::{STRONG, paint, wrap},
+};
+use gavel_model::{
+    Answer, Case, CaseInput, Failure, Input, Limits, Problem, Returns, Signature, TimeSource,
+};
+use serde_json::{Value as Json, json};
+
+const MAX_SAMPLES: usize = 10;
+
+pub struct Statement<'a> {
+    pub problem: &'a Problem,
+    pub markdown: Option<&'a str>,
+}
+
+impl Statement<'_> {
+    /// From the first group that is not hidden, which is `samples` if there is one. An interactor's
+    /// inputs are no samples, since a solution never reads them.
+    pub fn samples(&self) -> impl Iterator<Item = (&Case, &Input)> {
+        let group = self.problem.groups.iter().find(|group| !group.hidden);
+        let cases = match &self.problem.kattis_extras {
+            Some(kattis_extras) => Some(&kattis_extras.samples),
+            None => group.map(|group| &group.cases),
+        };
+        let cases = cases.filter(|_| !self.problem.checking.is_interactive());
+        let cases = cases.into_iter().flatten();
+        let written = cases.filter_map(|case| match &case.input {
+            CaseInput::Given(input) => Some((case, &**input)),
+            CaseInput::Generated { .. } => None,
+        });
+        let small = written.filter(|(_, input)| input.size() <= Failure::MAX_VALUE_SIZE);
+        small.take(MAX_SAMPLES)
+    }
+
+    fn param_names(&self) -> impl Iterator<Item = &str> {
+        let params = self.problem.signature.iter().flat_map(|it| &it.params);
+        params.map(|param| param.name.as_str())
+    }
+
+    pub fn text(&self) -> String {
+        let problem = self.problem;
+        let heading = |text: &str| vec![String::new(), paint(STRONG, text), String::new()];
+        let statement = self.markdown.unwrap_or_default();
+        let mut lines = Vec::new();
+        if !statement.trim_start().starts_with("# ") {
+            lines.extend(
+                wrap(&problem.title, 0)
+                    .iter()
+                    .map(|line| paint(STRONG, line)),
+            );
+            lines.extend(self.markdown.map(|_| String::new()));
+        }
+        lines.extend(markdown::render(statement));
+        if let Some(signature) = &problem.signature {
+            lines.extend(heading("Function"));
+            lines.extend(wrap(&declaration(signature), 2));
+        }
+        if problem.checking.is_custom() {
+            lines.extend(heading("Judging"));
+            lines.extend(wrap(match problem.checking.is_interactive() {
+                true => "Your program talks to an interactor, on standard input and output. Flush the output after each line.",
+                false => "A checker decides, so other answers than the expected one may be right.",
+            }, 2));
+        }
+        lines.extend(heading("Limits for each case"));
+        lines.extend(self.limits().iter().flat_map(|line| wrap(line, 2)));
+        for (case, input) in self.samples() {
+            lines.push(String::new());
+            lines.extend(wrap(&case.id, 0).iter().map(|line| paint(STRONG, line)));
+            lines.extend(self.sample(case, input));
+        }
+        lines.join("\n")
+    }
+
+    /// In words, a line at a time.
+    pub fn limits(&self) -> Vec<String> {
+        let problem = self.problem;
+        let mut lines = match problem.time_source {
+            TimeSource::Pending(_) => vec![
+                "CPU time: derived from the accepted solutions when first judged".to_owned(),
+                room_in_words(problem.limits),
+            ],
+            _ => vec![problem.limits.to_string()],
+        };
+        let by_language = problem.language_limits.iter();
+        lines.extend(by_language.map(|(name, own)| format!("{name}: {}", own.to_string())));
+        lines
+    }
+
+    /// The input as it could be typed in, and the answer if the case gives one.
+    pub fn sample_texts(&self, case: &Case, input: &Input) -> (String, Option<String>) {
+        let input = match input {
+            Input::Arguments(values) => {
+                let named = self.param_names().zip(values);
+                named
+                    .map(|(name, value)| format!("{name} = {value}\n"))
+                    .collect()
+            }
+            Input::Text(text) => String::from_utf8_lossy(text).into_owned(),
+            Input::Stored(stored) => String::from_utf8_lossy(&stored.opening).into_owned(),
+        };
+        let expected = case.expected.as_ref().map(|answer| match answer {
+            Answer::Value(value) => value.to_string(),
+            Answer::Text(text) => String::from_utf8_lossy(text).into_owned(),
+        });
+        (input, expected)
+    }
+
+    fn sample(&self, case: &Case, input: &Input) -> Vec<String> {
+        let (input, expected) = self.sample_texts(case, input);
+        let parts = [("input", Some(input)), ("expected", expected)];
+        parts
+            .into_iter()
+            .filter_map(|(label, text)| Some(labelled(label, &text?)))
+            .flatten()
+            .collect()
+    }
+
+    pub fn json(&self) -> Json {
+        let problem = self.problem;
+        let is_settled = !matches!(problem.time_source, TimeSource::Pending(_));
+        let limits = |limits: &Limits| {
+            json!({
+                "time_ms": is_settled.then_some(limits.time.as_millis()),
+                "memory_kib": limits.memory.0 >> 10,
+                "output_kib": limits.output.0 >> 10,
+            })
+        };
+        let sample = |(case, input): (&Case, &Input)| {
+            let input = match input {
+                Input::Arguments(values) => self
+                    .param_names()
+                    .zip(values.iter().map(|value| json!(value)))
+                    .collect(),
+                Input::Text(text) => json!(String::from_utf8_lossy(text)),
+                Input::Stored(stored) => json!(String::from_utf8_lossy(&stored.opening)),
+            };
+            let expected = case.expected.as_ref().map(|answer| match answer {
+                Answer::Value(value) => json!(value),
+                Answer::Text(text) => json!(String::from_utf8_lossy(text)),
+            });
+            json!({ "id": case.id, "input": input, "expected": expected })
+        };
+        let by_language = problem.language_limits.iter();
+        json!({
+            "format": FORMAT,
+            "problem": problem.name,
+            "title": problem.title,
+            "statement": self.markdown,
+            "function": problem.signature.as_ref().map(declaration),
+            "interactive": problem.checking.is_interactive(),
+            "has_checker": !problem.checking.checkers.is_empty(),
+            "limits": limits(&problem.limits),
+            "language_limits": Json::from_iter(by_language.map(|(name, own)| (name, limits(own)))),
+            "samples": self.samples().map(sample).collect::<Vec<_>>(),
+        })
+    }
+}
+
+fn labelled(label: &str, text: &str) -> Vec<String> {
+    const INDENT: usize = 12;
+    let mut lines = wrap(text, INDENT);
+    let first = lines.first().and_then(|line| line.get(INDENT..));
+    let first = format!("  {label:10}{}", first.unwrap_or_default());
+    lines.splice(..lines.len().min(1), [first]);
+    lines
+}
+
+fn room_in_words(Limits { memory, output, .. }: Limits) -> String {
+    format!("{memory} of memory, {output} of output")
+}
+
+pub fn declaration(signature: &Signature) -> String {
+    let params = signature.params.iter();
+    let params: Vec<_> = params.map(|it| format!("{}: {}", it.name, it.ty)).collect();
+    let outcome = match &signature.returns {
+        Returns::Value(ty) => format!("-> {ty}"),
+        Returns::Changed(position) => format!("changes {}", signature.params[*position].name),
+    };
+    format!("{}({}) {outcome}", signature.name, params.join(", "))
+}

@@ -1,0 +1,76 @@
+//! What `stress`, `run` and `mutate` print for scripts. Fields may be added, never renamed or removed.
+
+use super::json::FORMAT;
+use gavel_model::{
+    Diff, InputResult, MutationReport, NamedInput, StressReport, StressSubject, SurvivingMutant,
+    Verdict, milliseconds,
+};
+use serde_json::{Value as Json, json};
+
+pub fn of_stress(subject: &StressSubject, stressed: &StressReport) -> Json {
+    json!({
+        "format": FORMAT,
+        "problem": subject.problem,
+        "seed": stressed.seed,
+        "tried": stressed.tally.tried,
+        "dropped": stressed.tally.dropped,
+        "search_ms": milliseconds(stressed.search_time),
+        "notes": subject.notes,
+        "case": stressed.found.as_ref().map(|found| case(subject, &found.case)),
+    })
+}
+
+pub fn of_run(subject: &StressSubject, tried: &InputResult, is_compared: bool) -> Json {
+    let mut case = case(subject, tried);
+    if !is_compared && tried.verdict == Verdict::Accepted {
+        case["verdict"] = Json::Null;
+    }
+    json!({ "format": FORMAT, "problem": subject.problem, "notes": subject.notes, "case": case })
+}
+
+pub fn of_mutants(subject: &StressSubject, mutated: &MutationReport) -> Json {
+    let survivor = |survivor: &SurvivingMutant| {
+        let mutation = &survivor.mutation;
+        json!({
+            "file": mutation.file,
+            "line": mutation.line,
+            "column": mutation.column,
+            "from": mutation.from,
+            "to": mutation.to,
+            "tried": survivor.tried(),
+            "case": survivor.case().map(|tried| case(subject, tried)),
+        })
+    };
+    json!({
+        "format": FORMAT,
+        "problem": subject.problem,
+        "seed": mutated.seed,
+        "mutants": mutated.mutants(),
+        "killed": mutated.killed,
+        "not_built": mutated.unbuilt,
+        "survivors": mutated.survivors.iter().map(survivor).collect::<Vec<_>>(),
+    })
+}
+
+/// The input is whole however large it is, since no file holds it.
+fn case(subject: &StressSubject, tried: &InputResult) -> Json {
+    let details = &tried.details;
+    json!({
+        "verdict": tried.verdict,
+        "input": NamedInput::of(&subject.param_names, &tried.input),
+        "expected": details.expected,
+        "actual": details.actual,
+        "message": details.reason,
+        "diff": if tried.verdict == Verdict::WrongAnswer { Diff(details.diff.clone()) } else { Diff::default() },
+        "stdout": details.stdout,
+        "stderr": details.stderr,
+        "dialogue": details.dialogue,
+        "credit": tried.remarks.credit,
+        "judge_message": tried.remarks.judge_message,
+        "team_message": tried.remarks.team_message,
+        "explanation": details.explanation,
+        "truncated": details.truncated,
+        "cpu_ms": milliseconds(tried.cost.cpu),
+        "memory_kib": tried.cost.memory.0 >> 10,
+    })
+}

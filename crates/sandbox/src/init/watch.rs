@@ -1,0 +1,200 @@
+//! Follows one piece of work until it ends or passes its budget.
+
+use super::{
+    Init,
+    meter::{Meter, kills_for_memory},
+    starvation::Starvation,
+};
+use crate::{
+    MAX_TASKS, Resource, ResourceLimits, Termination, Usage,
+    channel::{self, Reply, Request, RunOutcome},
+};
+use anyhow::{Result, bail};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    process::Pid,
+};
+use std::{
+    io::Read,
+    time::{Duration, Instant},
+};
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
+const SAMPLES_BETWEEN_DISK_CHECKS: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub struct WatchedProcess {
+    pub pid: Pid,
+    started: Instant,
+    /// It pauses rather than ends, and has used CPU time before now.
+    is_resident: bool,
+}
+
+impl WatchedProcess {
+    pub fn new(pid: Pid) -> WatchedProcess {
+        WatchedProcess {
+            pid,
+            started: Instant::now(),
+            is_resident: false,
+        }
+    }
+
+    pub fn since(self, started: Instant) -> WatchedProcess {
+        WatchedProcess { started, ..self }
+    }
+
+    pub fn resident(self) -> WatchedProcess {
+        WatchedProcess {
+            is_resident: true,
+            ..self
+        }
+    }
+}
+
+impl Init {
+    pub(super) fn watch(
+        &mut self,
+        target: WatchedProcess,
+        mut budget: ResourceLimits,
+    ) -> Result<RunOutcome> {
+        let earlier_cpu = match target.is_resident {
+            true => self.tree.resident_cpu,
+            false => Duration::ZERO,
+        };
+        budget.cpu += earlier_cpu;
+        let mut meter = Meter::default();
+        let mut ending = self.follow(target, budget, &mut meter)?;
+        let wall = target.started.elapsed();
+
+        if target.is_resident {
+            meter.sample(&self.measured(target), budget.memory);
+            self.tree.resident_cpu = meter.cpu();
+        }
+        let resident = self.tree.resident();
+        // The scratch folder is never emptied under a runtime that has run untrusted code.
+        let keeps_resident = resident.is_some()
+            && !matches!(ending, Termination::Exceeded(_))
+            && self.tree.members().iter().all(|pid| Some(*pid) == resident)
+            && (!target.is_resident || self.scratch.is_empty());
+        if !keeps_resident {
+            for reaped in self.tree.kill_all() {
+                if target.is_resident || Some(reaped.pid) != resident {
+                    meter.add_reaped(&reaped);
+                }
+            }
+        }
+        if self.scratch.is_full(&[]) || ending == Termination::Signaled(libc::SIGXFSZ) {
+            ending = Termination::Exceeded(Resource::Disk);
+        }
+        if meter.memory() <= budget.memory {
+            self.rule_out_the_machine(ending)?;
+        }
+        let is_still_running = keeps_resident && target.is_resident;
+        if !is_still_running && !self.scratch.is_empty() {
+            self.scratch.empty()?;
+        }
+        Ok(RunOutcome {
+            ending,
+            usage: Usage {
+                cpu: meter.cpu().saturating_sub(earlier_cpu),
+                wall,
+                memory: meter.memory(),
+            },
+            resident_alive: keeps_resident,
+        })
+    }
+
+    /// A failure that a shortage outside the sandbox may have caused is not the program's.
+    fn rule_out_the_machine(&self, ending: Termination) -> Result<()> {
+        match ending {
+            Termination::Exited(0) | Termination::Exceeded(_) => Ok(()),
+            Termination::Signaled(libc::SIGKILL) if kills_for_memory() > self.earlier_kills => {
+                bail!("the machine ran out of memory; try fewer --jobs")
+            }
+            _ if self.scratch.disk_has_run_out() => {
+                bail!("the disk that holds the temporary folder is full (set TMPDIR)")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn follow(
+        &mut self,
+        target: WatchedProcess,
+        budget: ResourceLimits,
+        meter: &mut Meter,
+    ) -> Result<Termination> {
+        let mut next_sample = target.started + SAMPLE_INTERVAL;
+        let mut samples = 0;
+        let mut starvation = Starvation::default();
+        // An extension is for time in which it could not run anyway.
+        let (quarter, mut extension) = (budget.wall / 4, Duration::ZERO);
+        loop {
+            let mut is_asked = false;
+            if self.sleep_until(next_sample)? {
+                match channel::receive(&self.socket)?.0 {
+                    Request::Pause(status) => return Ok(Termination::Exited(status.into())),
+                    Request::Flooded => return Ok(Termination::Exceeded(Resource::Output)),
+                    Request::Extend(time) => extension += time,
+                    Request::ReportActivity => is_asked = true,
+                    other => bail!("a request out of turn: {other:?}"),
+                }
+            }
+            while let Some(reaped) = self.tree.reap() {
+                meter.add_reaped(&reaped);
+                if reaped.pid == target.pid {
+                    return Ok(reaped.ending);
+                }
+            }
+            if is_asked {
+                let activity = starvation.activity(&self.measured(target), meter.cpu());
+                channel::send(&self.socket, &Reply::Activity(activity), &[])?;
+            }
+            if Instant::now() < next_sample {
+                continue;
+            }
+            let members = self.measured(target);
+            meter.sample(&members, budget.memory);
+            samples += 1;
+            // Reading every thread is slow, and most runs end before it could matter.
+            if target.started.elapsed() > quarter {
+                starvation.sample(&members, target.started.elapsed(), meter.cpu());
+            }
+            let passed = if meter.memory() > budget.memory {
+                Resource::Memory
+            } else if meter.cpu() > budget.cpu {
+                Resource::Cpu
+            } else if meter.tasks > MAX_TASKS {
+                Resource::Tasks
+            } else if target.started.elapsed() > budget.wall + extension {
+                let starved = starvation.wait_for_a_core(&members) > quarter;
+                Resource::Wall { starved }
+            } else if samples % SAMPLES_BETWEEN_DISK_CHECKS == 0 && self.scratch.is_full(&members) {
+                Resource::Disk
+            } else {
+                next_sample = Instant::now() + SAMPLE_INTERVAL;
+                continue;
+            };
+            return Ok(Termination::Exceeded(passed));
+        }
+    }
+
+    /// A fork server is no part of its child's cost.
+    fn measured(&self, target: WatchedProcess) -> Vec<Pid> {
+        let mut members = self.tree.members();
+        members.retain(|pid| *pid == target.pid || Some(*pid) != self.tree.resident());
+        members
+    }
+
+    /// Returns early when a child ends, or with `true` when the judge has spoken or gone.
+    fn sleep_until(&self, deadline: Instant) -> Result<bool> {
+        let timeout = Timespec::try_from(deadline.saturating_duration_since(Instant::now()))?;
+        let mut fds = [&self.socket, &self.wakeups].map(|fd| PollFd::new(fd, PollFlags::IN));
+        match poll(&mut fds, Some(&timeout)) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(errno) => return Err(errno.into()),
+        }
+        let _ = (&self.wakeups).read(&mut [0; 256]);
+        Ok(!fds[0].revents().is_empty())
+    }
+}

@@ -1,0 +1,125 @@
+use super::{
+    Refused, Reply, Routes,
+    request::{Caller, JsonBody, Path, Query, RawBody},
+};
+use crate::{
+    App, Client,
+    service::{Credentials, Enrolment, NewUser, Page, Paging, Service, User},
+};
+use axum::{Json, extract::State, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(new_token))
+        .routes(routes!(me))
+        .routes(routes!(users, add_user))
+        .routes(routes!(user, change_user))
+        .routes(routes!(reset_password))
+        .routes(routes!(enrol))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SignIn {
+    name: String,
+    password: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Token {
+    token: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct UserChange {
+    disabled: bool,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Enrolling {
+    /// Also give a new password to each student on it who has an account.
+    #[serde(default)]
+    reset: bool,
+}
+
+/// Get a token, which replaces the account's last one
+#[utoipa::path(post, path = "/token", security(()), request_body = SignIn, responses((status = OK, body = Token)))]
+async fn new_token(
+    State(app): State<App>,
+    client: Client,
+    JsonBody(it): JsonBody<SignIn>,
+) -> Reply<Token> {
+    let token = app.with_password(it.name, it.password, client, Service::token_for);
+    Ok(Json(Token {
+        token: token.await?,
+    }))
+}
+
+/// The owner of the token
+#[utoipa::path(get, path = "/me", responses((status = OK, body = User)))]
+async fn me(caller: Caller) -> Json<User> {
+    Json(caller.user)
+}
+
+/// List the accounts (teachers)
+#[utoipa::path(get, path = "/users", params(Paging), responses((status = OK, body = Page<User>)))]
+async fn users(caller: Caller, Query(paging): Query<Paging>) -> Reply<Page<User>> {
+    let Json(mut users) = caller.ask(Service::users).await?;
+    users.retain(|user| user.id < paging.below());
+    users.sort_by_key(|user| Reverse(user.id));
+    Ok(Json(paging.page(users, |user| user.id)))
+}
+
+/// Add an account (teachers)
+#[utoipa::path(post, path = "/users", request_body = NewUser, responses((status = CREATED, body = Credentials)))]
+async fn add_user(
+    caller: Caller,
+    JsonBody(new): JsonBody<NewUser>,
+) -> Result<(StatusCode, Json<Credentials>), Refused> {
+    let added = caller.ask(|service, by| service.add_user(by, new)).await?;
+    Ok((StatusCode::CREATED, added))
+}
+
+/// An account (teachers)
+#[utoipa::path(get, path = "/users/{name}", responses((status = OK, body = User)))]
+async fn user(caller: Caller, Path(name): Path<String>) -> Reply<User> {
+    caller.ask(move |service, by| service.user(by, &name)).await
+}
+
+/// Disable or enable an account (teachers)
+#[utoipa::path(patch, path = "/users/{name}", request_body = UserChange, responses((status = OK, body = User)))]
+async fn change_user(
+    caller: Caller,
+    Path(name): Path<String>,
+    JsonBody(change): JsonBody<UserChange>,
+) -> Reply<User> {
+    caller
+        .ask(move |service, by| service.set_disabled(by, &name, change.disabled))
+        .await
+}
+
+/// Give an account a new password, and end its sessions and its token (teachers)
+#[utoipa::path(post, path = "/users/{name}/reset", responses((status = OK, body = Credentials)))]
+async fn reset_password(caller: Caller, Path(name): Path<String>) -> Reply<Credentials> {
+    caller
+        .ask(move |service, by| service.reset_password(by, &name))
+        .await
+}
+
+/// Add an account for everybody on a roster who has none (teachers)
+#[utoipa::path(post, path = "/roster", params(Enrolling), request_body(content = String, content_type = "text/csv"), responses((status = OK, body = Enrolment)))]
+async fn enrol(
+    caller: Caller,
+    Query(wish): Query<Enrolling>,
+    RawBody(roster): RawBody,
+) -> Reply<Enrolment> {
+    caller
+        .ask(move |service, by| service.enrol(by, &roster, wish.reset))
+        .await
+}

@@ -1,0 +1,206 @@
+use super::{
+    Accepted, Refused, Reply, Routes, accepted,
+    request::{Caller, JsonBody, Path, Query},
+};
+use crate::service::{
+    Credit, Error, Filter, InputRun, JobStatus, Judging, NewSubmission, Page, Paging, Purpose,
+    SubmissionDetail, SubmissionSummary, TestRunResult,
+};
+use axum::{Json, http::StatusCode};
+use gavel_model::{Diff, StudentView, Value, Verdict, milliseconds};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(submissions, submit))
+        .routes(routes!(submission))
+        .routes(routes!(judgings))
+        .routes(routes!(start_try))
+        .routes(routes!(tried))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct SolutionBody {
+    /// A name or a number.
+    problem: String,
+    /// May be left out where `file_name` shows it.
+    #[serde(default)]
+    language: String,
+    /// Up to 2 MiB.
+    source: String,
+    /// What messages call it.
+    file_name: Option<String>,
+    /// What it counts for. Default: the only assignment with this problem that can still give credit.
+    assignment: Option<String>,
+    /// It counts for no assignment.
+    #[serde(default)]
+    practice: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Receipt {
+    id: i64,
+    #[serde(flatten)]
+    credit: Credit,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewTestRun {
+    #[serde(flatten)]
+    solution: SolutionBody,
+    /// As for `gavel run`. Without it, the samples are run.
+    input: Option<String>,
+}
+
+/// Once it is done, it has one of `result`, `run` and `message`.
+#[derive(Serialize, ToSchema)]
+struct TestRunReply {
+    id: i64,
+    problem: String,
+    #[serde(flatten)]
+    status: JobStatus,
+    /// Of the samples, as a submission's.
+    #[schema(value_type = Option<Object>)]
+    result: Option<Box<StudentView>>,
+    run: Option<InputRunReply>,
+    /// Why the input could not be run.
+    message: Option<String>,
+}
+
+/// What a solution made of your own input.
+#[derive(Serialize, ToSchema)]
+struct InputRunReply {
+    #[schema(value_type = String)]
+    verdict: Verdict,
+    /// Whether the right answer is known. Otherwise AC says only that it ran.
+    compared: bool,
+    cpu_ms: f64,
+    memory_kib: u64,
+    message: Option<String>,
+    #[schema(value_type = serde_json::Value)]
+    expected: Option<Value>,
+    #[schema(value_type = serde_json::Value)]
+    actual: Option<Value>,
+    #[schema(value_type = String)]
+    diff: Diff,
+    stdout: String,
+    stderr: String,
+    dialogue: Option<String>,
+    explanation: Option<String>,
+    truncated: bool,
+}
+
+impl TryFrom<SolutionBody> for NewSubmission {
+    type Error = Error;
+
+    fn try_from(solution: SolutionBody) -> Result<NewSubmission, Error> {
+        Ok(NewSubmission {
+            purpose: match (solution.assignment, solution.practice) {
+                (None, false) => Purpose::Unstated,
+                (None, true) => Purpose::Practice,
+                (Some(name), false) => Purpose::Assignment(name),
+                (Some(_), true) => {
+                    let rule = "Give `assignment` or `practice`, not both.";
+                    return Err(Error::Invalid(rule.to_owned()));
+                }
+            },
+            problem: solution.problem,
+            language: solution.language,
+            source: solution.source.into(),
+            file_name: solution.file_name,
+        })
+    }
+}
+
+impl From<InputRun> for InputRunReply {
+    fn from(ran: InputRun) -> InputRunReply {
+        InputRunReply {
+            verdict: ran.verdict,
+            compared: ran.compared,
+            cpu_ms: milliseconds(ran.cost.cpu),
+            memory_kib: ran.cost.memory.0 >> 10,
+            message: ran.details.reason,
+            expected: ran.details.expected,
+            actual: ran.details.actual,
+            diff: Diff(ran.details.diff),
+            stdout: ran.details.stdout,
+            stderr: ran.details.stderr,
+            dialogue: ran.details.dialogue,
+            explanation: ran.details.explanation,
+            truncated: ran.details.truncated,
+        }
+    }
+}
+
+/// Submit a solution. Once it has an id, it is on the disk
+#[utoipa::path(post, path = "/submissions", request_body = SolutionBody, responses((status = ACCEPTED, body = Receipt)))]
+async fn submit(
+    caller: Caller,
+    JsonBody(solution): JsonBody<SolutionBody>,
+) -> Result<(StatusCode, Json<Receipt>), Refused> {
+    let receipt = caller.ask(|service, user| {
+        let id = service.submit(user, solution.try_into()?, false)?;
+        // It is stored, so the reply must say so whatever else fails.
+        let credit = service.credit_of(user, id).unwrap_or_default();
+        Ok(Receipt { id, credit })
+    });
+    Ok((StatusCode::ACCEPTED, receipt.await?))
+}
+
+/// List your submissions, or as a teacher everybody's
+#[utoipa::path(get, path = "/submissions", params(Filter, Paging), responses((status = OK, body = Page<SubmissionSummary>)))]
+async fn submissions(
+    caller: Caller,
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+) -> Reply<Page<SubmissionSummary>> {
+    caller
+        .ask(move |service, user| service.submissions(user, &filter, paging))
+        .await
+}
+
+/// A submission with its source and result
+#[utoipa::path(get, path = "/submissions/{id}", responses((status = OK, body = SubmissionDetail)))]
+async fn submission(caller: Caller, Path(id): Path<i64>) -> Reply<SubmissionDetail> {
+    caller.ask(move |it, user| it.submission(user, id)).await
+}
+
+/// Each time that a submission was judged, with the hidden cases (teachers)
+#[utoipa::path(get, path = "/submissions/{id}/judgings", responses((status = OK, body = Page<Judging>)))]
+async fn judgings(caller: Caller, Path(id): Path<i64>) -> Reply<Page<Judging>> {
+    caller
+        .ask(move |service, by| service.judgings(by, id).map(Page::whole))
+        .await
+}
+
+/// Run a solution on the samples or an input of your own, without it counting
+#[utoipa::path(post, path = "/tries", request_body = NewTestRun, responses((status = ACCEPTED, body = Accepted)))]
+async fn start_try(
+    caller: Caller,
+    JsonBody(NewTestRun { solution, input }): JsonBody<NewTestRun>,
+) -> Result<(StatusCode, Json<Accepted>), Refused> {
+    let id = caller.ask(|service, user| service.start_try(user, solution.try_into()?, input));
+    Ok(accepted(id.await?.0))
+}
+
+/// A try of your own, for 15 minutes
+#[utoipa::path(get, path = "/tries/{id}", responses((status = OK, body = TestRunReply)))]
+async fn tried(caller: Caller, Path(id): Path<i64>) -> Reply<TestRunReply> {
+    let Json(found) = caller.ask(move |it, user| it.tried(user, id)).await?;
+    let (result, run, message) = match found.result {
+        None => (None, None, None),
+        Some(TestRunResult::Samples(view)) => (Some(view), None, None),
+        Some(TestRunResult::Input(ran)) => (None, Some(InputRunReply::from(*ran)), None),
+        Some(TestRunResult::Failed(why)) => (None, None, Some(why)),
+    };
+    Ok(Json(TestRunReply {
+        id: found.id,
+        problem: found.problem,
+        status: found.status,
+        result,
+        run,
+        message,
+    }))
+}

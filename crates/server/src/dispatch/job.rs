@@ -1,0 +1,300 @@
+//! One piece of work, and the doing of it. There is no database here, so any machine can.
+
+use crate::{
+    catalogue::{Verification, copies::without_copy_path},
+    store::submissions::Conditions,
+};
+use encoding_rs::Encoding;
+use gavel_engine::{
+    judge::{self, Judge, JudgeError, SubmissionSpec},
+    stress,
+};
+use gavel_language::submission;
+use gavel_model::{Cost, Event, Failure, FileSet, Location, Problem, Record, SkipReason, Verdict};
+use serde::{Deserialize, Serialize};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Mutex,
+};
+use utoipa::ToSchema;
+
+/// The true cause may quote the problem's own programs.
+const NOT_RUN: &str = "The judge could not run this. The server's log has the cause.";
+
+/// Tries sort first, since somebody is waiting for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobId {
+    Try(i64),
+    Judging(i64),
+    /// With the edition of the problem.
+    Verification(i64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JudgeJob {
+    pub job_id: JobId,
+    pub task: JobKind,
+    pub language: String,
+    pub file_name: String,
+    pub source: Vec<u8>,
+    pub conditions: Conditions,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobKind {
+    Judge {
+        /// So that no result comes from the cache.
+        is_rejudge: bool,
+        /// Also what a failure would skip, since the failing case may be void.
+        runs_all: bool,
+    },
+    Samples,
+    Input {
+        /// As it was typed.
+        text: String,
+        /// Otherwise only a visible case with this input gives the right answer.
+        asks_reference: bool,
+    },
+    /// Runs only the problem's own programs. Such a job has no source.
+    Verify,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobResult {
+    Judged(Box<Record>),
+    Ran(Box<InputRun>),
+    /// Why an input could not be run, in words for the student.
+    Failed(String),
+    Verified(Verification),
+}
+
+/// What a solution made of an input of the student's own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InputRun {
+    pub verdict: Verdict,
+    /// Whether the right answer is known. Otherwise AC says only that it ran.
+    pub compared: bool,
+    pub cost: Cost,
+    pub details: Failure,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct JobProgress {
+    pub done: usize,
+    /// The number of cases; 0 while it is being built.
+    pub total: usize,
+    /// By case, as they arrive. The result has the last word.
+    #[schema(value_type = Vec<Option<String>>)]
+    pub verdicts: Vec<Option<Verdict>>,
+}
+
+pub type ProgressListener<'a> = &'a (dyn Fn(&JobProgress) + Sync);
+
+impl JobResult {
+    pub fn is_judge_error(&self) -> bool {
+        match self {
+            JobResult::Judged(record) => record.verdict == Verdict::JudgeError,
+            JobResult::Ran(_) | JobResult::Verified(_) => false,
+            JobResult::Failed(why) => why == NOT_RUN,
+        }
+    }
+}
+
+impl JudgeJob {
+    /// `None` if the judge was cancelled. Whatever else goes wrong is an answer.
+    pub fn perform(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Option<JobResult> {
+        let judge = &judge.adjusted(|settings| settings.repairs = self.conditions.repairs);
+        let attempt = || match &self.task {
+            &JobKind::Judge {
+                is_rejudge,
+                runs_all,
+            } => {
+                let judge = judge.adjusted(|settings| {
+                    settings.reuses_results &= !is_rejudge;
+                    settings.runs_all = runs_all;
+                });
+                self.judge(&judge, problem, watcher)
+            }
+            JobKind::Samples => self.judge(judge, &samples_of(problem), watcher),
+            JobKind::Input {
+                text,
+                asks_reference,
+            } => self.run(
+                judge,
+                &problem.without_hidden_cases(),
+                text,
+                *asks_reference,
+            ),
+            JobKind::Verify => Ok(JobResult::Verified(Verification::of(judge, problem))),
+        };
+        let bug = |_| Err("gavel has a bug; its log says where".to_owned());
+        let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(bug);
+        (!judge.is_cancelled()).then(|| outcome.unwrap_or_else(|why| self.fault(problem, why)))
+    }
+
+    /// The answer for a fault of ours, which is never a score.
+    pub fn fault(&self, problem: &Problem, cause: String) -> JobResult {
+        let cause = without_copy_path(problem, &cause);
+        tracing::error!(job_id = ?self.job_id, problem = problem.name, cause, "the judge failed");
+        if let JobKind::Input { .. } = self.task {
+            return JobResult::Failed(NOT_RUN.to_owned());
+        }
+        if let JobKind::Verify = self.task {
+            return JobResult::Verified(Verification::Failed(cause));
+        }
+        let (language, max_score) = (Some(self.language.clone()), problem.max_score());
+        let record = Record::of_fault(&self.file_name, language, max_score, cause);
+        JobResult::Judged(Box::new(record))
+    }
+
+    /// In UTF-8, if the assignment says which encoding it is in.
+    fn files(&self, judge: &Judge) -> FileSet {
+        let saved = FileSet::of_file(self.file_name.clone(), self.source.clone());
+        let label = self.conditions.encoding.as_deref().map(str::as_bytes);
+        match label.and_then(Encoding::for_label) {
+            Some(encoding) => submission::decode(saved, encoding, judge.languages()),
+            None => saved,
+        }
+    }
+
+    /// Takes the score from a result whose lost points may be the judge's doing.
+    fn hold_if_unsure(&self, judge: &Judge, record: &mut Record) {
+        let cause = match record.compiler_stopped {
+            true => Some(
+                "the machine may have been too busy. Submit it again, or have it rejudged"
+                    .to_owned(),
+            ),
+            false => submission::why_held(&self.files(judge), record, judge.languages()),
+        };
+        if let Some(cause) = cause {
+            let said = record.message.take().unwrap_or_default();
+            record.message = Some(
+                format!("It has no score yet: {cause}.\n\n{said}")
+                    .trim_end()
+                    .to_owned(),
+            );
+            record.score = None;
+        }
+    }
+
+    fn spec(&self, judge: &Judge, files: &FileSet) -> Result<SubmissionSpec, String> {
+        let language = judge.languages().named(&self.language);
+        let unknown = || format!("there is no language {} here", self.language);
+        let files = submission::without_originals(files).into_owned();
+        Ok(SubmissionSpec {
+            language: Some(language.ok_or_else(unknown)?.clone()),
+            ..SubmissionSpec::new(self.file_name.clone(), Location::Memory(files))
+        })
+    }
+
+    fn judge(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Result<JobResult, String> {
+        let files = self.files(judge);
+        let mut record = self.judge_files(judge, problem, &files, watcher)?;
+        if record.score < Some(record.max_score)
+            && let Some(original) = submission::undecoded(&files)
+        {
+            let other = self.judge_files(judge, problem, &original, watcher)?;
+            if submission::undecoded_counts(&other, &record) {
+                record = other;
+            }
+        }
+        self.hold_if_unsure(judge, &mut record);
+        Ok(JobResult::Judged(Box::new(record)))
+    }
+
+    fn judge_files(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        files: &FileSet,
+        watcher: ProgressListener,
+    ) -> Result<Record, String> {
+        let progress = Mutex::new(JobProgress::default());
+        let cases = problem.cases().count();
+        let listener = |event| match event {
+            // The reference comes first.
+            Event::Marked {
+                submission: 1,
+                case,
+                verdict,
+            } => {
+                let mut progress = crate::lock(&progress);
+                progress.verdicts.resize(cases, None);
+                progress.verdicts[case] = Some(verdict);
+                (progress.done, progress.total) = (progress.done + 1, cases);
+                watcher(&progress);
+            }
+            Event::Warning(text) => tracing::warn!(problem = problem.name, "{text}"),
+            _ => {}
+        };
+        let report = judge.judge(problem, &[self.spec(judge, files)?], &listener);
+        let mut report = report.map_err(|error: judge::SessionError| error.to_string())?;
+        judge.explain_failures(problem, &mut report, &listener);
+        let mut result = report.submissions.pop().ok_or("it was not run")?;
+        // There is nobody to ask what was meant, and the student can simply submit again.
+        if result.skip == Some(SkipReason::Unreadable) {
+            (result.skip, result.verdict) = (None, Verdict::CompileError);
+        }
+        Ok(Record::of(&report.param_names, &result))
+    }
+
+    fn run(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        typed: &str,
+        asks_reference: bool,
+    ) -> Result<JobResult, String> {
+        let input = stress::read_input(problem, typed.into())?;
+        // Built first, so that a `Setback::Problem` below can only be about the student's own text.
+        judge
+            .build_own_programs(problem)
+            .map_err(|it| it.to_string())?;
+        let spec = self.spec(judge, &self.files(judge))?;
+        let ran = judge.build(problem, &spec).and_then(|it| {
+            let reference = match asks_reference {
+                true => judge.build_reference(problem),
+                false => Err(JudgeError::Problem(
+                    "the assignment does not allow it".to_owned(),
+                )),
+            };
+            stress::run_one(judge, problem, reference, &it, &input)
+        });
+        let (mut tried, compared) = match ran {
+            Ok(ran) => (ran.tried, ran.unanswered.is_none()),
+            Err(JudgeError::Problem(why)) => return Ok(JobResult::Failed(why)),
+            Err(ours) => return Err(ours.to_string()),
+        };
+        if let (Verdict::WrongAnswer, Some(given)) = (tried.verdict, &tried.details.actual) {
+            tried.details.explanation = judge.explain(problem, &input, given).unwrap_or_default();
+        }
+        tried.details.reason = tried.remarks.team_message.or(tried.details.reason);
+        Ok(JobResult::Ran(Box::new(InputRun {
+            verdict: tried.verdict,
+            compared,
+            cost: tried.cost,
+            details: tried.details,
+        })))
+    }
+}
+
+/// The first group that is not hidden, as a statement shows it.
+fn samples_of(problem: &Problem) -> Problem {
+    let first = problem.groups.iter().find(|group| !group.hidden);
+    let mut samples = problem.clone();
+    samples.keep_cases(|group, _| first.is_some_and(|first| first.name == group.name));
+    samples
+}

@@ -1,0 +1,149 @@
+//! Judging on the server's own machine.
+
+use super::{
+    Dispatch, JobId, JobProgress, JobResult, JudgeJob, Lease, MAX_TRIES, PAUSE, ProgressListener,
+    TRIES_OF_A_SUSPECT, Worker,
+};
+use crate::{lock, store::judgings::JudgedBy};
+use gavel_engine::judge::Judge;
+use gavel_model::Problem;
+use std::{collections::BTreeMap, sync::Mutex, thread};
+
+const NAME: &str = "local";
+/// As the main thread has, on which `gavel judge` reads the same sources.
+pub const STACK_SIZE: usize = 8 << 20;
+
+/// A judge for a process that runs for months.
+pub struct SharedJudge(Mutex<Judge>);
+
+impl SharedJudge {
+    pub fn new(judge: &Judge) -> SharedJudge {
+        SharedJudge(Mutex::new(judge.renewed()))
+    }
+
+    pub fn judge(&self) -> Judge {
+        lock(&self.0).clone()
+    }
+
+    /// Lets go of warm compilers and support files, and forgets what could not be set up.
+    pub fn renew(&self) {
+        let mut judge = lock(&self.0);
+        *judge = judge.renewed();
+    }
+
+    /// On one core. `None` if the judge was cancelled.
+    pub fn perform(
+        &self,
+        job: &JudgeJob,
+        problem: &Problem,
+        watcher: ProgressListener,
+    ) -> Option<JobResult> {
+        let answer = job.perform(&self.judge().adjusted(|it| it.jobs = 1), problem, watcher)?;
+        if answer.is_judge_error() {
+            self.renew();
+        }
+        Some(answer)
+    }
+
+    /// Its version.
+    pub fn toolchain(&self, language: &str) -> Option<String> {
+        let judge = self.judge();
+        judge.toolchain(judge.languages().named(language)?)
+    }
+
+    /// The version of each language's toolchain, for those that have one here.
+    pub fn toolchains(&self) -> BTreeMap<String, String> {
+        let judge = &self.judge();
+        thread::scope(|scope| {
+            let languages = judge.languages().all().iter();
+            let searches = languages.map(|language| {
+                scope.spawn(|| Some((language.name.clone(), judge.toolchain(language)?)))
+            });
+            let searches = Vec::from_iter(searches).into_iter();
+            searches.filter_map(|it| it.join().ok()?).collect()
+        })
+    }
+}
+
+pub struct LocalWorker<'a> {
+    dispatch: &'a Dispatch,
+    shared_judge: &'a SharedJudge,
+    languages: Vec<String>,
+    /// Held for a job that has twice been running when the server died, so that one which kills the
+    /// server does not use up the tries of another beside it.
+    suspect: Mutex<()>,
+}
+
+impl<'a> LocalWorker<'a> {
+    /// Tells the dispatch which languages this machine judges, if it judges at all.
+    pub fn announce(dispatch: &Dispatch, shared_judge: &SharedJudge, slots: usize) {
+        if slots > 0 {
+            dispatch.set_local_worker(Worker::new(NAME, NAME, slots, shared_judge.toolchains()));
+        }
+    }
+
+    /// It must have been announced.
+    pub fn join(dispatch: &'a Dispatch, shared_judge: &'a SharedJudge) -> LocalWorker<'a> {
+        let worker = dispatch.state().local.clone();
+        let languages = worker.map(|it| it.languages).unwrap_or_default();
+        LocalWorker {
+            dispatch,
+            shared_judge,
+            languages,
+            suspect: Mutex::default(),
+        }
+    }
+
+    /// Fills one slot, until the server stops.
+    pub fn work(&self) {
+        while let Some(handout) = self.dispatch.take(&self.languages) {
+            if self.carry_out(&handout).is_none() {
+                // Stopping on purpose is not the job's fault.
+                let _ = self.dispatch.count_tries(handout.job.job_id, handout.tries);
+                return;
+            }
+        }
+    }
+
+    /// `None` if the server is stopping.
+    fn carry_out(&self, Lease { job, entry, tries }: &Lease) -> Option<()> {
+        let _alone = (*tries >= TRIES_OF_A_SUSPECT).then(|| lock(&self.suspect));
+        let origin = JudgedBy {
+            worker: NAME.to_owned(),
+            toolchain: self.shared_judge.toolchain(&job.language),
+            tries: MAX_TRIES.min(tries + 1),
+        };
+        if self.dispatch.count_tries(job.job_id, origin.tries).is_err() {
+            return self.put_off(job.job_id, *tries);
+        }
+        let answer = if *tries >= MAX_TRIES {
+            let cause = format!("the server died {tries} times while it was judging this");
+            job.fault(&entry.problem, cause)
+        } else {
+            let watcher =
+                |progress: &JobProgress| _ = self.dispatch.report(job.job_id, NAME, progress);
+            watcher(&JobProgress::default());
+            self.shared_judge.perform(job, &entry.problem, &watcher)?
+        };
+        self.record(job.job_id, *tries, origin, answer)
+    }
+
+    fn record(&self, job_id: JobId, tries: u32, origin: JudgedBy, answer: JobResult) -> Option<()> {
+        let finish = || self.dispatch.finish(job_id, origin.clone(), answer.clone());
+        while finish().is_err() {
+            // What keeps the database from writing is most likely its cause as well.
+            if answer.is_judge_error() {
+                return self.put_off(job_id, tries);
+            }
+            self.dispatch.pause(PAUSE).then_some(())?;
+        }
+        self.dispatch.set_can_store(true);
+        Some(())
+    }
+
+    fn put_off(&self, job_id: JobId, tries: u32) -> Option<()> {
+        self.dispatch.set_can_store(false);
+        self.dispatch.give_back(job_id, tries);
+        self.dispatch.pause(PAUSE).then_some(())
+    }
+}

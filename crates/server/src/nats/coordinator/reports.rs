@@ -1,0 +1,147 @@
+//! Answers what workers report.
+
+use super::{Coordinator, Holder};
+use crate::{
+    dispatch::JobResult,
+    lock,
+    nats::{
+        Result,
+        broker::Bucket,
+        envelope::Envelope,
+        protocol::{DeliveryId, JobUpdate, ServerReply, WorkerReport},
+    },
+    store::judgings::JudgedBy,
+};
+use async_nats::{Message, Subscriber};
+use futures_util::StreamExt;
+use std::sync::Arc;
+use tokio::task::spawn_blocking;
+
+pub async fn answer_all(coordinator: Arc<Coordinator>, mut reports: Subscriber) -> Result<()> {
+    while let Some(message) = reports.next().await {
+        // Each apart, so that results share a commit and an upload holds up nothing.
+        tokio::spawn(answer(coordinator.clone(), message));
+    }
+    Err("the workers' reports ended".into())
+}
+
+async fn answer(coordinator: Arc<Coordinator>, message: Message) -> Result<()> {
+    let reply = coordinator.hear(&message.payload).await;
+    let reply = reply.unwrap_or_else(|why| ServerReply::Failed(why.to_string()));
+    if let Some(asker) = message.reply {
+        let reply = serde_json::to_vec(&reply)?;
+        coordinator
+            .broker
+            .client
+            .publish(asker, reply.into())
+            .await?;
+    }
+    Ok(())
+}
+
+impl Coordinator {
+    async fn hear(self: &Arc<Self>, message: &[u8]) -> Result<ServerReply> {
+        let mut letter = Envelope::<WorkerReport>::read(message)?;
+        let body = letter.take_body(&self.broker).await?;
+        let WorkerReport {
+            stub,
+            worker,
+            name,
+            news,
+        } = letter.head;
+        if stub.server != self.id {
+            return Ok(ServerReply::Unwanted);
+        }
+        let cause = match news {
+            JobUpdate::Running(progress) => {
+                let mut all = lock(&self.out);
+                if let Some(out) = all.get_mut(&stub.serial)
+                    && self.dispatch.report(stub.job_id, &worker, &progress)
+                {
+                    out.begun_by = Some(Holder { id: worker, name });
+                    return Ok(ServerReply::Noted);
+                }
+                return Ok(ServerReply::Unwanted);
+            }
+            JobUpdate::LacksProblem => return self.upload_problem(stub.serial).await,
+            JobUpdate::Done { toolchain } => match serde_json::from_slice(&body) {
+                Ok(answer) => {
+                    let origin = JudgedBy {
+                        worker: name,
+                        toolchain,
+                        tries: stub.tries + 1,
+                    };
+                    let coordinator = self.clone();
+                    return spawn_blocking(move || coordinator.record(&stub, origin, answer))
+                        .await?;
+                }
+                Err(why) => Some(format!("its result could not be read: {why}")),
+            },
+            JobUpdate::Redelivered => None,
+            JobUpdate::Failed { cause } => Some(cause),
+            JobUpdate::Dropped => {
+                self.remove(stub.serial)
+                    .into_iter()
+                    .for_each(|out| self.give_back(out));
+                return Ok(ServerReply::Noted);
+            }
+        };
+        if let Some(out) = self.remove(stub.serial) {
+            let coordinator = self.clone();
+            spawn_blocking(move || coordinator.try_again(out, cause)).await?;
+        }
+        Ok(ServerReply::Noted)
+    }
+
+    /// Also of a job that has been handed out again: the first result of a judging is its only one.
+    fn record(
+        &self,
+        stub: &DeliveryId,
+        origin: JudgedBy,
+        answer: JobResult,
+    ) -> Result<ServerReply> {
+        let finished = self.dispatch.finish(stub.job_id, origin, answer);
+        self.dispatch.set_can_store(finished.is_ok());
+        finished?;
+        self.remove(stub.serial);
+        Ok(ServerReply::Noted)
+    }
+
+    async fn upload_problem(&self, serial: u64) -> Result<ServerReply> {
+        let entry = lock(&self.out)
+            .get(&serial)
+            .map(|out| out.handout.entry.clone());
+        let Some(bundle) = entry.as_ref().and_then(|entry| entry.bundle.as_ref()) else {
+            return Ok(ServerReply::Unwanted);
+        };
+        let (problem, hash) = (&bundle.label.name, &bundle.label.hash);
+        let mut uploaded = self.uploaded.lock().await;
+        let problems = self.broker.objects(Bucket::Problems).await?;
+        if problems.get(hash).await.is_ok() {
+            return Ok(ServerReply::Noted);
+        }
+        let zip = tokio::fs::File::from_std(bundle.open()?);
+        let upload = self.broker.upload(Bucket::Problems, hash, zip);
+        if let Err(why) = self.broker.attempt(upload).await {
+            // Its pieces would leave no room for any other problem. Workers keep what they have.
+            let _ = self
+                .broker
+                .attempt(self.broker.empty(Bucket::Problems))
+                .await;
+            return Err(why);
+        }
+        tracing::info!(problem, hash, "uploaded a problem");
+
+        let earlier = uploaded.insert(problem.clone(), hash.clone());
+        if let Some(earlier) = earlier.filter(|hash| !self.has_job_with(hash)) {
+            let _ = problems.delete(earlier).await;
+        }
+        Ok(ServerReply::Noted)
+    }
+
+    fn has_job_with(&self, hash: &str) -> bool {
+        let all = lock(&self.out);
+        let mut shipments = all.values().flat_map(|out| &out.handout.entry.bundle);
+        shipments.any(|bundle| bundle.label.hash == hash)
+    }
+}

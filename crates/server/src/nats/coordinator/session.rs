@@ -1,0 +1,276 @@
+//! The queue from its setting up until the broker fails.
+
+use super::{Coordinator, InFlight, pool::Pool, reports};
+use crate::{
+    dispatch::{Lease, Worker},
+    lock,
+    nats::{
+        Result,
+        broker::{Broker, Bucket},
+        envelope,
+        protocol::{DeliveryId, JobMessage, VERSION, WorkerInfo},
+    },
+};
+use async_nats::{
+    Request,
+    jetstream::{
+        kv::{self, Operation},
+        object_store,
+        stream::{self, StorageType},
+    },
+};
+use futures_util::{StreamExt, TryStreamExt};
+use std::{
+    collections::BTreeMap,
+    convert::Infallible,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tokio::{task::JoinSet, time::MissedTickBehavior};
+
+const CHECKING_INTERVAL: Duration = Duration::from_secs(1);
+/// Of one that nobody collected.
+const BLOB_LIFETIME: Duration = Duration::from_secs(3600);
+
+struct BrokerSession<'a> {
+    coordinator: &'a Arc<Coordinator>,
+    last_serial: &'a mut u64,
+    roll: kv::Store,
+    /// By the worker's id, with when it was last renewed.
+    cards: BTreeMap<String, (WorkerInfo, Instant)>,
+    pools: Vec<Pool>,
+    /// They end with the session, and their failure ends it.
+    tasks: JoinSet<Result<()>>,
+}
+
+pub async fn run(coordinator: &Arc<Coordinator>, last_serial: &mut u64) -> Result<Infallible> {
+    let broker = &coordinator.broker;
+    make_sure_of_being_alone(broker).await?;
+    let mut tasks = JoinSet::new();
+    let reports = broker.client.subscribe(broker.reports_subject()).await?;
+    tasks.spawn(reports::answer_all(coordinator.clone(), reports));
+    let roll = set_up(broker, coordinator.ack_wait).await?;
+    let mut cards = roll.watch_with_history(">").await?;
+    coordinator.note_outage(None);
+    let mut session = BrokerSession {
+        coordinator,
+        last_serial,
+        roll,
+        cards: BTreeMap::new(),
+        pools: Vec::new(),
+        tasks,
+    };
+    let mut changes = coordinator.dispatch.changes();
+    let mut checks = tokio::time::interval(CHECKING_INTERVAL);
+    checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        tokio::select! {
+            biased;
+            card = cards.next() => session.hear(card.ok_or("the list of workers ended")??).await?,
+            _ = checks.tick() => session.check().await?,
+            Some(outcome) = session.tasks.join_next() => outcome??,
+            _ = changes.changed() => session.fill_slots()?,
+        }
+    }
+}
+
+/// Two servers would keep taking the queue from each other.
+async fn make_sure_of_being_alone(broker: &Broker) -> Result<()> {
+    let knock = Request::new().timeout(Some(Duration::from_secs(2)));
+    match (broker.client.send_request(broker.reports_subject(), knock)).await {
+        Ok(_) => Err(
+            "another server is using it; give each its own name, as in nats://HOST:PORT/NAME"
+                .into(),
+        ),
+        Err(_) => Ok(()),
+    }
+}
+
+/// What is there from before may be damaged, or be of another database.
+async fn set_up(broker: &Broker, ack_wait: Duration) -> Result<kv::Store> {
+    let (jetstream, prefix) = (&broker.jetstream, broker.prefix());
+    let unusable = |why| format!("JetStream does not answer; start nats-server with -js ({why})");
+    let names = jetstream.stream_names().try_collect::<Vec<_>>().await;
+    for name in names.map_err(unusable)? {
+        let own = name.trim_start_matches("KV_").trim_start_matches("OBJ_");
+        if own.starts_with(&prefix) {
+            jetstream.delete_stream(&name).await?;
+        }
+    }
+    for (bucket, storage, max_age) in [
+        (Bucket::Problems, StorageType::File, Duration::ZERO),
+        (Bucket::Blobs, StorageType::Memory, BLOB_LIFETIME),
+    ] {
+        let objects = object_store::Config {
+            bucket: broker.bucket(bucket),
+            storage,
+            max_age,
+            ..Default::default()
+        };
+        jetstream.create_object_store(objects).await?;
+    }
+    // As a plain stream: `create_key_value` first asks for facts that a 2.9 server does not give.
+    let bucket = broker.bucket(Bucket::Workers);
+    let roll = stream::Config {
+        name: format!("KV_{bucket}"),
+        subjects: vec![format!("$KV.{bucket}.>")],
+        description: Some(VERSION.to_owned()),
+        max_messages_per_subject: 1,
+        max_age: ack_wait,
+        storage: StorageType::Memory,
+        ..Default::default()
+    };
+    jetstream.create_stream(roll).await?;
+    Ok(jetstream.get_key_value(bucket).await?)
+}
+
+/// Why it is given no jobs.
+fn unavailable_reason(card: &WorkerInfo) -> Option<String> {
+    if card.version != VERSION {
+        let theirs = &card.version;
+        return Some(format!(
+            "It runs gavel {theirs:.40}, and the server runs {VERSION}."
+        ));
+    }
+    card.is_leaving.then(|| "It is stopping.".to_owned())
+}
+
+impl BrokerSession<'_> {
+    async fn hear(&mut self, entry: kv::Entry) -> Result<()> {
+        let card = serde_json::from_slice::<WorkerInfo>(&entry.value).ok();
+        let card = card.filter(|_| entry.operation == Operation::Put);
+        let earlier = match card.clone() {
+            Some(card) => self.cards.insert(entry.key, (card, Instant::now())),
+            None => self.cards.remove(&entry.key),
+        };
+        match (earlier.map(|(card, _)| card), card) {
+            (earlier, card) if earlier == card => return Ok(()),
+            (None, Some(card)) => {
+                let (worker, slots, unavailable_reason) =
+                    (&card.name, card.slots, unavailable_reason(&card));
+                tracing::info!(worker, slots, unavailable_reason, "a worker joined");
+            }
+            (Some(card), None) => tracing::info!(worker = card.name, "a worker left"),
+            _ => {}
+        }
+        self.regroup().await
+    }
+
+    async fn check(&mut self) -> Result<()> {
+        // The broker drops such a card as well, but tells nobody.
+        let ack_wait = self.coordinator.ack_wait;
+        let count = self.cards.len();
+        self.cards.retain(|_, (card, renewed)| {
+            let is_alive = renewed.elapsed() <= ack_wait;
+            if !is_alive {
+                tracing::warn!(worker = card.name, "a worker fell silent");
+            }
+            is_alive
+        });
+        if self.cards.len() < count {
+            self.regroup().await?;
+        }
+        let roll = &self.roll.stream;
+        if roll.get_info().await?.created != roll.cached_info().created {
+            return Err("somebody else has set it up anew".into());
+        }
+        for bucket in [Bucket::Problems, Bucket::Blobs] {
+            self.coordinator.broker.objects(bucket).await?;
+        }
+        for pool in &self.pools {
+            pool.check(self.coordinator).await?;
+        }
+        Ok(())
+    }
+
+    /// After the cards have changed.
+    async fn regroup(&mut self) -> Result<()> {
+        let cards = self.cards.values().map(|(card, _)| card);
+        let cards = Vec::from_iter(cards.filter(|card| card.version == VERSION));
+        let is_empty = |pool: &mut Pool| cards.iter().all(|card| card.pool != pool.name);
+        for pool in Vec::from_iter(self.pools.extract_if(.., is_empty)) {
+            pool.close(self.coordinator).await?;
+        }
+        for card in cards {
+            if self.pools.iter().all(|pool| pool.name != card.pool) {
+                self.pools.push(Pool::open(self.coordinator, card).await?);
+            }
+        }
+        let worker = |(id, (card, _)): (&String, &(WorkerInfo, _))| Worker {
+            unavailable_reason: unavailable_reason(card),
+            ..Worker::new(id, &card.name, card.slots, card.toolchains.clone())
+        };
+        let mut workers = Vec::from_iter(self.cards.iter().map(worker));
+        workers.sort_by(|a, b| a.name.cmp(&b.name));
+        self.coordinator.dispatch.set_remote_workers(Ok(workers));
+        Ok(())
+    }
+
+    fn free_slots(&self, pool: &Pool) -> usize {
+        let cards = self.cards.values().map(|(card, _)| card);
+        let available =
+            cards.filter(|card| card.pool == pool.name && unavailable_reason(card).is_none());
+        let slots: usize = available.map(|card| card.slots).sum();
+        let is_with_a_leaver = |out: &InFlight| {
+            let holder = out.begun_by.as_ref().and_then(|it| self.cards.get(&it.id));
+            holder.is_some_and(|(card, _)| card.is_leaving)
+        };
+        let all = lock(&self.coordinator.out);
+        let own = all.values().filter(|out| out.pool == pool.name);
+        slots.saturating_sub(own.filter(|out| !is_with_a_leaver(out)).count())
+    }
+
+    /// Each job goes to the pool with the most free slots that can take it.
+    fn fill_slots(&mut self) -> Result<()> {
+        let mut free = Vec::from_iter(self.pools.iter().map(|pool| self.free_slots(pool)));
+        while let Some((at, 1..)) = free.iter().copied().enumerate().max_by_key(|it| it.1) {
+            let pool = &self.pools[at];
+            match self.coordinator.dispatch.try_take(&pool.languages) {
+                Some(handout) => self.send(pool.name.clone(), handout)?,
+                None => free[at] = 1,
+            }
+            free[at] -= 1;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, pool: String, handout: Lease) -> Result<()> {
+        *self.last_serial += 1;
+        let (coordinator, serial) = (self.coordinator.clone(), *self.last_serial);
+        let stub = DeliveryId {
+            server: coordinator.id.clone(),
+            serial,
+            job_id: handout.job.job_id,
+            tries: handout.tries,
+        };
+        let problem = handout.entry.bundle.as_ref().map(|it| it.label.clone());
+        let (job, subject) = (
+            postcard::to_stdvec(&handout.job),
+            coordinator.broker.jobs_subject(&pool),
+        );
+        let out = InFlight {
+            handout,
+            pool,
+            is_stored: false,
+            begun_by: None,
+        };
+        lock(&coordinator.out).insert(serial, out);
+        let (job, problem) = (job?, problem.ok_or("a problem was not packed")?);
+        self.tasks.spawn(async move {
+            let message =
+                envelope::write(&coordinator.broker, &JobMessage { stub, problem }, &job).await?;
+            let sent = coordinator
+                .broker
+                .jetstream
+                .publish(subject, message.into());
+            let stored = sent.await?.await;
+            let mut all = lock(&coordinator.out);
+            // One that is no longer out may have been meant for a pool that has closed.
+            if let Some(out) = all.get_mut(&serial) {
+                out.is_stored = stored.map(|_| true)?;
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! Takes one job at a time from the work queue, and sees it through.
+
+use super::RemoteWorker;
+use crate::{
+    dispatch::{JobProgress, JobResult, JudgeJob, TRIES_OF_A_SUSPECT},
+    lock,
+    nats::{
+        Result,
+        broker::{Broker, Bucket, PAUSE, TIMEOUT, download},
+        bundle::BundleId,
+        envelope::{self, Envelope},
+        protocol::{BEATS, DeliveryId, JobMessage, JobUpdate, ServerReply, WorkerReport},
+    },
+};
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::TryStreamExt;
+use std::{
+    fs::File,
+    sync::Mutex,
+    thread,
+    time::{Duration, Instant},
+};
+use tokio::time::{sleep, timeout};
+
+/// A slot that is told to stop waits this out, so that no job is lost on its way to it.
+const PULL_TIME: Duration = Duration::from_secs(1);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+impl RemoteWorker<'_> {
+    pub(super) fn fill_a_slot(&self) {
+        while !self.is_stopping() {
+            match self.runtime.block_on(self.broker.attempt(self.pull())) {
+                Ok(Some((message, ack_wait))) => self.see_through(message, ack_wait),
+                Ok(None) => {}
+                // The presence logs what is wrong.
+                Err(_) => thread::sleep(PAUSE),
+            }
+        }
+    }
+
+    async fn pull(&self) -> Result<Option<(Message, Duration)>> {
+        let mut news = self.presence.jobs.subscribe();
+        let Some(jobs) = news.borrow_and_update().clone() else {
+            let _ = timeout(PULL_TIME, news.changed()).await;
+            return Ok(None);
+        };
+        let one = jobs.batch().max_messages(1).expires(PULL_TIME);
+        let mut one = one.messages().await?;
+        let ack_wait = jobs.cached_info().config.ack_wait;
+        tokio::select! {
+            biased;
+            message = one.try_next() => Ok(message?.map(|message| (message, ack_wait))),
+            // A work queue that is gone does not answer.
+            _ = news.changed() => Ok(None),
+        }
+    }
+
+    fn see_through(&self, message: Message, ack_wait: Duration) {
+        let keeper = keep_alive(self.broker.clone(), message.clone(), ack_wait / BEATS);
+        let keeper = AbortOnDrop(self.runtime.spawn(keeper));
+        let is_settled = match Envelope::<JobMessage>::read(&message.payload) {
+            Ok(order) => {
+                let stub = order.head.stub.clone();
+                let (news, body) = match message.info().map_or(1, |info| info.delivered) {
+                    ..=1 => self.carry_out(order),
+                    _ => (JobUpdate::Redelivered, Vec::new()),
+                };
+                self.insist(&stub, news, &body)
+            }
+            Err(why) => {
+                tracing::error!(%why, "a job cannot be read");
+                true
+            }
+        };
+        drop(keeper);
+        if is_settled {
+            // If this is lost the job comes again, and the server has no use for it.
+            let _ = self.runtime.block_on(self.broker.attempt(message.ack()));
+        }
+    }
+
+    /// What to tell the server in the end.
+    fn carry_out(&self, order: Envelope<JobMessage>) -> (JobUpdate, Vec<u8>) {
+        let is_suspect = order.head.stub.tries >= TRIES_OF_A_SUSPECT;
+        let _alone = is_suspect.then(|| self.machine.write());
+        let _shared = (!is_suspect).then(|| self.machine.read());
+        let job_id = order.head.stub.job_id;
+        match self.judge(order) {
+            Ok(Some((toolchain, answer))) => (JobUpdate::Done { toolchain }, answer),
+            Ok(None) => (JobUpdate::Dropped, Vec::new()),
+            Err(why) => {
+                let cause = format!("{:.1000}", why.to_string());
+                tracing::error!(?job_id, cause, "a job could not be done");
+                // So that a passing trouble does not use up its tries at once.
+                thread::sleep(PULL_TIME);
+                (JobUpdate::Failed { cause }, Vec::new())
+            }
+        }
+    }
+
+    /// The toolchain and the answer. `None` if it is unwanted, or the judge was cancelled.
+    fn judge(&self, mut order: Envelope<JobMessage>) -> Result<Option<(Option<String>, Vec<u8>)>> {
+        let stub = &order.head.stub.clone();
+        let begun = self.ask(stub, JobUpdate::Running(JobProgress::default()), &[]);
+        if !matches!(begun, Some(ServerReply::Noted)) {
+            return Ok(None);
+        }
+        let body = self.broker.attempt(order.take_body(&self.broker));
+        let job: JudgeJob = postcard::from_bytes(&self.runtime.block_on(body)?)?;
+        let label = &order.head.problem;
+        let loaded = self.stock.get(label, |zip| self.fetch(stub, label, zip));
+        let loaded = loaded.map_err(|why| format!("the problem could not be had: {why}"))?;
+
+        let last_told = Mutex::new(Instant::now());
+        let watcher = |progress: &JobProgress| {
+            let mut last_told = lock(&last_told);
+            if last_told.elapsed() >= PROGRESS_INTERVAL {
+                *last_told = Instant::now();
+                self.mention(self.report(stub, JobUpdate::Running(progress.clone())));
+            }
+        };
+        let was_leaving = self.presence.is_leaving();
+        let mut answer = self.shared_judge.perform(&job, &loaded.problem, &watcher);
+        // A service manager may have sent the same SIGTERM to the sandbox, which gives JE.
+        let has_failed = answer.as_ref().is_some_and(JobResult::is_judge_error);
+        if has_failed && self.presence.is_leaving() != was_leaving {
+            answer = self.shared_judge.perform(&job, &loaded.problem, &watcher);
+        }
+        let Some(answer) = answer else {
+            return Ok(None);
+        };
+        tracing::info!(job_id = ?job.job_id, problem = label.name, "judged");
+        let toolchain = self.shared_judge.toolchain(&job.language);
+        Ok(Some((toolchain, serde_json::to_vec(&answer)?)))
+    }
+
+    fn fetch(&self, stub: &DeliveryId, label: &BundleId, zip: &mut File) -> Result<()> {
+        match self.ask(stub, JobUpdate::LacksProblem, &[]) {
+            Some(ServerReply::Noted) => {}
+            Some(ServerReply::Failed(why)) => {
+                return Err(format!("it cannot be uploaded: {why}").into());
+            }
+            _ => return Err("the job is no longer wanted".into()),
+        }
+        self.runtime.block_on(self.broker.attempt(async {
+            let problems = self.broker.objects(Bucket::Problems).await?;
+            let mut object = problems.get(&label.hash).await?;
+            let outcome = download(&mut object, zip).await;
+            // It may be damaged. The next to lack it then gets a new one.
+            if outcome.is_err() && problems.info(&label.hash).await?.nuid == object.info.nuid {
+                problems.delete(&label.hash).await?;
+            }
+            outcome
+        }))
+    }
+
+    fn report(&self, stub: &DeliveryId, news: JobUpdate) -> WorkerReport {
+        WorkerReport {
+            stub: stub.clone(),
+            worker: self.presence.id.clone(),
+            name: self.card().name.clone(),
+            news,
+        }
+    }
+
+    /// For what may be lost, and must not hold up the judge.
+    fn mention(&self, report: WorkerReport) {
+        let broker = self.broker.clone();
+        self.runtime.spawn(async move {
+            let message = envelope::write(&broker, &report, &[]).await?;
+            let publish = broker
+                .client
+                .publish(broker.reports_subject(), message.into());
+            broker.attempt(async { Ok(publish.await?) }).await
+        });
+    }
+
+    /// Until the server replies. A worker that is stopping gives up after a while.
+    fn ask(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> Option<ServerReply> {
+        let (broker, report) = (&self.broker, self.report(stub, news));
+        let request = || async {
+            let message = envelope::write(broker, &report, body).await?;
+            let reply = broker
+                .client
+                .request(broker.reports_subject(), message.into());
+            Ok(serde_json::from_slice(&reply.await?.payload)?)
+        };
+        let (since, mut is_logged) = (Instant::now(), false);
+        loop {
+            match self.runtime.block_on(broker.attempt(request())) {
+                Ok(reply) => return Some(reply),
+                Err(_) if self.has_waited_enough(since) => return None,
+                Err(_) if std::mem::replace(&mut is_logged, true) => {}
+                Err(why) => tracing::warn!(%why, "waiting for the server"),
+            }
+            thread::sleep(PAUSE);
+        }
+    }
+
+    /// Until the server has taken it, which a full disk may put off. Says whether it has.
+    fn insist(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> bool {
+        let since = Instant::now();
+        loop {
+            match self.ask(stub, news.clone(), body) {
+                Some(ServerReply::Noted | ServerReply::Unwanted) => return true,
+                Some(ServerReply::Failed(why)) if !self.has_waited_enough(since) => {
+                    tracing::warn!(why, "the server cannot take a result");
+                }
+                _ => return false,
+            }
+            thread::sleep(PULL_TIME);
+        }
+    }
+
+    fn has_waited_enough(&self, since: Instant) -> bool {
+        self.shared_judge.judge().is_cancelled() || self.is_stopping() && since.elapsed() > TIMEOUT
+    }
+}
+
+/// Keeps the broker from delivering it again.
+async fn keep_alive(broker: Broker, message: Message, interval: Duration) {
+    loop {
+        sleep(interval).await;
+        let _ = broker.attempt(message.ack_with(AckKind::Progress)).await;
+    }
+}
+
+/// So that a job whose slot has panicked is delivered again.
+struct AbortOnDrop(tokio::task::JoinHandle<()>);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}

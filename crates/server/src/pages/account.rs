@@ -1,0 +1,60 @@
+//! One's own password and API token.
+
+use super::{
+    guard::with_cookie,
+    layout::{Reply, Section},
+    request::AuthedRequest,
+};
+use crate::service::{Error, SentForm, new_form_id};
+use askama::Template;
+use axum::response::Redirect;
+
+#[derive(Template)]
+#[template(path = "pages/templates/account.html")]
+struct AccountPage<'a> {
+    request: &'a AuthedRequest,
+    /// Only just after it was made.
+    token: Option<String>,
+    form_id: String,
+}
+
+pub async fn show(request: AuthedRequest) -> Reply {
+    draw(&request, None, None)
+}
+
+pub async fn change_password(request: AuthedRequest) -> Reply {
+    let [old, new, again] = ["old", "new", "again"].map(|name| request.form.text(name).to_owned());
+    let changed = match new == again {
+        true => (request.app.change_password(request.user.clone(), old, new)).await,
+        false => Err(Error::Invalid("The two new passwords differ.".to_owned())),
+    };
+    match changed {
+        Ok(session) => {
+            let done = Redirect::to("/account?changed=1");
+            Ok(with_cookie(&request.app, Some(&session.secret), done))
+        }
+        Err(error) => draw(&request, None, Some(error)),
+    }
+}
+
+pub async fn new_token(request: AuthedRequest) -> Reply {
+    let session = request.secret.as_deref().unwrap_or_default();
+    let sent = SentForm::new(session, request.form.text("form_id"), "token", &[]);
+    match request
+        .ask(move |it, user| it.token_of_form(&sent, user))
+        .await
+    {
+        Ok(token) => draw(&request, Some(token), None),
+        Err(error) => draw(&request, None, Some(error)),
+    }
+}
+
+fn draw(request: &AuthedRequest, token: Option<String>, error: Option<Error>) -> Reply {
+    let frame = request.frame(Section::Account, "Account").refusing(error);
+    let form_id = new_form_id()?;
+    frame.around(AccountPage {
+        request,
+        token,
+        form_id,
+    })
+}

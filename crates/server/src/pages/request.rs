@@ -1,0 +1,81 @@
+//! Who asks for a page, and with what.
+
+use super::{fields::Fields, guard, layout::PageError};
+use crate::{
+    App,
+    service::{self, Error, Paging, Service, User},
+};
+use askama::filters::Safe;
+use axum::{extract::FromRequestParts, http::request::Parts};
+use std::{ops::Deref, sync::Arc};
+
+/// Anyone. Its form has passed the guard.
+pub struct PageRequest {
+    pub app: App,
+    /// The cookie's value: a session's secret, or before sign-in any random text.
+    pub secret: Option<String>,
+    pub user: Option<User>,
+    pub query: Fields,
+    pub form: Fields,
+}
+
+/// Someone who is signed in.
+pub struct AuthedRequest {
+    pub user: User,
+    caller: Arc<PageRequest>,
+}
+
+impl PageRequest {
+    pub fn token_field(&self) -> Safe<String> {
+        token_field(self.secret.as_deref().unwrap_or_default())
+    }
+
+    pub fn paging(&self) -> service::Result<Paging> {
+        Ok(Paging {
+            before: number(&self.query, "before")?,
+            ..Paging::default()
+        })
+    }
+}
+
+pub fn token_field(secret: &str) -> Safe<String> {
+    let token = guard::form_token(secret);
+    Safe(format!(
+        r#"<input type="hidden" name="csrf" value="{token}">"#
+    ))
+}
+
+pub fn number(fields: &Fields, name: &str) -> service::Result<Option<i64>> {
+    let parsed = fields.word(name).map(|word| word.parse()).transpose();
+    parsed.map_err(|_| Error::Invalid(format!("`{name}` must be a whole number.")))
+}
+
+impl AuthedRequest {
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&Service, &User) -> service::Result<T> + Send + 'static,
+    ) -> service::Result<T> {
+        let user = self.user.clone();
+        self.app.run(move |service| question(service, &user)).await
+    }
+}
+
+impl Deref for AuthedRequest {
+    type Target = PageRequest;
+
+    fn deref(&self) -> &PageRequest {
+        &self.caller
+    }
+}
+
+impl<State: Sync> FromRequestParts<State> for AuthedRequest {
+    type Rejection = PageError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &State) -> Result<AuthedRequest, PageError> {
+        let caller: &Arc<PageRequest> = parts.extensions.get().ok_or(Error::Internal)?;
+        Ok(AuthedRequest {
+            user: caller.user.clone().ok_or_else(PageError::signed_out)?,
+            caller: caller.clone(),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! An assignment as its teachers see it: everyone's grades, the export and the class report.
+
+use super::assignments;
+use crate::{
+    pages::{
+        assets,
+        assignment::head,
+        format,
+        layout::{self, Reply, Section},
+        request::AuthedRequest,
+    },
+    service::{Error, Gradebook, XLSX},
+};
+use askama::Template;
+use axum::{
+    extract::Path,
+    response::{Html, IntoResponse},
+};
+use gavel_grading::export::Export;
+use gavel_report::html::{class::Hosting, tone_of};
+
+const CSV: &str = "text/csv; charset=utf-8";
+
+#[derive(Template)]
+#[template(path = "pages/templates/teach/gradebook.html")]
+struct GradebookPage<'a> {
+    request: &'a AuthedRequest,
+    book: &'a Gradebook,
+}
+
+#[derive(Template)]
+#[template(path = "pages/templates/teach/export.html")]
+struct Filled<'a> {
+    name: &'a str,
+    export: Export,
+}
+
+pub async fn show(request: &AuthedRequest, name: String, error: Option<Error>) -> Reply {
+    let asked = name.clone();
+    let book = &match request.ask(move |it, by| it.gradebook(by, &asked)).await {
+        Err(fault @ Error::Conflict(_)) => {
+            return assignments::mend(request, name, Some(fault)).await;
+        }
+        book => book?,
+    };
+    let frame = request.frame(Section::Course, &book.assignment.title);
+    frame
+        .refusing(error)
+        .around(GradebookPage { request, book })
+}
+
+impl GradebookPage<'_> {
+    fn handed_in(&self) -> usize {
+        let rows = self.book.rows.iter();
+        rows.filter(|row| !row.is_unstarted()).count()
+    }
+
+    fn unsettled(&self) -> usize {
+        let rows = self.book.rows.iter();
+        rows.filter(|row| row.final_score.is_none() && !row.is_unstarted())
+            .count()
+    }
+}
+
+pub async fn csv(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let file_name = format!("{name}-grades.csv");
+    let file = request.ask(move |it, by| it.grades_csv(by, &name)).await?;
+    Ok(layout::download(&file_name, CSV, file))
+}
+
+pub async fn xlsx(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let file_name = format!("{name}-grades.xlsx");
+    let file = request.ask(move |it, by| it.grades_xlsx(by, &name)).await?;
+    Ok(layout::download(&file_name, XLSX, file))
+}
+
+pub async fn for_lms(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let (assignment, sheet) = (name.clone(), request.form.upload_or("sheet"));
+    let column = request.form.word("column");
+    let filled = request.ask(move |it, by| it.lms_csv(by, &assignment, &sheet, column.as_deref()));
+    match filled.await {
+        Ok(export) => {
+            let frame = request.frame(Section::Course, "Grades to import");
+            frame.around(Filled {
+                name: &name,
+                export,
+            })
+        }
+        Err(error) => show(&request, name, Some(error)).await,
+    }
+}
+
+pub async fn report(request: AuthedRequest, Path(name): Path<String>) -> Reply {
+    let page = request.ask(move |service, by| {
+        let hosting = Hosting {
+            style_url: &assets::url("report.css"),
+            script_url: &assets::url("report.js"),
+            home_url: &format::assignment_url(&name),
+            link: &|student| format!("/submissions?user={}", format::in_url(student)),
+        };
+        let graded = service.class_report(by, &name)?;
+        gavel_report::html::class::hosted(&graded, hosting).map_err(Error::internal)
+    });
+    Ok(Html(page.await?).into_response())
+}

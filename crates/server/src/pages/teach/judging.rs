@@ -1,0 +1,74 @@
+//! Rejudges, and the queue with its workers.
+
+use crate::{
+    pages::{
+        format,
+        layout::{Reply, Section, go_to},
+        request::{AuthedRequest, number},
+        submissions,
+    },
+    service::{Page, QueueState, Rejudge, RejudgeDetail, Selection},
+};
+use askama::Template;
+use axum::extract::Path;
+use gavel_model::counted;
+
+#[derive(Template)]
+#[template(path = "pages/templates/teach/rejudges.html")]
+struct RejudgesPage {
+    page: Page<Rejudge>,
+}
+
+#[derive(Template)]
+#[template(path = "pages/templates/teach/rejudge.html")]
+struct RejudgePage {
+    detail: RejudgeDetail,
+}
+
+#[derive(Template)]
+#[template(path = "pages/templates/teach/queue.html")]
+struct QueuePage {
+    state: QueueState,
+}
+
+pub async fn rejudges(request: AuthedRequest) -> Reply {
+    let paging = request.paging()?;
+    let page = request.ask(move |it, by| it.rejudges(by, paging)).await?;
+    (request.frame(Section::Rejudges, "Rejudges")).around(RejudgesPage { page })
+}
+
+pub async fn rejudge(request: AuthedRequest) -> Reply {
+    let filter = submissions::filter(&request.form)?;
+    let selection = Selection {
+        submission: number(&request.form, "submission")?,
+        assignment: request.form.word("assignment"),
+        problem: filter.problem,
+        user: filter.user,
+        verdict: filter.verdict,
+    };
+    let id = request.ask(|it, by| it.rejudge(by, selection)).await?;
+    go_to(&format!("/teach/rejudges/{id}"))
+}
+
+pub async fn changes(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
+    let detail = request
+        .ask(move |it, by| it.rejudge_changes(by, id))
+        .await?;
+    let title = format!("Rejudge {id}");
+    let is_pending = detail.rejudge.done < detail.rejudge.total;
+    let frame = request.frame(Section::Rejudges, &title).waiting(is_pending);
+    frame.around(RejudgePage { detail })
+}
+
+pub async fn queue(request: AuthedRequest) -> Reply {
+    let state = request.ask(|it, by| it.queue(by)).await?;
+    request
+        .frame(Section::Queue, "Queue")
+        .around(QueuePage { state })
+}
+
+impl QueuePage {
+    fn slots(&self) -> usize {
+        self.state.workers.iter().map(|worker| worker.slots).sum()
+    }
+}

@@ -1,0 +1,83 @@
+//! A run on the samples or on one's own input, which counts for nothing.
+
+use super::{
+    format,
+    layout::{Reply, Section},
+    request::AuthedRequest,
+    result::Waiting,
+};
+use crate::service::{self, InputRun, TestRun, TestRunResult};
+use askama::Template;
+use axum::extract::Path;
+use gavel_model::{Value, Verdict};
+use gavel_report::html::{StudentResult, block, tone_of};
+use std::time::Duration;
+use tokio::time::{Instant, sleep};
+
+/// How long a browser without scripts is kept waiting, before it gets a link instead.
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+#[derive(Template)]
+#[template(path = "pages/templates/tried.html")]
+pub struct TestRunView {
+    run: TestRun,
+}
+
+pub fn url(id: &i64) -> String {
+    format!("/tries/{id}")
+}
+
+pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
+    let run = request.ask(move |it, user| it.tried(user, id)).await?;
+    let frame = request.frame(Section::Course, "Trial run");
+    frame
+        .waiting(run.result.is_none())
+        .around(TestRunView { run })
+}
+
+pub async fn awaited(request: &AuthedRequest, id: i64) -> service::Result<TestRunView> {
+    let deadline = Instant::now() + TIMEOUT;
+    loop {
+        let run = request.ask(move |it, user| it.tried(user, id)).await?;
+        if run.result.is_some() || Instant::now() > deadline {
+            return Ok(TestRunView { run });
+        }
+        sleep(Duration::from_millis(200)).await;
+    }
+}
+
+impl TestRunView {
+    fn waiting(&self) -> Waiting<'_> {
+        Waiting::of(&self.run.status, None, url(&self.run.id))
+    }
+}
+
+/// Its tone, and its outcome in words.
+fn headline(ran: &InputRun) -> (&'static str, String) {
+    match ran.verdict {
+        Verdict::Accepted if ran.compared => ("good", "Right answer".to_owned()),
+        Verdict::Accepted => ("idle", "It ran".to_owned()),
+        verdict => (tone_of(&verdict), format::verdict(&verdict)),
+    }
+}
+
+/// What there is to show, each with its label.
+fn parts(ran: &InputRun) -> Vec<(&'static str, String)> {
+    let details = &ran.details;
+    let shown = |value: &Value| match value {
+        Value::Text(text) if text.contains('\n') => text.clone(),
+        value => value.to_string(),
+    };
+    let actual = details.actual.as_ref().map(shown);
+    let printed = Some(details.stdout.clone()).filter(|it| Some(it) != actual.as_ref());
+    let parts = [
+        ("Your answer", actual),
+        ("Expected", details.expected.as_ref().map(shown)),
+        ("Cause", details.reason.clone()),
+        ("It printed", printed),
+        ("Standard error", Some(details.stderr.clone())),
+        ("Explanation", details.explanation.clone()),
+    ];
+    let parts = parts.map(|(label, text)| (label, block(&text.unwrap_or_default())));
+    parts.into_iter().filter(|it| !it.1.is_empty()).collect()
+}

@@ -1,0 +1,228 @@
+//! Assignments, from the same files as `gavel grade` takes.
+
+use super::{Error, Result, Service, User, no_such};
+use crate::{
+    catalogue::{ProblemSet, ServedProblem},
+    store::{
+        assignments::{self, AssignmentRow},
+        users,
+    },
+};
+use gavel_grading::AttemptPolicy;
+use gavel_model::{ClassProblem, Student, counted};
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
+use serde::{Serialize, Serializer};
+use std::{collections::HashSet, sync::Arc};
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct AssignmentDetail {
+    pub name: String,
+    pub title: String,
+    #[serde(serialize_with = "zone_name")]
+    #[schema(value_type = Option<String>, example = "Europe/Berlin")]
+    pub timezone: TimeZone,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub opens: Option<Timestamp>,
+    pub open: bool,
+    /// With the user's own extension.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub due: Option<Timestamp>,
+    /// Which attempt counts and what lateness costs, in words.
+    pub policy: String,
+    /// Which submission to each problem counts: `latest` or `best`.
+    pub attempt: &'static str,
+    /// How much of its score a submission made now would lose.
+    pub late_percent: f64,
+    pub problems: Vec<AssignedProblem>,
+    /// The only languages that it takes. Null where it takes all that its problems do.
+    pub languages: Option<Vec<String>>,
+    pub scoreboard: bool,
+    /// Rises with each change. Send it back with a change, so that nobody else's is overwritten.
+    pub version: i64,
+    /// Null for a student, since it may name other students.
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct AssignedProblem {
+    pub name: String,
+    pub title: String,
+    pub points: f64,
+}
+
+fn zone_name<S: Serializer>(zone: &TimeZone, out: S) -> std::result::Result<S::Ok, S::Error> {
+    zone.iana_name().serialize(out)
+}
+
+/// An assignment with its problems at hand, by which work can be graded.
+pub(super) struct ResolvedAssignment {
+    pub saved: AssignmentRow,
+    pub terms: gavel_grading::Assignment,
+    pub entries: Vec<Arc<ServedProblem>>,
+    pub problems: Vec<ClassProblem>,
+}
+
+impl ResolvedAssignment {
+    /// Fails where a problem or a void case has gone since it was saved.
+    pub fn of(
+        saved: AssignmentRow,
+        problem_set: &ProblemSet,
+    ) -> std::result::Result<ResolvedAssignment, String> {
+        let terms = terms_of(&saved)?;
+        let entry = |name: &String| {
+            let missing = || format!("the problem {name} is no longer served");
+            problem_set.get(name).cloned().ok_or_else(missing)
+        };
+        let entries = saved.problems.iter().map(entry);
+        let entries = entries.collect::<std::result::Result<Vec<_>, _>>()?;
+        let problems = Vec::from_iter(entries.iter().map(|entry| &*entry.problem));
+        Ok(ResolvedAssignment {
+            problems: terms.class_problems(&problems)?,
+            saved,
+            terms,
+            entries,
+        })
+    }
+}
+
+pub(super) fn terms_of(
+    saved: &AssignmentRow,
+) -> std::result::Result<gavel_grading::Assignment, String> {
+    let name = format!("{}.toml", saved.name);
+    let terms = gavel_grading::Assignment::parse(&name, saved.file.clone().into())?;
+    let title = Some(saved.title.clone());
+    Ok(gavel_grading::Assignment { title, ..terms })
+}
+
+pub(super) fn as_student(user: &User) -> Student {
+    Student {
+        id: user.name.clone(),
+        name: user.shown_name().to_owned(),
+        email: user.email.clone(),
+        aliases: Vec::new(),
+    }
+}
+
+fn policy_in_words(terms: &gavel_grading::Assignment) -> String {
+    match terms.void.len() {
+        0 => terms.rules(),
+        count => {
+            let (rules, cases) = (terms.rules(), counted(count, "void case"));
+            format!("{rules} The grade counts {cases} as passed.")
+        }
+    }
+}
+
+impl Service {
+    pub(super) fn all_saved(&self, user: &User) -> Result<Vec<AssignmentRow>> {
+        let (mut all, now) = (self.store.read(assignments::list)?, Timestamp::now());
+        all.retain(|saved| user.is_teacher() || saved.is_open_at(now));
+        Ok(all)
+    }
+
+    pub(super) fn saved(&self, user: &User, name: &str) -> Result<AssignmentRow> {
+        let found = self.all_saved(user)?.into_iter().find(|it| it.name == name);
+        found.ok_or_else(|| no_such("assignment"))
+    }
+
+    /// Disabled ones too.
+    pub(super) fn students(&self) -> Result<Vec<User>> {
+        let mut accounts = self.store.read(users::by_name)?;
+        accounts.retain(|user| !user.is_teacher());
+        Ok(accounts)
+    }
+
+    /// Drops the overrides of all others. Whom one names is settled among all students, since `7`
+    /// means `007` only where there is no `7`.
+    pub(super) fn narrow(&self, terms: &mut gavel_grading::Assignment, to: &[User]) -> Result<()> {
+        terms.keep_overrides_of(&Vec::from_iter(to.iter().map(as_student)));
+        if terms.overrides.is_empty() {
+            return Ok(());
+        }
+        let everyone = Vec::from_iter(self.students()?.iter().map(as_student));
+        let wanted: HashSet<_> = to.iter().map(|user| &user.name).collect();
+        terms.keep_overrides_of(&everyone);
+        let found = terms.overrides_for(&Vec::from_iter(&everyone));
+        let found = everyone.iter().zip(found.map_err(Error::Conflict)?);
+        let own = found.filter(|(student, _)| wanted.contains(&student.id));
+        terms.overrides = own.filter_map(|(_, it)| it.cloned()).collect();
+        Ok(())
+    }
+
+    /// With no override but the user's own.
+    pub(super) fn own_terms(
+        &self,
+        user: &User,
+        saved: &AssignmentRow,
+    ) -> Result<gavel_grading::Assignment> {
+        let mut terms = terms_of(saved).map_err(Error::internal)?;
+        match self.narrow(&mut terms, std::slice::from_ref(user)) {
+            // It is still listed, and its grades say what is wrong.
+            Err(Error::Conflict(_)) => terms.overrides.clear(),
+            outcome => outcome?,
+        }
+        Ok(terms)
+    }
+
+    pub(super) fn describe(&self, user: &User, saved: AssignmentRow) -> Result<AssignmentDetail> {
+        let terms = self.own_terms(user, &saved)?;
+        let problem_set = self.catalogue.problem_set();
+        let tasks = saved.problems.iter().zip(&terms.tasks);
+        let problems = tasks.map(|(name, task)| {
+            let problem = problem_set.get(name).map(|entry| &entry.problem);
+            let own_points = || Some(problem?.max_score());
+            AssignedProblem {
+                name: name.clone(),
+                title: problem.map_or(name, |problem| &problem.title).clone(),
+                points: task.points.or_else(own_points).unwrap_or_default(),
+            }
+        });
+        let due = terms.due_for(&as_student(user));
+        let (late, now) = (terms.late.unwrap_or_default(), Timestamp::now());
+        let lost = due.map_or(0.0, |due| late.share_lost(late.days(due, now)));
+        Ok(AssignmentDetail {
+            attempt: match terms.counts {
+                AttemptPolicy::Latest => "latest",
+                AttemptPolicy::Best => "best",
+            },
+            late_percent: gavel_grading::rounded(100.0 * lost),
+            problems: problems.collect(),
+            timezone: terms.clock().cloned().unwrap_or(TimeZone::UTC),
+            open: saved.is_open_at(now),
+            due: due.map(ZonedDateTime::timestamp),
+            policy: policy_in_words(&terms),
+            name: saved.name,
+            title: saved.title,
+            opens: saved.opens,
+            languages: self.allowed_languages(&terms),
+            scoreboard: saved.scoreboard,
+            version: saved.version,
+            file: user.is_teacher().then_some(saved.file),
+        })
+    }
+
+    /// For a student, those that have opened.
+    pub fn assignments(&self, user: &User) -> Result<Vec<AssignmentDetail>> {
+        let all = self.all_saved(user)?.into_iter();
+        all.map(|saved| self.describe(user, saved)).collect()
+    }
+
+    pub fn assignment(&self, user: &User, name: &str) -> Result<AssignmentDetail> {
+        self.describe(user, self.saved(user, name)?)
+    }
+
+    /// To be called when an assignment or a problem has changed.
+    pub(super) fn note_changes(&self) -> Result<()> {
+        let (problem_set, mut with_void_cases) = (self.catalogue.problem_set(), HashSet::new());
+        for saved in self.store.read(assignments::list)? {
+            let problems = ResolvedAssignment::of(saved, &problem_set).into_iter();
+            let problems = problems.flat_map(|plan| plan.problems);
+            with_void_cases.extend(problems.filter(|it| !it.void.is_empty()).map(|it| it.name));
+        }
+        self.dispatch.set_problems_with_void_cases(with_void_cases);
+        self.rescored.forget();
+        self.scoreboards.forget();
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! Submissions as the grading policy takes them.
+
+use super::{
+    Result, Service, User,
+    assignments::{ResolvedAssignment, as_student},
+};
+use crate::{
+    lock,
+    store::{decisions, judgings, links, problems, submissions::SubmissionRow},
+};
+use gavel_grading::{Attempt, AttemptOutcome, AttemptPolicy};
+use gavel_model::Record;
+use jiff::Timestamp;
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Mutex,
+};
+
+const NEEDS_REJUDGE: &str = "a case that now counts was not run, so it must be rejudged";
+
+/// What becomes of a submission whose result is still to come, or is JE.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PendingPolicy {
+    HoldsTheGrade,
+    /// So does a problem without work, until the student's deadline. An LMS takes a grade as final.
+    HoldsTheExport,
+    IsLeftOut,
+}
+
+/// One student's attempts, and for each its submission.
+pub struct StudentSubmissions {
+    pub entry: gavel_grading::StudentAttempts,
+    pub submissions: Vec<SubmissionRow>,
+    /// The problems that have changed since a submission that may count was judged.
+    pub outdated: BTreeSet<usize>,
+}
+
+/// By all that it depends on: the judging, the edition of its problem, and the void cases.
+type RescoreKey = (i64, u64, Vec<String>);
+
+/// Outcomes that allow for void cases. To work one out, a whole record must be read.
+#[derive(Default)]
+pub struct RescoreCache(Mutex<HashMap<RescoreKey, Option<AttemptOutcome>>>);
+
+impl RescoreCache {
+    pub fn forget(&self) {
+        lock(&self.0).clear();
+    }
+}
+
+impl ResolvedAssignment {
+    /// `None` if it must be judged again for that.
+    pub fn with_void_cases(&self, position: usize, record: Record) -> Option<Record> {
+        let (problem, void) = (
+            &self.entries[position].problem,
+            &self.problems[position].void,
+        );
+        match void.is_empty() || record.score.is_none() {
+            true => Some(record),
+            false => problem.rescore(&record, |id| void.iter().any(|it| it == id)),
+        }
+    }
+}
+
+impl Service {
+    /// The oldest first for each problem, which is given by its place in the assignment.
+    fn counting(
+        &self,
+        plan: &ResolvedAssignment,
+        user: Option<&User>,
+    ) -> Result<Vec<(usize, SubmissionRow)>> {
+        self.store.read(|db| {
+            let mut counting = Vec::new();
+            for (position, problem) in plan.saved.problems.iter().enumerate() {
+                let all = links::submissions(db, &plan.saved.name, problem, user.map(|it| it.id))?
+                    .into_iter();
+                counting.extend(all.map(|stored| (position, stored)));
+            }
+            Ok(counting)
+        })
+    }
+
+    /// Of its standing result. `None` if it has none, or one that lacks a case.
+    fn outcome(
+        &self,
+        plan: &ResolvedAssignment,
+        position: usize,
+        stored: &SubmissionRow,
+    ) -> Result<Option<AttemptOutcome>> {
+        let Some((judging, kept)) = stored.newest_finished.zip(stored.outcome) else {
+            return Ok(None);
+        };
+        let void = &plan.problems[position].void;
+        if let Some(score) = kept.score.filter(|_| void.is_empty()) {
+            let (verdict, max) = (kept.verdict, kept.max_score);
+            return Ok(Some(AttemptOutcome::Scored {
+                verdict,
+                score,
+                max,
+            }));
+        }
+        let key = (judging, plan.entries[position].edition, void.clone());
+        if let Some(known) = lock(&self.rescored.0).get(&key) {
+            return Ok(known.clone());
+        }
+        let record = self.store.read(|db| judgings::record(db, judging))?;
+        let record = plan.with_void_cases(position, record);
+        let outcome = record.as_ref().map(AttemptOutcome::of);
+        lock(&self.rescored.0).insert(key, outcome.clone());
+        Ok(outcome)
+    }
+
+    /// Those that skipped a case which counts now that another is void, the newest first.
+    pub(super) fn lacking_cases(&self, plan: &ResolvedAssignment) -> Result<Vec<SubmissionRow>> {
+        let mut lacking = Vec::new();
+        for (position, stored) in self.counting(plan, None)?.into_iter().rev() {
+            if stored.is_done() && self.outcome(plan, position, &stored)?.is_none() {
+                lacking.push(stored);
+            }
+        }
+        Ok(lacking)
+    }
+
+    /// In the order of `students`.
+    pub(super) fn work(
+        &self,
+        plan: &ResolvedAssignment,
+        students: &[User],
+        unsure: PendingPolicy,
+    ) -> Result<Vec<StudentSubmissions>> {
+        let nothing_yet = |user| StudentSubmissions {
+            entry: gavel_grading::StudentAttempts {
+                student: as_student(user),
+                is_running_total: unsure != PendingPolicy::HoldsTheExport,
+                ..Default::default()
+            },
+            submissions: Vec::new(),
+            outdated: BTreeSet::new(),
+        };
+        let mut all = Vec::from_iter(students.iter().map(nothing_yet));
+        let places: HashMap<_, _> = students.iter().map(|it| it.id).zip(0..).collect();
+        let only = students.first().filter(|_| students.len() == 1);
+        let known = self.store.read(problems::list)?;
+        let times = self
+            .store
+            .read(|db| decisions::submission_times(db, &plan.saved.name))?;
+        let due =
+            |work: &StudentSubmissions| Some(plan.terms.due_for(&work.entry.student)?.timestamp());
+        let dues = Vec::from_iter(all.iter().map(due));
+        for (position, stored) in self.counting(plan, only)? {
+            let Some((work, due)) = places
+                .get(&stored.user)
+                .map(|at: &usize| (&mut all[*at], dues[*at]))
+            else {
+                continue;
+            };
+            // To the second, as it is shown, so that work at the very second of the deadline is on time.
+            let arrived = Timestamp::from_second(stored.submitted.as_second()).ok();
+            let submitted = times.get(&stored.id).copied().or(arrived);
+            let outcome = match (self.outcome(plan, position, &stored)?, unsure) {
+                (Some(scored @ AttemptOutcome::Scored { .. }), PendingPolicy::IsLeftOut) => scored,
+                (_, PendingPolicy::IsLeftOut) => continue,
+                _ if !stored.is_done() => {
+                    AttemptOutcome::Unsettled("it is being judged".to_owned())
+                }
+                (None, _) => AttemptOutcome::Unsettled(NEEDS_REJUDGE.to_owned()),
+                (Some(outcome), _) => outcome,
+            };
+            let change = known.get(&stored.problem).map_or(0, |it| it.changed_after);
+            if stored.latest <= change {
+                work.outdated.insert(position);
+            } else if plan.terms.counts == AttemptPolicy::Latest
+                && (due.is_none() || submitted <= due)
+            {
+                work.outdated.remove(&position);
+            }
+            work.entry.attempts.push(Attempt {
+                problem: position,
+                source: format!("submission {}", stored.id),
+                submitted,
+                not_after: None,
+                key: stored.id.to_string(),
+                marked_late: None,
+                outcome,
+            });
+            work.submissions.push(stored);
+        }
+        Ok(all)
+    }
+}

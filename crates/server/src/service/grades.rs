@@ -1,0 +1,255 @@
+//! Grades, by the same policy as `gavel grade`, and what is made of them.
+
+use super::{
+    AssignmentDetail, Error, Result, Service, User, assignments::ResolvedAssignment,
+    attempts::PendingPolicy, teachers_only,
+};
+use crate::store::{
+    judgings,
+    submissions::{self, SubmissionRow},
+};
+use gavel_engine::authoring;
+use gavel_grading::{ReviewFlag, similarity};
+use gavel_model::{GradedClass, GradedStudent, GradedWork, Verdict};
+use jiff::Timestamp;
+use serde::Serialize;
+use std::collections::{BTreeSet, HashMap};
+use utoipa::ToSchema;
+
+const NO_DEADLINE: &str =
+    "a problem has no work yet. Missing work scores 0 only once the assignment's `due` has passed";
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Gradebook {
+    pub assignment: AssignmentDetail,
+    pub rows: Vec<GradeRow>,
+    /// The problems that have changed since work that counts was judged. A rejudge settles that.
+    pub outdated: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct GradeRow {
+    pub user: String,
+    pub full_name: String,
+    /// In the assignment's order. Null where nothing was handed in.
+    pub problems: Vec<Option<CountingSubmission>>,
+    /// Before lateness and adjustment.
+    pub score: Option<f64>,
+    pub max: f64,
+    pub late_days: u32,
+    /// The points that lateness costs.
+    pub penalty: f64,
+    pub adjust: f64,
+    /// Whether the teacher set `final`. Then there is no penalty.
+    pub overridden: bool,
+    /// Null while a submission that may count is being judged or is JE, and before the deadline
+    /// while nothing is handed in.
+    #[serde(rename = "final")]
+    pub final_score: Option<f64>,
+    /// The teacher's own. A teacher also gets what needs their eye.
+    pub note: String,
+}
+
+impl GradeRow {
+    pub fn is_unstarted(&self) -> bool {
+        self.problems.iter().all(Option::is_none)
+    }
+}
+
+/// The submission to one problem that counts.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct CountingSubmission {
+    pub submission: i64,
+    /// Null while it is being judged.
+    #[schema(value_type = Option<String>)]
+    pub verdict: Option<Verdict>,
+    pub score: Option<f64>,
+    pub late_days: u32,
+}
+
+pub(super) struct Graded {
+    pub plan: ResolvedAssignment,
+    pub class: GradedClass,
+    pub outdated: BTreeSet<String>,
+    /// By student: the submission behind each of their attempts.
+    submissions: HashMap<String, Vec<SubmissionRow>>,
+}
+
+impl Graded {
+    fn submission(&self, student: &GradedStudent, work: &GradedWork) -> Option<&SubmissionRow> {
+        self.submissions
+            .get(&student.student.id)?
+            .get(work.attempt?)
+    }
+
+    fn row(&self, reader: &User, graded: &GradedStudent) -> GradeRow {
+        let counted = |work: &GradedWork| {
+            Some(CountingSubmission {
+                submission: self.submission(graded, work)?.id,
+                verdict: match work.status {
+                    gavel_model::GradeStatus::Judged(verdict) => Some(verdict),
+                    _ => None,
+                },
+                score: work.score,
+                late_days: work.late_days,
+            })
+        };
+        let id = &graded.student.id;
+        // The cause of a JE may quote a hidden case.
+        let flags = self.class.attention.iter().filter(|_| reader.is_teacher());
+        let flags = flags.filter(|flag| flag.student.as_ref() == Some(id));
+        let notes = graded.note.iter().chain(flags.map(|it| &it.message));
+        GradeRow {
+            user: id.clone(),
+            full_name: graded.student.name.clone(),
+            problems: graded.work.iter().map(counted).collect(),
+            score: graded.score,
+            max: self.class.max,
+            late_days: graded.late_days,
+            penalty: graded.penalty,
+            adjust: graded.adjust,
+            overridden: graded.is_overridden,
+            final_score: graded.final_score,
+            note: Vec::from_iter(notes.cloned()).join("; "),
+        }
+    }
+}
+
+/// The cause may name a hidden case or another student.
+fn ungradable(reader: &User, cause: String) -> Error {
+    Error::Conflict(match reader.is_teacher() {
+        true => format!("The assignment must be mended: {cause}"),
+        false => "There are no grades until your teacher has mended the assignment.".to_owned(),
+    })
+}
+
+pub(super) fn has_changed(problem: &str) -> String {
+    format!("the problem {problem} has changed since it was judged; rejudge the assignment")
+}
+
+impl Service {
+    /// With the overrides of `who` alone.
+    pub(super) fn plan_for(
+        &self,
+        reader: &User,
+        name: &str,
+        who: &[User],
+    ) -> Result<ResolvedAssignment> {
+        let plan = ResolvedAssignment::of(self.saved(reader, name)?, &self.catalogue.problem_set());
+        let mut plan = plan.map_err(|cause| ungradable(reader, cause))?;
+        match self.narrow(&mut plan.terms, who) {
+            Err(Error::Conflict(cause)) => Err(ungradable(reader, cause)),
+            outcome => outcome.map(|()| plan),
+        }
+    }
+
+    fn grade(
+        &self,
+        reader: &User,
+        name: &str,
+        who: &[User],
+        unsure: PendingPolicy,
+    ) -> Result<Graded> {
+        let plan = self.plan_for(reader, name, who)?;
+        let (mut entries, mut submissions) = (Vec::new(), HashMap::new());
+        let mut outdated = BTreeSet::new();
+        for mut work in self.work(&plan, who, unsure)? {
+            for problem in work.outdated.iter().map(|at| &plan.saved.problems[*at]) {
+                work.entry
+                    .flags
+                    .push(ReviewFlag::passing(has_changed(problem)));
+                outdated.insert(problem.clone());
+            }
+            let has_work = |at| work.entry.attempts.iter().any(|it| it.problem == at);
+            let has_all = (0..plan.problems.len()).all(has_work);
+            // Work can still come on time, and an LMS takes a grade as final.
+            if unsure == PendingPolicy::HoldsTheExport
+                && !has_all
+                && plan.terms.due_for(&work.entry.student).is_none()
+            {
+                work.entry
+                    .flags
+                    .push(ReviewFlag::holding(NO_DEADLINE.to_owned()));
+            } else if work.entry.attempts.is_empty() && !plan.saved.is_open_at(Timestamp::now()) {
+                let cause = "the assignment has not opened".to_owned();
+                work.entry.flags.push(ReviewFlag::holding(cause));
+            }
+            submissions.insert(work.entry.student.id.clone(), work.submissions);
+            entries.push(work.entry);
+        }
+        let class = gavel_grading::grade(
+            &plan.terms,
+            plan.problems.clone(),
+            &entries,
+            Timestamp::now(),
+        );
+        Ok(Graded {
+            class: class.map_err(|cause| ungradable(reader, cause))?,
+            plan,
+            outdated,
+            submissions,
+        })
+    }
+
+    pub(super) fn grade_class(
+        &self,
+        reader: &User,
+        name: &str,
+        unsure: PendingPolicy,
+    ) -> Result<Graded> {
+        let mut students = self.students()?;
+        students.retain(|user| !user.disabled);
+        self.grade(reader, name, &students, unsure)
+    }
+
+    pub(super) fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {
+        teachers_only(by)?;
+        self.grade_class(by, name, PendingPolicy::HoldsTheGrade)
+    }
+
+    pub fn own_grade(&self, user: &User, name: &str) -> Result<GradeRow> {
+        let alone = std::slice::from_ref(user);
+        let graded = self.grade(user, name, alone, PendingPolicy::HoldsTheGrade)?;
+        Ok(graded.row(user, &graded.class.students[0]))
+    }
+
+    pub fn gradebook(&self, by: &User, name: &str) -> Result<Gradebook> {
+        let graded = self.teachers_view(by, name)?;
+        let students = graded.class.students.iter();
+        Ok(Gradebook {
+            rows: students.map(|student| graded.row(by, student)).collect(),
+            assignment: self.describe(by, graded.plan.saved)?,
+            outdated: graded.outdated.into_iter().collect(),
+        })
+    }
+
+    /// The class with its results and similar solutions, as the class report needs it.
+    pub fn class_report(&self, by: &User, name: &str) -> Result<GradedClass> {
+        let (graded, judge) = (self.teachers_view(by, name)?, self.shared_judge.judge());
+        let mut class = graded.class.clone();
+        for (position, entry) in graded.plan.entries.iter().enumerate() {
+            let mut sources = Vec::new();
+            for student in &mut class.students {
+                let Some(stored) = graded.submission(student, &student.work[position]) else {
+                    continue;
+                };
+                let (source, record) = self.store.read(|db| {
+                    let judging = stored.newest_finished.filter(|_| stored.is_done());
+                    let record = judging.map(|id| judgings::record(db, id));
+                    Ok((submissions::source(db, stored.id)?, record.transpose()?))
+                })?;
+                let record = record.and_then(|it| graded.plan.with_void_cases(position, it));
+                student.work[position].record = record;
+                let saved = gavel_model::FileSet::of_file(source.file_name, source.bytes);
+                sources.push((student.student.id.clone(), saved));
+            }
+            let (problem, languages) = (&entry.problem, judge.languages());
+            let starters = authoring::starters(&entry.package, problem, languages);
+            let starters = starters.map_err(Error::internal)?;
+            class.problems[position].similarity =
+                similarity::leads(problem, languages, &starters, &sources);
+        }
+        gavel_grading::flag_unpassed_cases(&mut class);
+        Ok(class)
+    }
+}

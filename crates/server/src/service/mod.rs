@@ -1,0 +1,142 @@
+//! Everything that a user can do, with the rules on who may. The pages and the API only translate.
+
+pub mod accounts;
+mod assignments;
+mod attempts;
+mod credit;
+mod drafts;
+mod exports;
+mod grades;
+mod issued;
+mod problem_states;
+mod problems;
+mod rejudges;
+mod roster;
+mod saving;
+mod scoreboard;
+mod submissions;
+mod target;
+mod test_runs;
+mod upload;
+
+pub use super::{
+    dispatch::{InputRun, JobStatus, QueueState},
+    error::{Error, Result},
+    store::{
+        Page, Paging,
+        drafts::Draft,
+        judgings::Judging,
+        rejudges::{Rejudge, Rejudged},
+        submissions::{Filter, ScoreSummary},
+        users::{NewUser, Role, User},
+    },
+};
+pub use accounts::{Credentials, Session};
+pub use assignments::AssignmentDetail;
+pub use credit::Credit;
+pub use drafts::NewDraft;
+pub use exports::XLSX;
+pub use grades::{GradeRow, Gradebook};
+pub use issued::{SentForm, Slips, new_form_id};
+pub use problem_states::{ProblemReport, ProblemState};
+pub use problems::{LanguageInfo, ProblemDetail, ProblemSummary};
+pub use rejudges::{RejudgeDetail, Selection};
+pub use roster::Enrolment;
+pub use saving::{AssignmentDraft, DroppedProblem};
+pub use scoreboard::Scoreboard;
+pub use submissions::{SubmissionDetail, SubmissionSummary};
+pub use target::Purpose;
+pub use test_runs::{TestRun, TestRunResult};
+pub use upload::{NewSubmission, text_of};
+
+use super::{
+    Config,
+    catalogue::Catalogue,
+    dispatch::{
+        Dispatch,
+        local::{LocalWorker, SharedJudge},
+    },
+    store::{Store, users},
+    throttle::RateLimit,
+};
+use gavel_engine::judge::Judge;
+use std::sync::Arc;
+
+/// Its methods block.
+pub struct Service {
+    pub(super) store: Arc<Store>,
+    pub(super) catalogue: Arc<Catalogue>,
+    pub(super) dispatch: Arc<Dispatch>,
+    pub(super) shared_judge: SharedJudge,
+    /// Whether the local judge is all that there will be, so that what it lacks is best refused.
+    judges_alone: bool,
+    submit_rate: RateLimit,
+    try_rate: RateLimit,
+    rescored: attempts::RescoreCache,
+    scoreboards: scoreboard::Scoreboards,
+    pub(super) issued: issued::Issued,
+}
+
+impl Service {
+    pub(super) fn new(store: Store, judge: &Judge, config: &Config) -> Result<Service> {
+        let (store, shared_judge) = (Arc::new(store), SharedJudge::new(judge));
+        let catalogue = Arc::new(Catalogue::new(store.clone(), config)?);
+        let service = Service {
+            dispatch: Arc::new(Dispatch::resume(store.clone(), catalogue.clone())?),
+            store,
+            catalogue,
+            shared_judge,
+            judges_alone: config.workers > 0 && config.queue.is_none(),
+            submit_rate: RateLimit::new("submissions", config.submit_rate),
+            try_rate: RateLimit::new("tries", config.submit_rate),
+            rescored: Default::default(),
+            scoreboards: Default::default(),
+            issued: Default::default(),
+        };
+        LocalWorker::announce(&service.dispatch, &service.shared_judge, config.workers);
+        service.read_problems()?;
+        Ok(service)
+    }
+
+    pub fn health(&self) -> Result<()> {
+        self.store.read(users::any_teacher).map(drop)
+    }
+
+    pub fn queue(&self, by: &User) -> Result<QueueState> {
+        teachers_only(by)?;
+        Ok(self.dispatch.overview())
+    }
+}
+
+fn teachers_only(user: &User) -> Result<()> {
+    match user.role {
+        Role::Teacher => Ok(()),
+        Role::Student => Err(Error::Forbidden("Only a teacher may do this.".to_owned())),
+    }
+}
+
+/// The same words for what does not exist and for what is not this user's to see.
+fn no_such(kind: &str) -> Error {
+    Error::NotFound(format!("There is no such {kind}."))
+}
+
+/// For what stands in a URL or a file's name.
+fn check_name(name: &str) -> Result<()> {
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "._-@+".contains(letter);
+    let starts_well = name.starts_with(char::is_alphanumeric);
+    if starts_well && name.chars().all(is_allowed) && name.chars().count() <= 64 {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "{name:.80?} cannot be a name. A name has up to 64 letters, digits and any of . _ - @ +, \
+         and starts with a letter or a digit."
+    )))
+}
+
+fn check_line(what: &str, text: &str) -> Result<()> {
+    if text.chars().count() <= 200 && !text.contains(char::is_control) {
+        return Ok(());
+    }
+    let rule = format!("{what} must be one line of up to 200 characters.");
+    Err(Error::Invalid(rule))
+}

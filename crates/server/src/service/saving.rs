@@ -1,0 +1,487 @@
+//! Adding, changing and deleting assignments, without losing anybody's work or decisions.
+
+use super::{
+    AssignmentDetail, Error, Result, Service, User,
+    assignments::{ResolvedAssignment, as_student, terms_of},
+    check_line, check_name,
+    target::conditions,
+    teachers_only,
+    upload::{MAX_TEXT_SIZE, check_size, text_of},
+};
+use crate::{
+    catalogue::{ProblemSet, meant_by},
+    store::{
+        assignments::{self, AssignmentRow},
+        decisions, judgings, links, problems,
+        submissions::{self, SubmissionRow},
+        users,
+    },
+};
+use gavel_grading::ParsedTime;
+use gavel_model::{Student, counted};
+use jiff::{Timestamp, ZonedDateTime};
+use rusqlite::Connection;
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    path::Path,
+};
+
+/// What is `None` stays as it was saved.
+#[derive(Clone, Debug, Default)]
+pub struct AssignmentDraft {
+    pub file: Vec<u8>,
+    /// Instead of the file's. An empty one leaves the title to the file.
+    pub title: Option<String>,
+    /// With an offset, or in the file's time zone. For a file that has no `opens`; empty for none.
+    pub opens: Option<String>,
+    pub scoreboard: Option<bool>,
+    /// The version that it was made from, or 0 for an assignment that must be new.
+    pub version: Option<i64>,
+    /// For each problem that it drops though there is work on it, the problem that takes the work, if any.
+    pub replaced: BTreeMap<String, Option<String>>,
+}
+
+/// A problem that a draft drops, though there is work on it.
+#[derive(Clone, Debug)]
+pub struct DroppedProblem {
+    pub name: String,
+    pub submissions: usize,
+    /// The problems that the draft adds, one of which may be the same under a new name.
+    pub successors: Vec<String>,
+}
+
+impl Service {
+    /// Adds it, or replaces the one of that name.
+    pub fn save_assignment(
+        &self,
+        by: &User,
+        name: &str,
+        draft: AssignmentDraft,
+    ) -> Result<AssignmentDetail> {
+        teachers_only(by)?;
+        check_name(name)?;
+        check_size("assignment file", &draft.file, MAX_TEXT_SIZE)?;
+        let old = self.store.read(|db| assignments::named(db, name))?;
+        if draft.version == Some(0) && old.is_some() {
+            let taken = format!("There is already an assignment named `{name}`.");
+            return Err(Error::Conflict(taken));
+        }
+        let plan = self.plan_of_draft(name, &draft, old.as_ref())?;
+        if let Some(old) = old
+            .as_ref()
+            .filter(|old| old.has_the_settings_of(&plan.saved))
+        {
+            return self.describe(by, old.clone());
+        }
+        check_version(&draft, old.as_ref(), by)?;
+        let change = AssignmentSave {
+            teacher: by.id,
+            languages: self.allowed_languages(&plan.terms),
+            terms: plan.terms.clone(),
+            new: plan.saved.clone(),
+            replaced: draft.replaced,
+            old,
+        };
+        let mut again = self.store.write(move |db| change.apply(db))?;
+        tracing::info!(by = by.name, assignment = name, "saved an assignment");
+        self.note_changes()?;
+        let what = match again.is_empty() {
+            true => format!("the void cases of {name}"),
+            false => format!("the changes to {name}"),
+        };
+        again.extend(self.lacking_cases(&plan)?);
+        again.sort_by_key(|it| -it.id);
+        again.dedup_by_key(|it| it.id);
+        if !again.is_empty() {
+            self.start_rejudge(by, what, again)?;
+        }
+        self.assignment(by, name)
+    }
+
+    /// What `save_assignment` must be told before it takes this draft.
+    pub fn dropped_problems(
+        &self,
+        by: &User,
+        name: &str,
+        draft: &AssignmentDraft,
+    ) -> Result<Vec<DroppedProblem>> {
+        teachers_only(by)?;
+        let old = self.saved(by, name)?;
+        let new = self.plan_of_draft(name, draft, Some(&old))?.saved;
+        self.store.read(|db| dropped(db, &old, &new))
+    }
+
+    fn plan_of_draft(
+        &self,
+        name: &str,
+        draft: &AssignmentDraft,
+        old: Option<&AssignmentRow>,
+    ) -> Result<ResolvedAssignment> {
+        let (file, problem_set) = (
+            text_of(&draft.file).into_owned(),
+            self.catalogue.problem_set(),
+        );
+        let terms = gavel_grading::Assignment::parse(&format!("{name}.toml"), draft.file.clone());
+        let terms = terms.map_err(Error::Invalid)?;
+        terms.check_extensions().map_err(Error::Invalid)?;
+        let problems = terms.tasks.iter().map(|task| {
+            let name = problem_named(&task.problem.text, &problem_set);
+            name.map_err(|why| Error::Invalid(task.problem.fault(why)))
+        });
+        if let Some(chosen) = terms.overrides.iter().flat_map(|it| &it.files).next() {
+            let why = "`file` chooses among downloads, and the server has none; remove it";
+            return Err(Error::Invalid(chosen.path.fault(why)));
+        }
+        let judge = self.shared_judge.judge();
+        if let Some(unknown) = terms
+            .languages
+            .iter()
+            .find(|it| judge.languages().named(&it.text).is_none())
+        {
+            let (name, known) = (&unknown.text, judge.languages().names());
+            return Err(Error::Invalid(unknown.fault(format!(
+                "there is no language {name:.40?}. There are: {known}"
+            ))));
+        }
+        let students = Vec::from_iter(self.students()?.iter().map(as_student));
+        let overrides = terms.overrides_for(&Vec::from_iter(&students));
+        overrides.map_err(Error::Invalid)?;
+
+        // A title or an opening time that was set beside the file stays until the file's own changes.
+        let in_old_file =
+            old.and_then(|old| gavel_grading::Assignment::parse("", old.file.clone().into()).ok());
+        let in_old_file = in_old_file.unwrap_or_default();
+        let title = match &draft.title {
+            Some(title) => Some(title.clone()).filter(|title| !title.trim().is_empty()),
+            None => old
+                .filter(|_| terms.title == in_old_file.title)
+                .map(|old| old.title.clone()),
+        };
+        let is_beside_the_file = terms.opens.is_none() && in_old_file.opens.is_none();
+        let saved = AssignmentRow {
+            name: name.to_owned(),
+            title: title
+                .or(terms.title.clone())
+                .unwrap_or_else(|| name.to_owned()),
+            file,
+            problems: problems.collect::<Result<_>>()?,
+            opens: match (&draft.opens, old) {
+                (None, Some(old)) if is_beside_the_file => old.opens,
+                (typed, _) => opening(typed.as_deref(), &terms)?,
+            },
+            scoreboard: draft
+                .scoreboard
+                .or(old.map(|it| it.scoreboard))
+                .unwrap_or(false),
+            version: old.map_or(0, |it| it.version) + 1,
+            saved_by: None,
+        };
+        check_line("A title", &saved.title)?;
+        ResolvedAssignment::of(saved, &problem_set).map_err(Error::Invalid)
+    }
+
+    pub fn set_scoreboard(&self, by: &User, name: &str, is_on: bool) -> Result<()> {
+        teachers_only(by)?;
+        let saved = self.saved(by, name)?;
+        self.store
+            .write(move |db| assignments::set_scoreboard(db, &saved.name, is_on))
+    }
+
+    /// Its submissions stay.
+    pub fn delete_assignment(&self, by: &User, name: &str) -> Result<()> {
+        teachers_only(by)?;
+        let saved = self.saved(by, name)?;
+        self.store.write(move |db| {
+            keep_secret(db, &saved.name, &[])?;
+            assignments::remove(db, &saved.name)
+        })?;
+        tracing::info!(by = by.name, assignment = name, "deleted an assignment");
+        self.note_changes()
+    }
+}
+
+fn stale() -> Error {
+    Error::Conflict(
+        "Nothing was saved, since somebody has changed this assignment after you opened it. \
+         Take their changes into yours, and save again."
+            .to_owned(),
+    )
+}
+
+fn check_version(draft: &AssignmentDraft, old: Option<&AssignmentRow>, by: &User) -> Result<()> {
+    match (draft.version, old) {
+        (Some(1..), None) => Err(Error::Conflict(
+            "Nothing was saved, since somebody has deleted this assignment. Save again to add it anew.".to_owned(),
+        )),
+        (Some(version), Some(old)) if version != old.version => Err(stale()),
+        (None, Some(old)) if old.saved_by.is_some_and(|other| other != by.id) => {
+            match dropped_decision(&old.file, &text_of(&draft.file)) {
+                None => Ok(()),
+                Some(key) => Err(Error::Conflict(format!(
+                    "Nothing was saved, since another teacher's version has `{key}` and yours does not. \
+                     To drop it, send `version`: {} too.",
+                    old.version
+                ))),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A key in a student's table that the old file has and the new one lacks.
+fn dropped_decision(old: &str, new: &str) -> Option<String> {
+    let keys = |file: &str| {
+        let file: toml::Table = file.parse().unwrap_or_default();
+        let students = file
+            .get("students")
+            .and_then(|it| it.as_table())
+            .into_iter()
+            .flatten();
+        Vec::from_iter(students.flat_map(|(id, table)| {
+            let keys = table.as_table().into_iter().flat_map(|table| table.keys());
+            keys.map(move |key| format!("students.{id}.{key}"))
+        }))
+    };
+    let kept = keys(new);
+    keys(old).into_iter().find(|key| !kept.contains(key))
+}
+
+fn dropped(
+    db: &Connection,
+    old: &AssignmentRow,
+    new: &AssignmentRow,
+) -> Result<Vec<DroppedProblem>> {
+    let added = new.problems.iter().filter(|it| !old.problems.contains(it));
+    let mut all = Vec::new();
+    for name in old.problems.iter().filter(|it| !new.problems.contains(it)) {
+        all.push(DroppedProblem {
+            name: name.clone(),
+            submissions: links::submissions(db, &old.name, name, None)?.len(),
+            successors: added.clone().cloned().collect(),
+        });
+    }
+    all.retain(|it| it.submissions > 0);
+    Ok(all)
+}
+
+/// One save, all of which is one transaction.
+struct AssignmentSave {
+    teacher: i64,
+    old: Option<AssignmentRow>,
+    new: AssignmentRow,
+    terms: gavel_grading::Assignment,
+    languages: Option<Vec<String>>,
+    replaced: BTreeMap<String, Option<String>>,
+}
+
+impl AssignmentSave {
+    /// Gives the submissions that must be judged again.
+    fn apply(mut self, db: &Connection) -> Result<Vec<SubmissionRow>> {
+        let name = &self.new.name;
+        if assignments::named(db, name)? != self.old {
+            return Err(stale());
+        }
+        keep_secret(db, name, &self.new.problems)?;
+        self.new.saved_by = Some(self.teacher);
+        assignments::save(db, &self.new)?;
+        let moved = self.move_work(db)?;
+        let adopted = self.adopt_work(db)?;
+
+        let mut by_user: HashMap<_, Vec<_>> = HashMap::new();
+        for problem in &self.new.problems {
+            for stored in links::submissions(db, name, problem, None)? {
+                by_user.entry(stored.user).or_default().push(stored);
+            }
+        }
+        let mut again = Vec::new();
+        let accounts = users::by_name(db)?;
+        self.date_submissions(db, &accounts, &by_user)?;
+        for (user, terms) in accounts.iter().zip(terms_of_each(&self.terms, &accounts)) {
+            let wanted = conditions(&terms, user);
+            for stored in by_user.remove(&user.id).unwrap_or_default() {
+                // One that also counts for another assignment keeps the result that it has there.
+                let is_shared = links::of_submission(db, stored.id)?.len() > 1;
+                let has_changed =
+                    !is_shared && submissions::set_conditions(db, stored.id, &wanted)?;
+                let stands = adopted.contains(&stored.id)
+                    && wanted.encoding.is_none()
+                    && needed_no_repair(db, &stored)?;
+                if has_changed && !stands || moved.contains(&stored.problem) {
+                    again.push(stored);
+                }
+            }
+        }
+        Ok(again)
+    }
+
+    /// Gives the problems that have taken over work.
+    fn move_work(&self, db: &Connection) -> Result<Vec<String>> {
+        let (mut moved, Some(old)) = (Vec::new(), &self.old) else {
+            return Ok(Vec::new());
+        };
+        for DroppedProblem {
+            name,
+            submissions,
+            successors,
+        } in dropped(db, old, &self.new)?
+        {
+            match self.replaced.get(&name) {
+                Some(None) => {}
+                Some(Some(new)) if successors.contains(new) => {
+                    links::move_work(db, &old.name, &name, new)?;
+                    moved.push(new.clone());
+                }
+                _ => {
+                    return Err(Error::Conflict(format!(
+                        "Nothing was saved, since {} to {name} would stop counting. Say whether a \
+                         new problem of the assignment takes that work over, or none does (`replaced`).",
+                        counted(submissions, "submission")
+                    )));
+                }
+            }
+        }
+        Ok(moved)
+    }
+
+    /// Work may have come before its assignment was written, but it is never taken from another.
+    fn adopt_work(&self, db: &Connection) -> Result<HashSet<i64>> {
+        let mut adopted = HashSet::new();
+        let is_settled = |problem| {
+            let old = self.old.as_ref();
+            old.is_some_and(|old| old.problems.contains(problem) && old.opens <= self.new.opens)
+        };
+        for problem in self.new.problems.iter().filter(|it| !is_settled(it)) {
+            for stored in links::unassigned(db, problem, self.new.opens)? {
+                if self
+                    .languages
+                    .as_ref()
+                    .is_none_or(|it| it.contains(&stored.language))
+                {
+                    links::add(db, &self.new.name, stored.id, problem)?;
+                    adopted.insert(stored.id);
+                }
+            }
+        }
+        Ok(adopted)
+    }
+
+    /// Binds each new `submitted` to one submission, so that it never dates a later one.
+    fn date_submissions(
+        &self,
+        db: &Connection,
+        accounts: &[User],
+        by_user: &HashMap<i64, Vec<SubmissionRow>>,
+    ) -> Result<()> {
+        let old_terms = self
+            .old
+            .as_ref()
+            .and_then(|old| terms_of(old).ok())
+            .unwrap_or_default();
+        let (name, bound) = (
+            &self.new.name,
+            decisions::submission_times(db, &self.new.name)?,
+        );
+        let both = terms_of_each(&old_terms, accounts)
+            .into_iter()
+            .zip(terms_of_each(&self.terms, accounts));
+        for (user, (old, new)) in accounts.iter().zip(both) {
+            let [old, new] = [old, new].map(|terms| {
+                Vec::from_iter(terms.overrides.into_iter().flat_map(|it| it.submitted))
+            });
+            let stated = |it: &gavel_grading::AttemptTime| (it.attempt.clone(), it.time);
+            if old.iter().map(stated).eq(new.iter().map(stated)) {
+                continue;
+            }
+            let own = by_user.get(&user.id).map_or(&[][..], Vec::as_slice);
+            for stored in own.iter().filter(|it| bound.contains_key(&it.id)) {
+                decisions::set_submission_time(db, name, stored, None, self.teacher)?;
+            }
+            for dated in new {
+                let is_meant = |it: &&SubmissionRow| {
+                    dated
+                        .attempt
+                        .as_ref()
+                        .is_none_or(|id| *id == it.id.to_string())
+                };
+                let Some(stored) = own.iter().filter(is_meant).max_by_key(|it| it.id) else {
+                    return Err(Error::Invalid(format!(
+                        "{}: {} has no such submission to this assignment for `submitted` to date. \
+                         To give more time, set `due`",
+                        dated.origin, user.name
+                    )));
+                };
+                decisions::set_submission_time(db, name, stored, Some(dated.time), self.teacher)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn needed_no_repair(db: &Connection, stored: &SubmissionRow) -> Result<bool> {
+    let judging = stored.newest_finished.filter(|_| stored.is_done());
+    let record = judging.map(|id| judgings::record(db, id)).transpose()?;
+    Ok(record.is_some_and(|record| record.repairs.is_empty()))
+}
+
+/// For each account, the assignment with no override but its own.
+fn terms_of_each(
+    terms: &gavel_grading::Assignment,
+    accounts: &[User],
+) -> Vec<gavel_grading::Assignment> {
+    let student = |user: &User| match user.is_teacher() {
+        true => Student::default(),
+        false => as_student(user),
+    };
+    let students = Vec::from_iter(accounts.iter().map(student));
+    let found = terms.overrides_for(&Vec::from_iter(&students));
+    let found = found.unwrap_or_else(|_| vec![None; accounts.len()]);
+    let common = gavel_grading::Assignment {
+        overrides: Vec::new(),
+        ..terms.clone()
+    };
+    let with_own = |own: Option<&_>| gavel_grading::Assignment {
+        overrides: Vec::from_iter(own.cloned()),
+        ..common.clone()
+    };
+    found.into_iter().map(with_own).collect()
+}
+
+/// The file may name a problem by its path, of which only the end means something here.
+fn problem_named(written: &str, problem_set: &ProblemSet) -> std::result::Result<String, String> {
+    let path = Path::new(written.trim_end_matches("problem.toml"));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    match &meant_by(name.trim_end_matches(".zip"), &problem_set.entries)[..] {
+        [only] => Ok(only.name().to_owned()),
+        [] => Err(format!(
+            "the server has no problem {name:?}. If it is new, choose \"Read the folder again\""
+        )),
+        _ => Err(format!("{name:?} could mean several problems")),
+    }
+}
+
+fn opening(typed: Option<&str>, terms: &gavel_grading::Assignment) -> Result<Option<Timestamp>> {
+    let in_file = terms.opens.as_ref().map(ZonedDateTime::timestamp);
+    let Some(typed) = typed.map(str::trim).filter(|typed| !typed.is_empty()) else {
+        return Ok(in_file);
+    };
+    let refused = |why| Error::Invalid(format!("The opening time {typed:.40?} {why}."));
+    let time = ParsedTime::parse(typed).and_then(|moment| moment.in_zone(terms.clock()));
+    match time.map_err(refused)?.timestamp() {
+        time if in_file.is_some_and(|in_file| in_file != time) => {
+            Err(refused("is not the file's `opens`; leave one of them out"))
+        }
+        time if terms.due.as_ref().is_some_and(|due| due.timestamp() < time) => {
+            Err(refused("is after the deadline"))
+        }
+        time => Ok(Some(time)),
+    }
+}
+
+/// Hides the problems that leave an assignment before it opens, which students would otherwise see.
+fn keep_secret(db: &Connection, assignment: &str, staying: &[String]) -> Result<()> {
+    let is_it = |old: &AssignmentRow| old.name == assignment && !old.is_open_at(Timestamp::now());
+    let unopened = assignments::list(db)?.into_iter().filter(is_it);
+    let problems = unopened.flat_map(|old| old.problems);
+    let mut leaving = problems.filter(|problem| !staying.contains(problem));
+    leaving.try_for_each(|problem| problems::set_hidden(db, &problem, true))
+}

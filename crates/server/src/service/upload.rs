@@ -1,0 +1,101 @@
+//! What the server takes: one file of source, in a language that it can judge.
+
+use super::{Error, Purpose, Result, Service};
+use crate::{
+    catalogue::ServedProblem,
+    store::submissions::{Conditions, SubmittedSource},
+};
+use gavel_engine::judge::takes_language;
+use gavel_language::Language;
+use gavel_model::Bytes;
+use std::{borrow::Cow, sync::Arc};
+
+const MAX_SOURCE_SIZE: Bytes = Bytes::mib(2);
+/// A try's input, or an assignment file.
+pub const MAX_TEXT_SIZE: Bytes = Bytes(256 << 10);
+const MAX_FILE_NAME_LENGTH: usize = 100;
+
+#[derive(Clone, Debug)]
+pub struct NewSubmission {
+    pub problem: String,
+    /// If empty, it is found from the file's name.
+    pub language: String,
+    pub source: Vec<u8>,
+    pub file_name: Option<String>,
+    pub purpose: Purpose,
+}
+
+pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub fn check_size(what: &str, bytes: &[u8], limit: Bytes) -> Result<()> {
+    match bytes.len() as u64 > limit.0 {
+        true => Err(Error::TooLarge(format!(
+            "The {what} has {} bytes, and the limit is {limit}.",
+            bytes.len()
+        ))),
+        false => Ok(()),
+    }
+}
+
+impl Service {
+    pub(super) fn language(
+        &self,
+        entry: &ServedProblem,
+        name: &str,
+        file_name: Option<&str>,
+    ) -> Result<Arc<Language>> {
+        let (judge, usable) = (self.shared_judge.judge(), self.languages_for(entry));
+        let extension = file_name.and_then(|name| name.rsplit_once('.'));
+        let named = match (name, extension) {
+            ("", Some((_, extension))) => judge.languages().with_extension(extension),
+            _ => judge.languages().named(name),
+        };
+        let fault = match named {
+            Some(it) if usable.iter().any(|own| own.name == it.name) => return Ok(it.clone()),
+            Some(it) if !takes_language(&entry.problem, it) => {
+                format!("This problem takes no solution in {}", it.title)
+            }
+            Some(it) => format!("This server has no toolchain for {}", it.title),
+            None if name.is_empty() => {
+                "The language is not given, and no file name shows it".to_owned()
+            }
+            None => format!("There is no language {name:.40?}"),
+        };
+        let names = Vec::from_iter(usable.iter().map(|it| it.name.as_str())).join(", ");
+        Err(Error::Invalid(format!("{fault}. Choose one of: {names}.")))
+    }
+
+    pub(super) fn source_of(
+        &self,
+        entry: &ServedProblem,
+        new: NewSubmission,
+    ) -> Result<SubmittedSource> {
+        check_size("source", &new.source, MAX_SOURCE_SIZE)?;
+        let text = text_of(&new.source);
+        if text.contains('\0') || text.starts_with("\x7fELF") {
+            let rule = "This is not text. Hand in the source file, not a program or an archive.";
+            return Err(Error::Invalid(rule.to_owned()));
+        } else if text.trim().is_empty() {
+            return Err(Error::Invalid("The source is empty.".to_owned()));
+        }
+        let language = self.language(entry, &new.language, new.file_name.as_deref())?;
+        let usual = || language.file_name("solution");
+        let given = new.file_name.as_deref().and_then(plain_file_name);
+        Ok(SubmittedSource {
+            file_name: given.map_or_else(usual, String::from),
+            language: language.name.clone(),
+            bytes: new.source,
+            conditions: Conditions::PRACTICE,
+        })
+    }
+}
+
+/// Without its folders. `None` where it is better replaced.
+fn plain_file_name(path: &str) -> Option<&str> {
+    let name = path.rsplit(['/', '\\']).next()?;
+    let is_allowed = |letter: char| letter.is_alphanumeric() || " ._-+()".contains(letter);
+    let is_plain = name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed);
+    (is_plain && name.contains('.') && name.len() <= MAX_FILE_NAME_LENGTH).then_some(name)
+}

@@ -1,0 +1,102 @@
+//! Judgings that a teacher asked for together, each beside the one before it.
+
+use super::{Page, Paging, Time, all, first, insert, submissions::ScoreSummary};
+use crate::error::Result;
+use jiff::Timestamp;
+use rusqlite::{Connection, Row};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+const MAX_LISTED: u32 = 1000;
+const PAIRS: &str = "judgings AS new JOIN judgings AS old ON old.id = new.previous";
+const IS_CHANGED: &str = "(new.finished IS NOT NULL AND old.finished IS NOT NULL
+    AND (new.verdict, new.score, new.max_score) IS NOT (old.verdict, old.score, old.max_score))";
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Rejudge {
+    pub id: i64,
+    pub by: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub started: Timestamp,
+    /// Which submissions, in words.
+    pub what: String,
+    pub total: u32,
+    pub done: u32,
+    pub changed: u32,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Rejudged {
+    pub submission: i64,
+    pub user: String,
+    pub problem: String,
+    pub before: Option<ScoreSummary>,
+    /// Null while it waits.
+    pub after: Option<ScoreSummary>,
+}
+
+impl Rejudged {
+    pub fn is_changed(&self) -> bool {
+        let both = self.before.zip(self.after);
+        both.is_some_and(|(before, after)| before != after)
+    }
+}
+
+impl Rejudge {
+    fn query(condition: &str) -> String {
+        format!(
+            "SELECT rejudges.id, name, started, what,
+                    count(*), count(new.finished), sum({IS_CHANGED})
+             FROM rejudges JOIN users ON users.id = user JOIN {PAIRS}
+             WHERE new.rejudge = rejudges.id AND rejudges.id {condition}
+             GROUP BY rejudges.id ORDER BY rejudges.id DESC"
+        )
+    }
+
+    fn of(row: &Row) -> rusqlite::Result<Rejudge> {
+        Ok(Rejudge {
+            id: row.get(0)?,
+            by: row.get(1)?,
+            started: row.get::<_, Time>(2)?.0,
+            what: row.get(3)?,
+            total: row.get(4)?,
+            done: row.get(5)?,
+            changed: row.get(6)?,
+        })
+    }
+}
+
+pub fn add(db: &Connection, user: i64, what: &str) -> Result<i64> {
+    let sql = "INSERT INTO rejudges (user, started, what) VALUES (?, ?, ?)";
+    insert(db, sql, (user, Time(Timestamp::now()), what))
+}
+
+pub fn get(db: &Connection, id: i64) -> Result<Option<Rejudge>> {
+    first(db, &Rejudge::query("= ?"), [id], Rejudge::of)
+}
+
+pub fn page(db: &Connection, paging: Paging) -> Result<Page<Rejudge>> {
+    let sql = Rejudge::query("IN (SELECT id FROM rejudges WHERE id < ? ORDER BY id DESC LIMIT ?)");
+    let rows = all(db, &sql, (paging.below(), paging.rows()), Rejudge::of)?;
+    Ok(paging.page(rows, |rejudge| rejudge.id))
+}
+
+/// Those whose outcome changed come first.
+pub fn changes(db: &Connection, id: i64) -> Result<Vec<Rejudged>> {
+    let sql = format!(
+        "SELECT new.submission, name, problem,
+                old.verdict, old.score, old.max_score, new.verdict, new.score, new.max_score
+         FROM {PAIRS} JOIN submissions ON submissions.id = new.submission
+              JOIN users ON users.id = user
+         WHERE new.rejudge = ? ORDER BY {IS_CHANGED} DESC, new.submission DESC LIMIT ?"
+    );
+    all(db, &sql, (id, MAX_LISTED), |row| {
+        Ok(Rejudged {
+            submission: row.get(0)?,
+            user: row.get(1)?,
+            problem: row.get(2)?,
+            before: ScoreSummary::of(row, 3)?,
+            after: ScoreSummary::of(row, 6)?,
+        })
+    })
+}
