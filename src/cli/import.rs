@@ -2,10 +2,14 @@ use super::{CliError, ExitStatus, Output, new};
 use clap::Args;
 use gavel_engine::authoring::{
     ProblemDraft,
-    import::{self, companion, listener::CompanionListener},
+    import::{self, companion},
 };
 use gavel_report::{json::FORMAT, terminal};
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    net::{Ipv4Addr, TcpListener},
+    path::PathBuf,
+};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -89,7 +93,7 @@ fn announce(written: &[(ProblemDraft, PathBuf)], output: Output) -> Result<(), C
 }
 
 fn listen(port: u16, output: Output) -> Result<ExitStatus, CliError> {
-    let listener = CompanionListener::on_loopback(port).map_err(|error| {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         CliError::refused(format!(
             "port {port} cannot be used: {error}. The extension also posts to 10042 and 10045"
         ))
@@ -97,16 +101,21 @@ fn listen(port: u16, output: Output) -> Result<ExitStatus, CliError> {
     let _ = writeln!(
         anstream::stderr(),
         "Listening on {}\nClick Competitive Companion's button on a problem's page. Ctrl-C ends it.",
-        listener.address().map_err(CliError::failed)?
+        listener.local_addr().map_err(CliError::failed)?
     );
-    loop {
-        let post = listener.next_post().map_err(CliError::failed)?;
-        let problem_draft = post.json().and_then(|record| companion::read(&record));
-        let written = problem_draft.and_then(|it| it.write().map(|folder| (it, folder)));
-        post.answer(written.is_ok());
-        match written {
-            Ok(problem) => announce(&[problem], output)?,
-            Err(cause) => terminal::error(&format!("a post was refused: {cause:#}")),
+    let take = move |post: Result<_, _>| {
+        let draft = post
+            .map_err(anyhow::Error::new)
+            .and_then(|record| companion::read(&record));
+        let written = draft.and_then(|it| it.write().map(|folder| (it, folder)));
+        let was_written = written.is_ok();
+        let told =
+            written.map_err(|cause| CliError::refused(format!("a post was refused: {cause:#}")));
+        if let Err(error) = told.and_then(|problem| announce(&[problem], output)) {
+            terminal::error(&error.message);
         }
-    }
+        was_written
+    };
+    gavel_server::companion::listen(listener, take).map_err(CliError::failed)?;
+    Ok(ExitStatus::AsExpected)
 }

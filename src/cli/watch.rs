@@ -3,19 +3,18 @@
 use super::{CliError, ExitStatus, setup};
 use gavel_engine::judge::{Judge, SubmissionSpec};
 use gavel_language::Languages;
-use gavel_model::{Problem, Report, Verdict};
+use gavel_model::{Problem, Report, Verdict, junk};
 use gavel_report::terminal::{self, FAINT, paint};
 use gavel_sandbox::Cancel;
-use notify_debouncer_full::{
-    DebounceEventResult, Debouncer, RecommendedCache, new_debouncer,
-    notify::{self, EventKind, RecommendedWatcher, RecursiveMode},
-};
 use std::{
     io::Write,
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::Ordering},
-    time::Duration,
+    thread,
+    time::{Duration, SystemTime},
 };
+use walkdir::WalkDir;
 
 /// An editor's save is several steps, which this must outlast.
 const SETTLING: Duration = Duration::from_millis(100);
@@ -25,7 +24,6 @@ const EXTENSIONS: [&str; 9] = ["toml", "in", "out", "ans", "h", "hpp", "hh", "md
 pub struct Watch {
     state: Arc<Mutex<State>>,
     last_failure: Option<String>,
-    _debouncer: Debouncer<RecommendedWatcher, RecommendedCache>,
 }
 
 #[derive(Default)]
@@ -38,7 +36,7 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The files and folders whose changes count, by their real paths.
+/// The files and folders whose changes count.
 struct Watched {
     paths: Vec<PathBuf>,
     extensions: Vec<String>,
@@ -46,70 +44,71 @@ struct Watched {
 
 impl Watched {
     fn new(given: &[PathBuf], languages: &Languages) -> Result<Watched, CliError> {
-        let mut paths = Vec::new();
         for path in given {
             let unreadable = |error| CliError::refused(format!("{}: {error}", path.display()));
-            paths.push(path.canonicalize().map_err(unreadable)?);
-            // An editor may write through a link, or put a file in its place.
-            let full = std::path::absolute(path).map_err(unreadable)?;
-            let folder = full.parent().and_then(|folder| folder.canonicalize().ok());
-            paths.extend(folder.zip(full.file_name()).map(|(at, name)| at.join(name)));
+            path.metadata().map_err(unreadable)?;
         }
-        paths.dedup();
+        let paths = given.to_vec();
         let own = languages.all().iter().flat_map(|it| it.extensions.clone());
         let extensions = own.chain(EXTENSIONS.map(String::from)).collect();
         Ok(Watched { paths, extensions })
     }
 
-    fn includes(&self, changed: &Path) -> bool {
-        let name = changed.file_name().unwrap_or_default().to_string_lossy();
-        let extension = changed.extension().unwrap_or_default();
-        let is_known = |known: &String| extension.eq_ignore_ascii_case(known);
-        let is_source = !name.starts_with(['.', '#']) && self.extensions.iter().any(is_known);
-        let mut paths = self.paths.iter();
-        paths.any(|path| changed == path || is_source && changed.starts_with(path))
+    /// Each file with its inode, size and time, one of which any save changes.
+    fn snapshot(&self) -> Vec<(PathBuf, u64, u64, SystemTime)> {
+        let is_source = |path: &Path| {
+            let extension = path.extension().unwrap_or_default();
+            self.extensions
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        let entries = self.paths.iter().flat_map(|path| {
+            let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+            walk.filter_entry(|it| {
+                it.depth() == 0 || !junk::is_junk(it.path(), it.file_type().is_dir(), Path::exists)
+            })
+        });
+        let wanted = entries
+            .flatten()
+            .filter(|it| it.depth() == 0 || is_source(it.path()));
+        let facts = wanted.filter_map(|entry| {
+            let file = entry.path().metadata().ok().filter(|it| it.is_file())?;
+            Some((
+                entry.into_path(),
+                file.ino(),
+                file.len(),
+                file.modified().ok()?,
+            ))
+        });
+        facts.collect()
     }
 }
 
 impl Watch {
     pub fn start(paths: &[PathBuf], languages: &Languages) -> Result<Watch, CliError> {
-        let watched = Watched::new(paths, languages)?;
-        let (paths, state) = (watched.paths.clone(), Arc::<Mutex<State>>::default());
-        let shared = state.clone();
-        let on_change = move |events: DebounceEventResult| {
-            let is_save = |event: &notify::Event| {
-                !matches!(event.kind, EventKind::Access(_))
-                    && event.paths.iter().any(|path| watched.includes(path))
-            };
-            if events
-                .iter()
-                .flatten()
-                .any(|it| is_save(it) || it.need_rescan())
-            {
-                let mut state = lock(&shared);
-                state.is_outdated = true;
-                state.running.flag().store(true, Ordering::Relaxed);
+        let (watched, state) = (
+            Watched::new(paths, languages)?,
+            Arc::<Mutex<State>>::default(),
+        );
+        let (shared, mut judged) = (state.clone(), watched.snapshot());
+        // Polling also works on network and Windows drives, which send no notice of a change.
+        thread::spawn(move || {
+            let mut last = judged.clone();
+            loop {
+                thread::sleep(SETTLING);
+                let now = watched.snapshot();
+                if now == last && now != judged {
+                    judged.clone_from(&now);
+                    let mut state = lock(&shared);
+                    state.is_outdated = true;
+                    state.running.flag().store(true, Ordering::Relaxed);
+                }
+                last = now;
             }
-        };
-        let cannot = |error| CliError::failed(format!("the files cannot be watched: {error}"));
-        let mut debouncer = new_debouncer(SETTLING, None, on_change).map_err(cannot)?;
-        // A file is watched through its folder, since many editors replace it. Folders come last,
-        // since of two watches on one the later counts.
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        for holder in files.iter().filter_map(|file| file.parent()) {
-            debouncer
-                .watch(holder, RecursiveMode::NonRecursive)
-                .map_err(cannot)?;
-        }
-        for folder in folders {
-            debouncer
-                .watch(folder, RecursiveMode::Recursive)
-                .map_err(cannot)?;
-        }
+        });
         Ok(Watch {
             state,
             last_failure: None,
-            _debouncer: debouncer,
         })
     }
 
@@ -132,7 +131,7 @@ impl Watch {
                 say("\nWatching for the next save. Ctrl-C ends it.");
             }
             while !self.is_outdated() && !setup::is_interrupted() {
-                std::thread::sleep(SETTLING / 4);
+                thread::sleep(SETTLING / 4);
             }
             if std::mem::take(&mut lock(&self.state).is_outdated) {
                 say(&format!("\n{:─<80}", "── Saved; judging again "));

@@ -6,6 +6,7 @@
 mod api;
 mod app;
 mod catalogue;
+pub mod companion;
 mod dispatch;
 mod error;
 mod http;

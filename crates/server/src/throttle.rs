@@ -2,7 +2,6 @@
 
 use super::error::{Error, Result};
 use gavel_model::Bytes;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use std::{
     collections::HashMap,
     net::IpAddr,
@@ -12,13 +11,15 @@ use std::{
 };
 
 const SIZE_OF_ONE: Bytes = Bytes(256 << 10);
+const MINUTE: Duration = Duration::from_secs(60);
 const WINDOW: Duration = Duration::from_secs(5 * 60);
 
 /// So many a minute for each user, all of which may come at once.
 pub struct RateLimit {
     what: &'static str,
     per_minute: NonZeroU32,
-    limiter: DefaultKeyedRateLimiter<i64>,
+    /// For each user, when they will have their whole allowance again.
+    refilled: Mutex<HashMap<i64, Instant>>,
 }
 
 impl RateLimit {
@@ -26,25 +27,32 @@ impl RateLimit {
         RateLimit {
             what,
             per_minute,
-            limiter: RateLimiter::keyed(Quota::per_minute(per_minute)),
+            refilled: Mutex::default(),
         }
     }
 
     /// A large source counts as several, so that nobody fills the disk quickly.
     pub fn spend(&self, user: i64, size: usize) -> Result<()> {
-        let count = NonZeroU32::new(size.div_ceil(SIZE_OF_ONE.0 as usize) as u32);
-        let count = count.unwrap_or(NonZeroU32::MIN).min(self.per_minute);
-        let allowed = self.limiter.check_key_n(&user, count);
-        allowed.map_err(Error::internal)?.map_err(|refusal| {
-            let (what, limit) = (self.what, self.per_minute);
-            let weight = match count.get() {
-                1 => String::new(),
-                _ => format!(", and each {SIZE_OF_ONE} of source counts as one"),
-            };
-            Error::TooFast {
-                reason: format!("The limit on {what} is {limit} a minute{weight}."),
-                wait: refusal.wait_time_from(self.limiter.clock().now()),
-            }
+        self.spend_at(user, size, Instant::now())
+    }
+
+    fn spend_at(&self, user: i64, size: usize, now: Instant) -> Result<()> {
+        let (what, limit) = (self.what, self.per_minute.get());
+        let count = (size.div_ceil(SIZE_OF_ONE.0 as usize) as u32).clamp(1, limit);
+        let mut all = super::lock(&self.refilled);
+        let refilled = all.entry(user).or_insert(now);
+        let after = now.max(*refilled) + MINUTE / limit * count;
+        if after <= now + MINUTE {
+            *refilled = after;
+            return Ok(());
+        }
+        let weight = match count {
+            1 => String::new(),
+            _ => format!(", and each {SIZE_OF_ONE} of source counts as one"),
+        };
+        Err(Error::TooFast {
+            reason: format!("The limit on {what} is {limit} a minute{weight}."),
+            wait: after - (now + MINUTE),
         })
     }
 }
@@ -137,6 +145,19 @@ mod tests {
         assert!(rate.spend(1, 2 << 20).is_ok() && rate.spend(2, 1 << 20).is_ok());
         let refusal = rate.spend(2, 1 << 20).unwrap_err().to_string();
         assert!(refusal.contains("each 256 KiB"), "{refusal}");
+    }
+
+    #[test]
+    fn the_allowance_comes_back_evenly_and_is_never_saved_up() {
+        let (rate, start) = (
+            RateLimit::new("runs", NonZeroU32::new(6).unwrap()),
+            Instant::now(),
+        );
+        let allowed_at = |seconds| {
+            let now = start + Duration::from_secs(seconds);
+            (0..20).filter(|_| rate.spend_at(1, 0, now).is_ok()).count()
+        };
+        assert_eq!([0, 9, 10, 35, 3600].map(allowed_at), [6, 0, 1, 2, 6]);
     }
 
     #[test]

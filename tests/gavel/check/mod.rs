@@ -1,6 +1,5 @@
 //! `gavel check`, `gavel.toml`, pinned answers and the schemas.
 
-mod draft7;
 mod pins;
 mod repository;
 mod schemas;

@@ -9,8 +9,8 @@ fn schema(kind: &str) -> Value {
 
 /// What the schema has against a document.
 fn critic(kind: &str) -> impl Fn(&Value) -> Option<String> + use<> {
-    let schema = schema(kind);
-    move |document| draft7::complaint(&schema, &schema, document)
+    let validator = jsonschema::validator_for(&schema(kind)).unwrap();
+    move |document| validator.validate(document).err().map(|it| it.to_string())
 }
 
 fn from_toml(text: &str) -> Value {

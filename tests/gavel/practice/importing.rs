@@ -164,7 +164,7 @@ fn the_listener_takes_the_extension_s_posts_and_no_web_page_s() {
     let post = |origin: &str, body: String| {
         let mut stream = TcpStream::connect(greeting.split_whitespace().last().unwrap()).unwrap();
         let request = format!(
-            "POST / HTTP/1.1\r\nOrigin: {origin}\r\nContent-Type: application/json\r\n\
+            "POST / HTTP/1.1\r\nConnection: close\r\nOrigin: {origin}\r\nContent-Type: application/json\r\n\
              Content-Length: {}\r\n\r\n{body}",
             body.len()
         );

@@ -2,7 +2,6 @@
 
 use super::{files::PackageFiles, flags::words};
 use gavel_model::{Bytes, Checker, Limits, Margins, advice, quoted};
-use ini::{Ini, ParseOption};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::{collections::BTreeMap, time::Duration};
@@ -148,15 +147,16 @@ impl Metadata {
 
     fn add_domjudges(&mut self, files: &PackageFiles) -> Result<(), String> {
         let shown = files.shown(DOMJUDGE_FILE_NAME);
-        let options = ParseOption {
-            enabled_escape: false,
-            ..ParseOption::default()
-        };
         let text = files.text(DOMJUDGE_FILE_NAME)?.unwrap_or_default();
-        let ini = Ini::load_from_str_opt(&text, options).map_err(|it| format!("{shown}: {it}"))?;
+        // Each line is `key = value`, and the value may be in quotes.
         let get = |key: &str| {
-            let mut pairs = ini.iter().flat_map(|(_, section)| section.iter());
-            let (_, value) = pairs.find(|(own, _)| own.eq_ignore_ascii_case(key))?;
+            let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+            let value = pairs
+                .find(|(own, _)| own.trim().eq_ignore_ascii_case(key))?
+                .1
+                .trim();
+            let within = |quote| Some(value.strip_prefix(quote)?.split_once(quote)?.0);
+            let value = within('"').or(within('\'')).unwrap_or(value);
             (!value.is_empty()).then_some(value)
         };
         let number = |file: &str, text: &str| {

@@ -83,7 +83,7 @@ pub fn read(question: &Json) -> Result<ProblemDraft> {
         "tests/samples.toml",
         String::from_iter(examples.iter().map(case)),
     );
-    problem_draft.add_statement(&html::to_markdown(content));
+    problem_draft.add_statement(&html::to_markdown(content)?);
     let answers: Vec<_> = examples
         .iter()
         .map(|(_, example)| &example.answer)

@@ -4,7 +4,6 @@ pub mod companion;
 mod folder;
 mod html;
 mod leetcode;
-pub mod listener;
 
 use super::ProblemDraft;
 use anyhow::{Context, Result, bail, ensure};
