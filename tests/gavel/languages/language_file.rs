@@ -77,3 +77,25 @@ fn a_missing_toolchain_is_our_fault() {
     assert!(report["score"].is_null());
     assert!(all_it_says(report).contains("apt install python3"));
 }
+
+#[test]
+fn its_time_factor_holds_in_run_as_in_judge() {
+    let scene = crate::support::Scene::new();
+    let shell = "[shell]\nextensions = ['sh']\ntool = 'sh'\nrun = ['{tool}', '{build}/{main}']";
+    scene.problem(
+        "limits.time = '100ms'",
+        "case = [{ input = '1', expected = '1' }]",
+    );
+    // The limit on waiting is 1.2 s, and 9 s with the factor.
+    scene.file("slow.sh", "sleep 1.5; echo 1");
+    for (factor, code) in [(1, 1), (40, 0)] {
+        scene.file(USUAL_PLACE, format!("{shell}\ntime_factor = {factor}"));
+        for command in [
+            &["judge", "p", "slow.sh"][..],
+            &["run", "p", "slow.sh", "--input", "1"],
+        ] {
+            let outcome = scene.run(command);
+            assert_eq!(outcome.code, Some(code), "{outcome:?}");
+        }
+    }
+}

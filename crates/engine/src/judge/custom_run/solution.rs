@@ -38,11 +38,10 @@ impl Judge {
         let build = || {
             let prepared = PreparedSubmission::admitted(self, problem, spec);
             let prepared = prepared.map_err(|prepare_error| prepare_error.cause)?;
-            let language = prepared.language().map(|language| language.name.as_str());
             Ok(BuiltSolution {
                 program: prepared.program(self)?,
                 checkers,
-                limits: problem.limits_for(language),
+                limits: prepared.limits(problem),
             })
         };
         build().map_err(|judge_error: JudgeError| judge_error.about(&spec.id))
