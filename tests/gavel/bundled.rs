@@ -3,6 +3,8 @@
 use crate::support::{Scene, cases, has, skip};
 use serde_json::Value;
 
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
 fn verdicts(submission: &Value) -> Vec<&Value> {
     let of_cases = cases(submission).iter().map(|case| &case["verdict"]);
     of_cases
@@ -22,10 +24,11 @@ fn known_solutions_get_their_verdicts_both_warm_and_fresh() {
         if name == "river-ferry" && !has("python") {
             continue;
         }
-        let (warm, fresh) = (scene.judge(&[name]), scene.judge(&[name, "--fresh"]));
-        assert!(warm.len() >= 4 && warm.len() == fresh.len(), "{name}");
-        for (warm, fresh) in warm.iter().zip(&fresh) {
-            let (id, message) = (&warm["id"], &warm["message"]);
+        // Through the cache, from which CI's `gavel check` then takes the same results.
+        let warm = scene.run(&["judge", "--json", name]).submissions();
+        assert!(warm.len() >= 4, "{name}");
+        for warm in &warm {
+            let (id, message) = (warm["id"].as_str().unwrap(), &warm["message"]);
             if warm["verdict"] == "SKIP" {
                 skip(&format!("{id}: {message}"));
                 continue;
@@ -35,11 +38,24 @@ fn known_solutions_get_their_verdicts_both_warm_and_fresh() {
                 "{name} {id} is {}: {message}",
                 warm["verdict"]
             );
-            assert_eq!(verdicts(warm), verdicts(fresh), "{name} {id}");
-            assert!(
-                cases(fresh).iter().all(|case| case["warm"] == false),
-                "{name} {id}"
-            );
+        }
+        // A solution that never ran warm has just run fresh.
+        let ran_warm = |it: &&Value| cases(it).iter().any(|case| case["warm"] == true);
+        let warm = Vec::from_iter(warm.iter().filter(ran_warm));
+        let path =
+            |it: &&Value| format!("{ROOT}/submissions/{name}/{}", it["id"].as_str().unwrap());
+        let paths = Vec::from_iter(warm.iter().map(path));
+        if paths.is_empty() {
+            continue;
+        }
+        let words = [name, "--fresh"]
+            .into_iter()
+            .chain(paths.iter().map(String::as_str));
+        let fresh = scene.judge(&Vec::from_iter(words));
+        assert_eq!(fresh.len(), warm.len(), "{name}");
+        for (warm, fresh) in warm.iter().zip(&fresh) {
+            assert_eq!(verdicts(warm), verdicts(fresh), "{}", fresh["id"]);
+            assert!(!ran_warm(&fresh), "{}", fresh["id"]);
         }
     }
 }

@@ -136,30 +136,46 @@ fn an_edited_gradebook_is_kept_and_nothing_of_the_teachers_is_removed() {
 }
 
 #[test]
-fn a_killed_run_leaves_whole_files_and_the_next_one_finishes() {
+fn a_run_that_is_killed_while_it_writes_leaves_whole_files_and_the_next_one_finishes() {
     needs!("python");
     let scene = course("");
-    scene.file("class/ada.py", HALF).graded(&["class"]);
-    let old = scene.text("out/grades.csv");
-    scene.file("class/ada.py", RIGHT);
-    let new = old.replace("WA,5,10,0,0,5", "AC,10,10,0,0,10");
+    // Many pages make the writing last long enough to be hit.
+    let rows = String::from_iter((0..500).map(|id| format!("s{id},Student {id}\n")));
+    scene.file("roster.csv", format!("id,name\nada,Ada\n{rows}"));
+    let assign = |points| {
+        scene.assign(&format!(
+            "roster = 'roster.csv'\nproblems = [{{ problem = 'double', points = {points} }}]"
+        ))
+    };
+    assign(1).file("class/ada.py", RIGHT).graded(&["class"]);
     fs::create_dir(scene.path("tmp")).unwrap();
-    for delay in [5, 20, 40, 80, 160] {
-        let mut command = scene.command(&["grade", "a.toml", "class", "--out", "out"]);
-        let mut gavel = command
-            .env("TMPDIR", scene.path("tmp"))
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        sleep(Duration::from_millis(delay));
-        gavel.kill().unwrap();
-        gavel.wait().unwrap();
-        assert!([&old, &new].contains(&&scene.text("out/grades.csv")));
+    let is_staged = |number: u32| scene.path(&format!("out/.gavel/stage/{number}")).exists();
+    let is_staging = || is_staged(5) && !is_staged(400);
+    let is_replacing = || !is_staged(5) && is_staged(400);
+    let mut maxima = 2..;
+    for is_writing in [&is_staging as &dyn Fn() -> bool, &is_replacing] {
+        let was_hit = maxima.by_ref().take(50).any(|points| {
+            let mut command = assign(points).command(&["grade", "a.toml", "class", "--out", "out"]);
+            command
+                .env("TMPDIR", scene.path("tmp"))
+                .stdout(Stdio::null());
+            let mut gavel = command.spawn().unwrap();
+            while !is_writing() && gavel.try_wait().unwrap().is_none() {}
+            gavel.kill().unwrap();
+            gavel.wait().unwrap();
+            is_writing()
+        });
+        assert!(was_hit, "no kill came during the writing");
+        assert_eq!(scene.gradebook("id").len(), 501);
         assert_eq!(timings(&scene, 0).len(), 2);
+        for page in fs::read_dir(scene.path("out/feedback")).unwrap() {
+            let page = fs::read_to_string(page.unwrap().path()).unwrap();
+            assert!(page.trim_end().ends_with("</html>"));
+        }
+        assign(100).graded(&["class"]);
+        assert_eq!(scene.gradebook("final")[0], "100");
+        assert!(!scene.path("out/grades.edited-1.csv").exists());
     }
-    scene.graded(&["class"]);
-    assert_eq!(scene.text("out/grades.csv"), new);
-    assert!(!scene.path("out/grades.edited-1.csv").exists());
 }
 
 #[test]

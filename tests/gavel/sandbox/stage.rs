@@ -215,17 +215,32 @@ impl Stage {
         submissions
     }
 
-    /// At every level, each program gets `verdict`, for the reason that its `Says:` line gives.
+    /// What a program's first line gives after `Says:`, with ` | ` between alternatives.
+    fn reasons(&self, program: &str) -> Vec<String> {
+        let path = self.scene.path(program);
+        let file = if path.is_dir() {
+            path.join("main.c")
+        } else {
+            path
+        };
+        let source = fs::read_to_string(file).unwrap();
+        let line = source.lines().next().unwrap().split_once("Says: ");
+        let (_, reasons) = line.unwrap_or_else(|| panic!("{program} has no `Says:` line"));
+        reasons.split(" | ").map(String::from).collect()
+    }
+
+    /// At every level, each program gets `verdict`, for a reason that its `Says:` line gives.
     pub fn assert_all_get(&self, verdict: &str, programs: &[String]) {
         let mut wrong = Vec::new();
         for level in self.levels() {
             for submission in self.judge(level, programs) {
                 let id = submission["id"].as_str().unwrap();
-                let source = fs::read_to_string(self.path(id)).unwrap_or_default();
-                let first_line = source.lines().next().unwrap_or_default();
-                let reason = first_line.split_once("Says: ").unwrap_or_default().1;
                 let told = explanation(&submission);
-                if submission["verdict"] != verdict || !told.contains(reason) {
+                let has_reason = match verdict {
+                    "AC" => told.is_empty(),
+                    _ => self.reasons(id).iter().any(|reason| told.contains(reason)),
+                };
+                if submission["verdict"] != verdict || !has_reason {
                     wrong.push(format!(
                         "{id} at {level:?}: {} {told:.600}",
                         submission["verdict"]
