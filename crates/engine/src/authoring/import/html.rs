@@ -3,10 +3,12 @@
 use htmd::{
     Element, HtmlToMarkdown,
     element_handler::Handlers,
-    options::{BulletListMarker, Options},
+    options::{BulletListMarker, NestingDepthLimit, Options},
 };
 use std::{collections::HashSet, io};
 
+/// The converter recurses, so deeper HTML could overflow the stack.
+const MAX_DEPTH: usize = 100;
 /// The tags that end a line.
 const BLOCKS: [&str; 5] = ["br", "p", "pre", "div", "li"];
 
@@ -38,6 +40,7 @@ pub fn to_markdown(html: &str) -> io::Result<String> {
             bare_pre_as_code_block: true,
             bullet_list_marker: BulletListMarker::Dash,
             ul_bullet_spacing: 1,
+            nesting_depth_limit: NestingDepthLimit::Error(MAX_DEPTH),
             ..Options::default()
         })
         .skip_tags(vec!["script", "style"])
@@ -55,6 +58,7 @@ mod tests {
             <pre>\n<strong>Input:</strong>&nbsp;a = [1]\n<strong>Output:</strong> 1\n</pre>";
         let wanted = "- `1 <= a_i <= 10^4`\n\n```\nInput: a = [1]\nOutput: 1\n```";
         assert_eq!(to_markdown(html).unwrap(), wanted);
+        assert!(to_markdown(&"<div>".repeat(2000)).is_err());
         assert!(to_text(html).ends_with("\nInput: a = [1]\nOutput: 1\n\n"));
     }
 }
