@@ -1,4 +1,4 @@
-"""Measures gavel beside verifyproblem and oj. docs/performance.md explains each row."""
+"""Measures gavel beside verifyproblem and oj. docs/reference/performance.md explains each row."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ EDITED = {
     "java_0_00": "Java",
     "py_0_00": "Python",
 }
+LOWER_BOUND = "Lower bound, with no judge"
 WITH_FLOOR = {"cpp_0_01", "py_0_00"}
 
 
@@ -81,7 +82,7 @@ def one_edit(bench: Bench, rounds: int) -> None:
                 times["floor"].append(bench.floor_seconds(submission))
         row_beside_peers(f"One edit, {EDITED[submission.name]}", times["gavel"], times)
         if times["floor"]:
-            row_beside_peers("Its floor", times["floor"], times)
+            row_beside_peers(LOWER_BOUND, times["floor"], times)
 
 
 def one_case(bench: Bench, rounds: int) -> None:
@@ -103,7 +104,7 @@ def one_case(bench: Bench, rounds: int) -> None:
         ours.append(milliseconds(bench.gavel, "judge", "--jobs=1", "--no-cache", problem, empty))
         floor.append(milliseconds(least_judge, empty, EMPTY_CASES))
         bare.append(milliseconds(spawn, empty, EMPTY_CASES))
-    for measure, costs in (("A case, empty binary", ours), ("Its floor", floor)):
+    for measure, costs in (("A case, empty binary", ours), (LOWER_BOUND, floor)):
         ratios = spread([cost / least for cost, least in zip(costs, bare)], "× the cost")
         row(measure, costs, f"bare spawn {spread(bare, ' ms')}", ratios, " ms")
 

@@ -4,35 +4,20 @@
 mod support;
 
 mod bundled;
-
 mod check;
-
 mod checking;
-
 mod class;
-
 mod grading;
-
-mod hunt;
-
 mod judging;
-
 mod kattis;
-
 mod languages;
-
+mod manual;
 mod practice;
-
-mod released;
-
-mod reports;
-
 mod readme;
-
+mod released;
+mod reports;
 mod sandbox;
-
 mod server;
-
 mod speed;
-
+mod stress;
 mod workers;

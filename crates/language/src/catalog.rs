@@ -11,7 +11,7 @@ const BUILT_IN: &str = include_str!("languages.toml");
 
 pub type Template = Vec<String>;
 
-/// `docs/languages.md` explains each key.
+/// `docs/reference/languages.md` explains each key.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {

@@ -40,7 +40,7 @@ const MEANINGS: &[(&[&str], &str)] = &[
     (&["NameError", "is not defined"], "a name is not defined"),
     (
         &["EOFError", "NoSuchElementException"],
-        "it asked for more than there is",
+        "the program tried to read more input, or an item, than there is",
     ),
 ];
 

@@ -2,7 +2,6 @@
 
 mod again;
 mod archives;
-mod example;
 mod files;
 mod lms;
 mod projects;

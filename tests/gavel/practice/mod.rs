@@ -3,7 +3,6 @@
 mod debugging;
 mod explaining;
 mod importing;
-mod manual;
 mod scaffolding;
 mod starting;
 mod watching;
@@ -52,13 +51,13 @@ fn first_failure(submission: &Value) -> &Value {
 }
 
 /// A command that goes on until it is stopped, with both its streams as one.
-struct Running {
+pub struct Running {
     child: Child,
     lines: Receiver<String>,
 }
 
 impl Running {
-    fn start(scene: &Scene, arguments: &[&str]) -> Running {
+    pub fn start(scene: &Scene, arguments: &[&str]) -> Running {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = scene.command(arguments);
         command
@@ -76,7 +75,7 @@ impl Running {
 
     /// All that it prints up to the end of the next line with `wanted` in it.
     #[track_caller]
-    fn until(&self, wanted: &str) -> String {
+    pub fn until(&self, wanted: &str) -> String {
         let mut text = String::new();
         while !text.contains(wanted) {
             match self.lines.recv_timeout(PATIENCE) {

@@ -111,7 +111,7 @@ fn of_file(file: &SavedFile, context: ReadContext) -> Result<Submission, ReadErr
         .or(language_of(&file.path, context.languages))
     else {
         return Err(ReadError::Unreadable(format!(
-            "no language has the extension .{extension}. Rename the file, or give --lang with one of: {}",
+            "no language has the extension .{extension}. Give it the extension of one of: {}",
             context.languages.names()
         )));
     };
@@ -165,7 +165,7 @@ fn of_folder(files: &[SavedFile], context: ReadContext) -> Result<Submission, Re
     if !sources.is_empty() {
         return the_one(
             sources,
-            "it holds solutions in several languages; choose one with --lang",
+            "it holds solutions in several languages; name the file that is meant",
         );
     }
     let each = files.iter().map(|file| of_file(file, context));

@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
         if let [(_, one), (_, other), ..] = &ranked[..] {
             let (one, other) = (&one.language.title, &other.language.title);
             return Err(ReadError::Unreadable(format!(
-                "the code could be {one} or {other}; say which with --lang"
+                "the code could be {one} or {other}; save it in a file with that language's extension"
             )));
         }
         Ok(ranked.pop().map(|(_, listing)| listing))
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
                 message: "The file is empty: it holds no code.".to_owned(),
             },
             _ => ReadError::Unreadable(format!(
-                "found no complete solution in it: {wanted}. If it is source code, give its language with --lang"
+                "found no complete solution in it: {wanted}. If it is source code, save it with its language's extension"
             )),
         }
     }
