@@ -1,6 +1,6 @@
 use super::{CliError, ExitStatus, Output, queue, setup};
 use clap::{Args, builder::RangedU64ValueParser};
-use gavel_report::{json::FORMAT, terminal};
+use gavel_report::json::FORMAT;
 use gavel_server::{
     Config, Server,
     nats::Queue,

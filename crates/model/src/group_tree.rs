@@ -1,6 +1,6 @@
 //! How a package's nested groups turn the outcomes of cases into a score.
 
-use super::{CaseOutcome, PartialScore, Verdict, scoring::InvalidScore};
+use super::{CaseOutcome, PartialScore, Verdict, case_outcome::InvalidScore};
 use std::{collections::HashMap, ops::Range};
 
 /// A group of a package. Its cases, depth first, are the problem's in report order.
@@ -136,7 +136,7 @@ pub struct GroupResult {
     pub max_score: f64,
 }
 
-/// All that a walk through a rubric finds.
+/// All that a walk through the tree finds.
 #[derive(Debug, Default)]
 pub(super) struct TreeScore {
     /// For each case, whether judging in order would have reached it.

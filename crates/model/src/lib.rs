@@ -1,10 +1,14 @@
 //! Plain data that every other part shares.
 
+mod case;
+mod case_outcome;
 mod change;
 mod checking;
 mod class;
+mod compare;
 pub mod encoding;
 mod event;
+mod expectation_check;
 mod expectations;
 mod file_set;
 mod format;
@@ -29,14 +33,17 @@ mod verdict;
 mod verification;
 mod visible;
 
+pub use case::{Answer, Case, CaseInput, Input, StoredInput};
+pub use case_outcome::CaseOutcome;
 pub use change::{Change, Slowdown};
 pub use checking::{CaseOptions, Checker, CheckerFeedback, Checking, PartialScore, Protocol};
 pub use class::{
     ClassFlag, ClassProblem, Feedback, FileStatus, GradeChange, GradeStatus, GradedClass,
     GradedStudent, GradedWork, GradingSummary, ProblemFeedback, Solution, Student,
 };
+pub use compare::{Compare, Depth, KattisFlags, Mode};
 pub use event::Event;
-pub use expectations::{Expectation, ExpectationKind, Expectations};
+pub use expectations::{Expectation, ExpectationKind, Expectations, KnownSolution};
 pub use file_set::{FileSet, Location, SavedFile};
 pub use format::{advice, closest, counted, quoted};
 pub use group_tree::{
@@ -46,16 +53,13 @@ pub use kattis::{InputValidator, KattisExtras, Margins, ValidatorArgs};
 pub use key::{Key, KeyBuilder};
 pub use limits::{Bytes, Limits};
 pub use pins::{AnswerSnapshot, AnswerSnapshots};
-pub use problem::{
-    Answer, Case, CaseInput, Compare, Depth, Environment, Group, Input, KattisFlags, KnownSolution,
-    Mode, Problem, Scoring, StoredInput,
-};
+pub use problem::{Environment, Group, Problem, Scoring};
 pub use record::{CaseRecord, Diff, FailureRecord, GroupRecord, NamedInput, Record, milliseconds};
 pub use result::{
     CaseResult, Cost, DiffLine, DiffSide, ExpectationResult, Failure, GroupScore, Report,
     SkipReason, Style, SubmissionResult,
 };
-pub use scoring::{CaseOutcome, Scorecard};
+pub use scoring::Scorecard;
 pub use signature::{Bounds, Constraints, Param, Range, Returns, Signature};
 pub use similarity::{MarkedFile, MarkedWork, Similarity, SimilarityMatch};
 pub use stress::{

@@ -1,6 +1,8 @@
+//! A problem as it was loaded, whatever its format on disk.
+
 use super::{
-    AnswerSnapshots, CaseOptions, Checking, Expectations, GroupMember, GroupTree, KattisExtras,
-    Limits, Location, Signature, TimeSource, Value, Verdict,
+    Answer, AnswerSnapshots, Case, Checking, Compare, GroupMember, GroupTree, KattisExtras, Limits,
+    Location, Signature, TimeSource,
 };
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
@@ -49,6 +51,15 @@ impl Problem {
         (self.checking.has_only_an_interactor()
             && cases.all(|case| case.expected.as_ref() == Some(&blank)))
         .then_some(blank)
+    }
+
+    /// What a user should be told of a derived limit.
+    pub fn time_note(&self) -> Option<String> {
+        let TimeSource::Derived(basis) = &self.time_source else {
+            return None;
+        };
+        let seconds = self.limits.time.as_secs_f64();
+        Some(format!("the time limit of {seconds} s is derived: {basis}"))
     }
 
     pub fn limits_for(&self, language: Option<&str>) -> Limits {
@@ -126,38 +137,6 @@ pub enum Environment {
     LeetCode,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Compare {
-    pub mode: Mode,
-    /// Absolute or relative, for numbers.
-    pub tolerance: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Mode {
-    #[default]
-    Tokens,
-    Lines,
-    Exact,
-    Unordered(Depth),
-    /// As a package's default output validator does.
-    Kattis(KattisFlags),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct KattisFlags {
-    pub case_sensitive: bool,
-    pub space_sensitive: bool,
-    pub absolute: Option<f64>,
-    pub relative: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    Outer,
-    All,
-}
-
 #[derive(Clone, Debug)]
 pub struct Group {
     pub name: String,
@@ -172,73 +151,4 @@ pub enum Scoring {
     Each,
     /// All or nothing: the first failure skips the rest.
     All,
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// `group/name`, unique in the problem.
-    pub id: String,
-    /// `file:line`, for messages to the problem's author.
-    pub origin: String,
-    pub input: CaseInput,
-    /// `None` leaves the answer to the reference.
-    pub expected: Option<Answer>,
-    pub hint: Option<String>,
-    pub options: Arc<CaseOptions>,
-}
-
-#[derive(Clone, Debug)]
-pub enum CaseInput {
-    Given(Arc<Input>),
-    /// Printed by a program. The case's seed is the last of `args`.
-    Generated {
-        program: Arc<Location>,
-        args: Vec<String>,
-    },
-}
-
-/// A text that is too large for a report, and is in memory only while a program reads it.
-#[derive(Debug, PartialEq)]
-pub struct StoredInput {
-    pub path: PathBuf,
-    /// Of what it held when the problem was loaded.
-    pub fingerprint: String,
-    pub size: usize,
-    /// Its first bytes, to show.
-    pub opening: Vec<u8>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    /// One value for each parameter, in order.
-    Arguments(Vec<Value>),
-    Text(Vec<u8>),
-    Stored(Arc<StoredInput>),
-}
-
-impl Input {
-    pub fn size(&self) -> usize {
-        match self {
-            Input::Arguments(values) => values.iter().map(Value::size).sum(),
-            Input::Text(bytes) => bytes.len(),
-            Input::Stored(stored) => stored.size,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
-    Value(Value),
-    Text(Vec<u8>),
-}
-
-/// A solution in one of a problem's verdict folders.
-#[derive(Clone, Debug)]
-pub struct KnownSolution {
-    /// Such as `wrong_answer/greedy.py`.
-    pub id: String,
-    pub expected: Verdict,
-    /// A package's rules, which replace `expected`.
-    pub terms: Option<Arc<Expectations>>,
-    pub location: Location,
 }

@@ -2,34 +2,11 @@
 //! scored again.
 
 use super::{
-    CasePoints, CaseRecord, Group, GroupRecord, GroupResult, GroupScore, GroupTree, PartialCredit,
-    PartialScore, Problem, Record, Scoring, Verdict, group_tree::TreeScore,
+    CaseOutcome, CasePoints, CaseRecord, Group, GroupRecord, GroupResult, GroupScore, GroupTree,
+    PartialCredit, Problem, Record, Scoring, Verdict, case_outcome::InvalidScore,
+    group_tree::TreeScore,
 };
 use std::collections::HashMap;
-
-/// What scoring needs to know of a case.
-#[derive(Clone, Copy, Debug)]
-pub struct CaseOutcome {
-    pub verdict: Verdict,
-    pub credit: Option<PartialScore>,
-    pub is_void: bool,
-}
-
-impl CaseOutcome {
-    const VOID: CaseOutcome = CaseOutcome {
-        verdict: Verdict::Accepted,
-        credit: None,
-        is_void: true,
-    };
-
-    pub fn new(verdict: Verdict, credit: Option<PartialScore>) -> CaseOutcome {
-        CaseOutcome {
-            verdict,
-            credit,
-            is_void: false,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub struct Scorecard {
@@ -46,14 +23,6 @@ pub struct Scorecard {
     pub nested: HashMap<String, GroupResult>,
     /// Makes the verdict `JE`.
     pub fault: Option<InvalidScore>,
-}
-
-/// A checker's score that the problem does not allow.
-#[derive(Debug)]
-pub struct InvalidScore {
-    /// Its place in report order.
-    pub case: usize,
-    pub reason: String,
 }
 
 impl Problem {

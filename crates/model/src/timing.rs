@@ -1,6 +1,6 @@
 //! Where a time limit comes from. A package may leave it to be derived from its solutions.
 
-use super::{KnownSolution, Problem};
+use super::KnownSolution;
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub enum TimeSource {
 #[derive(Clone, Debug)]
 pub struct Derivation {
     pub timing_solutions: Vec<TimingSolution>,
-    /// On the slowest case of any pacer.
+    /// On the slowest case of any of `timing_solutions`.
     pub factor: f64,
     /// The limit is a multiple of this.
     pub resolution: Duration,
@@ -30,17 +30,6 @@ pub struct TimingSolution {
     pub cases: BTreeSet<String>,
     /// Its time counts even where it is wrong or crashes.
     pub may_fail: bool,
-}
-
-impl Problem {
-    /// What a user should be told of a derived limit.
-    pub fn time_note(&self) -> Option<String> {
-        let TimeSource::Derived(basis) = &self.time_source else {
-            return None;
-        };
-        let seconds = self.limits.time.as_secs_f64();
-        Some(format!("the time limit of {seconds} s is derived: {basis}"))
-    }
 }
 
 impl Derivation {

@@ -1,8 +1,8 @@
 //! Works out which problem a command line means.
 
 use super::{
-    error::LoadError, files::ProblemPath, kattis, manifest::FILE_NAME, package::Package,
-    repository::Label,
+    error::LoadError, files::ProblemPath, kattis, manifest::FILE_NAME, name::split_number,
+    package::Package,
 };
 use gavel_model::{closest, quoted};
 use std::{collections::HashSet, ffi::OsStr, path::Path};
@@ -75,39 +75,6 @@ pub(super) fn sort(packages: &mut [Package]) {
     packages.sort_by_key(|package| split_number(package.name()).0.unwrap_or(u64::MAX));
 }
 
-/// A problem's name, taken apart for matching it with the paths of solutions.
-pub(super) struct ProblemName {
-    number: Option<u64>,
-    /// Its letters and digits in lower case, so that `two-sum`, `two_sum` and `TwoSum` are one.
-    words: String,
-}
-
-impl ProblemName {
-    pub fn of(name: &str) -> ProblemName {
-        let (number, words) = split_number(name);
-        let letters = words.chars().filter(|letter| letter.is_alphanumeric());
-        ProblemName {
-            number,
-            words: letters.flat_map(char::to_lowercase).collect(),
-        }
-    }
-
-    pub fn answer_to(&self, label: &Label) -> bool {
-        match label {
-            Label::Number(number) => self.number == Some(*number),
-            Label::Name(name) => match ProblemName::of(name) {
-                ProblemName {
-                    number: None,
-                    words,
-                } => !words.is_empty() && words == self.words,
-                ProblemName { number, words } => {
-                    number == self.number && (words.is_empty() || words == self.words)
-                }
-            },
-        }
-    }
-}
-
 fn at_path(path: &Path) -> Option<Package> {
     let folder = match path.parent() {
         _ if path.as_os_str().is_empty() => return None,
@@ -154,15 +121,6 @@ pub fn answers_to(name: &str, typed: &str) -> bool {
     let (typed_number, typed_words) = split_number(typed);
     let same_number = number.is_some() && number == typed_number;
     same_words(typed) || (same_number && (typed_words.is_empty() || same_words(typed_words)))
-}
-
-/// `0015-3sum` is number 15 and the words `3sum`, which have no number of their own.
-fn split_number(name: &str) -> (Option<u64>, &str) {
-    let (first, rest) = name.split_once(['-', '_', '.', ' ']).unwrap_or((name, ""));
-    match first.parse() {
-        Ok(number) => (Some(number), rest),
-        Err(_) => (None, name),
-    }
 }
 
 fn why_not_found(argument: &str, shelves: &[Vec<Package>]) -> String {

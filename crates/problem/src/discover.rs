@@ -1,9 +1,10 @@
 //! Finds the problems to check, and the solutions that belong to none.
 
 use super::{
-    catalog::{self, ProblemName},
+    catalog,
     error::LoadError,
     files::{ProblemPath, walk},
+    name::ProblemName,
     package::Package,
     repository::{Repositories, Repository},
 };

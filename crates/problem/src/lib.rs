@@ -10,6 +10,7 @@ mod files;
 mod generator;
 mod kattis;
 mod manifest;
+mod name;
 mod package;
 mod pictures;
 mod pins;

@@ -1,10 +1,11 @@
 use super::{
     cases,
-    catalog::ProblemName,
     error::{Diagnostics, LoadError},
     files::ProblemPath,
     kattis::KattisPackage,
-    manifest, pictures, pins,
+    manifest,
+    name::ProblemName,
+    pictures, pins,
     repository::{Repositories, Repository},
     solutions,
 };

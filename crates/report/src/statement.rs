@@ -87,7 +87,7 @@ impl Statement<'_> {
             _ => vec![problem.limits.to_string()],
         };
         let by_language = problem.language_limits.iter();
-        lines.extend(by_language.map(|(name, own)| format!("{name}: {}", own.to_string())));
+        lines.extend(by_language.map(|(name, own)| format!("{name}: {own}")));
         lines
     }
 

@@ -9,6 +9,7 @@ use axum::{
     extract::{ConnectInfo, FromRequestParts},
     http::request::Parts,
 };
+use gavel_model::Bytes;
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
@@ -16,6 +17,8 @@ use std::{
 };
 use tokio::sync::Semaphore;
 
+/// Room for the largest source and input, where a form spends three bytes on each of theirs.
+pub const MAX_BODY_SIZE: Bytes = Bytes::mib(8);
 /// Each takes a core and 19 MiB.
 const HASHES_AT_ONCE: usize = 2;
 const MAX_WAIT_FOR_HASH: Duration = Duration::from_secs(30);

@@ -1,6 +1,6 @@
 //! What all requests pass through: limits, headers and the log.
 
-use super::{App, Client, api, error::Error, pages};
+use super::{App, Client, api, app::MAX_BODY_SIZE, error::Error, pages};
 use axum::{
     Router,
     extract::{DefaultBodyLimit, Request, State},
@@ -8,12 +8,10 @@ use axum::{
     middleware::{self, Next},
     response::Response,
 };
-use gavel_model::{Bytes, milliseconds};
+use gavel_model::milliseconds;
 use std::time::{Duration, Instant};
 use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer};
 
-/// Room for the largest source and input, where a form spends three bytes on each of theirs.
-pub const MAX_BODY_SIZE: Bytes = Bytes::mib(8);
 const MAX_SILENCE_IN_BODY: Duration = Duration::from_secs(30);
 
 /// For a response that has not set its own.

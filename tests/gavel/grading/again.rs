@@ -1,7 +1,7 @@
 //! Grading into the same folder again.
 
 use super::*;
-use std::{process::Stdio, thread::sleep, time::Duration};
+use std::process::Stdio;
 
 /// The CPU and wall times of each case, which no second run would repeat.
 fn timings(scene: &Scene, student: usize) -> Vec<String> {

@@ -1,19 +1,18 @@
 //! One failing case in full.
 
 use super::{block, prose};
-use crate::{
-    format::spelled_out,
-    terminal::{self},
-};
+use crate::format::spelled_out;
 use askama::Template;
 use gavel_model::{
-    CaseRecord, CaseResult, DiffSide, Failure, FailureRecord, NamedInput, Report, Style,
+    CaseRecord, CaseResult, DiffSide, Failure, FailureRecord, Input, NamedInput, Report, Style,
     SubmissionResult,
 };
 use serde_json::Value;
 
 /// A longer grid gets a line for each row.
 const MAX_INLINE_GRID_LENGTH: usize = 40;
+const MAX_START_LINES: usize = 4;
+const MAX_START_WIDTH: usize = 100;
 
 #[derive(Template)]
 #[template(path = "html/templates/failure.html")]
@@ -30,7 +29,7 @@ impl FailingCase {
         let names = &report.param_names;
         let mut failing = FailingCase::recorded(result.style, &CaseRecord::of(names, case))?;
         if case.input.size() > Failure::MAX_VALUE_SIZE {
-            failing.input = terminal::plain_input(names, &case.input);
+            failing.input = start_of(names, &case.input);
         }
         Some(failing)
     }
@@ -67,6 +66,24 @@ fn input(failure: &FailureRecord) -> String {
             return format!("(too large to show: {size} numbers and letters)");
         }
     };
+    lines.join("\n")
+}
+
+/// Of an input that is too large to show whole.
+fn start_of(names: &[String], input: &Input) -> String {
+    let cut = |line: &str| match line.char_indices().nth(MAX_START_WIDTH) {
+        Some((end, _)) => spelled_out(&line[..end]) + "…",
+        None => spelled_out(line),
+    };
+    let mut lines = match NamedInput::of(names, input) {
+        NamedInput::Text(text) => Vec::from_iter(text.lines().take(MAX_START_LINES).map(cut)),
+        NamedInput::Arguments(values) => {
+            let whole = Vec::from_iter(values.iter().map(argument));
+            let starts = whole.iter().flat_map(|it| it.lines().take(MAX_START_LINES));
+            starts.map(cut).collect()
+        }
+    };
+    lines.push(format!("… {} numbers and letters in all", input.size()));
     lines.join("\n")
 }
 

@@ -11,7 +11,7 @@ pub mod stress;
 pub mod student;
 mod style;
 
-pub use case::{plain_case, plain_input};
+pub use case::plain_case;
 pub use style::{BAD, FAINT, GOOD, STRONG, fit, paint, wrap};
 
 use crate::format::{safe_lines, spelled_out_lines};

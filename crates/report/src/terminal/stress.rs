@@ -2,7 +2,7 @@
 
 use super::{
     case,
-    style::{self, BAD, FAINT, GOOD, STRONG, WIDTH, cut, paint, style_of, wrap},
+    style::{BAD, FAINT, GOOD, STRONG, WIDTH, cut, paint, style_of, wrap},
 };
 use crate::format::safe;
 use gavel_model::{

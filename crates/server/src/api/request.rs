@@ -3,7 +3,7 @@
 use super::{Refused, Reply};
 use crate::{
     App,
-    http::MAX_BODY_SIZE,
+    app::MAX_BODY_SIZE,
     service::{self, Error, Service, User},
 };
 use axum::{

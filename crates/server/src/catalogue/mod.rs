@@ -1,5 +1,6 @@
 //! The problems that are served. Reading the folder makes a copy of each, and only copies are used.
 
+pub mod bundle;
 pub mod copies;
 mod served;
 mod verification;

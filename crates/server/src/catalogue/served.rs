@@ -1,7 +1,7 @@
 //! One version of a problem, loaded from its copy.
 
+use super::bundle::ProblemBundle;
 use super::copies::{self, without_copy_path};
-use crate::nats::ProblemBundle;
 use gavel_engine::judge::{Judge, RequiredToolchains};
 use gavel_model::{Key, Problem};
 use gavel_problem::Package;

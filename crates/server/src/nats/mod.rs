@@ -7,14 +7,12 @@
 
 mod access;
 mod broker;
-mod bundle;
 mod coordinator;
 mod envelope;
 mod protocol;
 mod worker;
 
 pub use access::{BrokerAccess, Tls};
-pub use bundle::ProblemBundle;
 pub use coordinator::{Queue, hand_out};
 pub use worker::{RemoteWorker, WorkerConfig};
 

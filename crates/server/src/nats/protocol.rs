@@ -1,7 +1,7 @@
 //! What a server and its workers say to each other. Both must be the same build of gavel, so only
 //! `VERSION` and the `Card` have to be understood across versions.
 
-use super::bundle::BundleId;
+use crate::catalogue::bundle::BundleId;
 use crate::dispatch::{JobId, JobProgress};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! What surrounds every page, and the page of an error.
 
 use super::{assets, format, request::PageRequest};
-use crate::{http::MAX_BODY_SIZE, service::Error};
+use crate::{app::MAX_BODY_SIZE, service::Error};
 use askama::Template;
 use axum::{
     Extension,

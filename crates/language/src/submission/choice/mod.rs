@@ -189,7 +189,8 @@ pub fn solution_in(
             let [first, second] = [0, 1].map(|at| language(leaders[at]).map(|it| &it.name));
             Err(match first.zip(second) {
                 Some((first, second)) if first != second => {
-                    "it holds solutions in several languages; name the file that is meant".to_owned()
+                    "it holds solutions in several languages; name the file that is meant"
+                        .to_owned()
                 }
                 _ => format!(
                     "a folder is one submission, and both {} and {} could be the solution. \

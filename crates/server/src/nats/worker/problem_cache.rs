@@ -1,9 +1,6 @@
 //! The problems that a worker has fetched. They stay in its cache, by content hash.
 
-use crate::{
-    lock,
-    nats::{Result, bundle::BundleId},
-};
+use crate::{catalogue::bundle::BundleId, lock, nats::Result};
 use gavel_language::cache::{Cache, CachedFolder};
 use gavel_model::{Key, Problem};
 use std::{

@@ -2,12 +2,12 @@
 
 use super::RemoteWorker;
 use crate::{
+    catalogue::bundle::BundleId,
     dispatch::{JobProgress, JobResult, JudgeJob, TRIES_OF_A_SUSPECT},
     lock,
     nats::{
         Result,
         broker::{Broker, Bucket, PAUSE, TIMEOUT, download},
-        bundle::BundleId,
         envelope::{self, Envelope},
         protocol::{BEATS, DeliveryId, JobMessage, JobUpdate, ServerReply, WorkerReport},
     },

@@ -1,7 +1,6 @@
 //! A problem as one file, to be judged elsewhere exactly as the server loaded it.
 
-use super::Result;
-use crate::catalogue::copies::{self, key_of_cases};
+use super::copies::{self, key_of_cases};
 use gavel_model::{Bytes, Key, Problem};
 use gavel_problem::archive::{Archive, ArchiveLimits};
 use serde::{Deserialize, Serialize};
@@ -13,6 +12,9 @@ use std::{
 };
 use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 
+/// Only ever shown.
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
 const LIMITS: ArchiveLimits = ArchiveLimits {
     entries: 250_000,
     depth: 128,
@@ -21,7 +23,7 @@ const LIMITS: ArchiveLimits = ArchiveLimits {
 };
 
 pub struct ProblemBundle {
-    pub(super) label: BundleId,
+    pub label: BundleId,
     /// A zip of the server's copy of the problem. The file has no name.
     zip: File,
 }
@@ -52,7 +54,7 @@ impl ProblemBundle {
     }
 
     /// For one reader at a time.
-    pub(super) fn open(&self) -> io::Result<File> {
+    pub fn open(&self) -> io::Result<File> {
         let mut zip = self.zip.try_clone()?;
         zip.rewind()?;
         Ok(zip)
