@@ -36,33 +36,36 @@ pub struct Arguments {
     #[command(flatten)]
     reports: reports::Arguments,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
-    let survey = gavel_problem::survey(&arguments.problems).map_err(CliError::refused)?;
-    if survey.packages.is_empty() && survey.strays.is_empty() {
+    let discovery = gavel_problem::discovery(&arguments.problems).map_err(CliError::refused)?;
+    if discovery.packages.is_empty() && discovery.strays.is_empty() {
         return Err(CliError::refused(
             "there is no problem.toml or problem.yaml beneath this folder, so nothing was checked. \
              To check a bundled problem, name it; `gavel list` shows them",
         ));
     }
-    if arguments.record && survey.packages.iter().all(|it| it.path().is_none()) {
+    if arguments.record && discovery.packages.iter().all(|it| it.path().is_none()) {
         return Err(CliError::refused(
             "--record needs a problem on disk; bundled ones have their answers already",
         ));
     }
     let reports = arguments.reports.open()?;
-    let audits = audit_all(&arguments, &survey.packages, &reports, output)?;
-    let mut findings = verify::of_the_whole(&survey, &audits);
-    let names: Vec<_> = audits.iter().map(|audit| &*audit.report.problem).collect();
+    let audits = check_report_all(&arguments, &discovery.packages, &reports, output)?;
+    let mut findings = verify::of_the_whole(&discovery, &audits);
+    let names: Vec<_> = audits
+        .iter()
+        .map(|check_report| &*check_report.report.problem)
+        .collect();
     findings.extend(reports.gone_problems(&names));
 
-    let of_problems = audits.iter().flat_map(|audit| {
-        audit
+    let of_problems = audits.iter().flat_map(|check_report| {
+        check_report
             .findings
             .iter()
-            .map(|finding| (&*audit.report.problem, finding))
+            .map(|finding| (&*check_report.report.problem, finding))
     });
     let all = of_problems.chain(findings.iter().map(|finding| (WHOLE, finding)));
     let failing = all.filter(|(_, finding)| arguments.exit_for(finding) > ExitStatus::AsExpected);
@@ -75,7 +78,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
         problem: problem.to_string(),
         message: finding.message.clone(),
     };
-    let judged = audits.iter().map(|audit| &audit.report);
+    let judged = audits.iter().map(|check_report| &check_report.report);
     let judged: Vec<_> = judged
         .filter(|report| !report.submissions.is_empty())
         .collect();
@@ -96,7 +99,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
         true => output.value(&JsonCheck::new(
             &audits,
             &findings,
-            &survey.strays,
+            &discovery.strays,
             outcome.is_ok(),
         ))?,
         false => output.text(&terminal::check::summary(&audits, &findings, outcome))?,
@@ -105,15 +108,15 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
 }
 
 /// Each problem is shown as soon as it is done.
-fn audit_all(
+fn check_report_all(
     arguments: &Arguments,
     packages: &[Package],
     reports: &Reports,
     output: Output,
 ) -> Result<Vec<CheckReport>, CliError> {
     let secrets = packages.iter().flat_map(secrets).collect();
-    let machine = arguments.machine.uncached_if(reports.has_baseline());
-    let context = machine.context(setup::languages()?, arguments.all, secrets)?;
+    let judge_options = arguments.judge_options.uncached_if(reports.has_baseline());
+    let context = judge_options.context(setup::languages()?, arguments.all, secrets)?;
     let auditor = Verifier {
         judge: &context.judge,
         records: arguments.record,
@@ -123,16 +126,21 @@ fn audit_all(
     for package in packages {
         let progress = Progress::start();
         // The audit says all that the judge would warn of.
-        let (mut audit, judged) = auditor.audit(package, &|event| {
+        let (mut check_report, judged) = auditor.check_report(package, &|event| {
             if !matches!(event, Event::Warning(_)) {
                 progress.hear(event);
             }
         });
         if let Some(JudgedSolutions { problem, specs }) = judged.filter(|_| reports.has_baseline())
         {
-            match reports.compare(&context.judge, &problem, &specs, audit.report.clone()) {
-                Ok(compared) => audit.report = compared,
-                Err(error) => audit.findings.insert(0, verify::of_error(error)),
+            match reports.compare(
+                &context.judge,
+                &problem,
+                &specs,
+                check_report.report.clone(),
+            ) {
+                Ok(compared) => check_report.report = compared,
+                Err(error) => check_report.findings.insert(0, verify::of_error(error)),
             }
         }
         drop(progress);
@@ -140,10 +148,10 @@ fn audit_all(
             return Err(CliError::failed("interrupted"));
         }
         if !output.json {
-            output.text(&terminal::check::problem(&audit))?;
+            output.text(&terminal::check::problem(&check_report))?;
         }
-        audit.forget_unshown_inputs();
-        audits.push(audit);
+        check_report.forget_unshown_inputs();
+        audits.push(check_report);
     }
     Ok(audits)
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_name = "CHOICE")]
     checker: Option<CheckerChoice>,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
 
     let secrets = Vec::from_iter(problem.folder.clone());
     let context = arguments
-        .machine
+        .judge_options
         .context(setup::languages()?, true, secrets)?;
     setup::make_ready(&context.judge, &mut problem)?;
     let order = HandoutOptions {

@@ -47,7 +47,7 @@ pub struct Arguments {
     #[command(flatten)]
     reports: reports::Arguments,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -122,7 +122,7 @@ fn judge_once(
     let warnings = problem
         .warnings
         .iter()
-        .chain(for_its_author.flat_map(|it| &it.doubts));
+        .chain(for_its_author.flat_map(|it| &it.unchecked_parts));
     warnings.for_each(|warning| terminal::warn(warning));
     if let Some(time) = arguments.time_limit {
         problem.set_time_limit(time);
@@ -133,8 +133,8 @@ fn judge_once(
 
     let mut secrets = paths_of(&specs);
     secrets.extend(problem.folder.clone());
-    let machine = arguments.machine.uncached_if(reports.has_baseline());
-    let mut context = machine.context(languages, arguments.all, secrets)?;
+    let judge_options = arguments.judge_options.uncached_if(reports.has_baseline());
+    let mut context = judge_options.context(languages, arguments.all, secrets)?;
     setup::make_ready(&context.judge, &mut problem)?;
     problem.keep_cases(is_selected);
     context.judge.debugs = arguments.debug;
@@ -328,7 +328,7 @@ fn given_at(path: &Path) -> Result<Vec<KnownSolution>, CliError> {
     Ok(vec![KnownSolution {
         id: id_of(path),
         expected: Verdict::of_folder(&holder).unwrap_or(Verdict::Accepted),
-        terms: Expectations::of_own_folder(&holder),
+        expectations: Expectations::of_own_folder(&holder),
         location: Location::Disk(path.to_owned()),
     }])
 }

@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long)]
     save: bool,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
@@ -29,11 +29,11 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     }
     let secrets = problem.folder.iter().cloned().collect();
     let context = arguments
-        .machine
+        .judge_options
         .context(setup::languages()?, false, secrets)?;
     let (judge, progress) = (&context.judge, Progress::start());
     let reference = judge.build_reference(&problem)?;
-    let effort = SearchOptions {
+    let search_options = SearchOptions {
         seed: arguments.seed,
         budget: arguments.budget,
         jobs: judge.jobs(),
@@ -42,7 +42,14 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
         |event| progress.hear(event),
         |doing: String| progress.say(&doing),
     );
-    let mutated = stress::mutate(judge, &problem, &reference, effort, &listener, &status)?;
+    let mutated = stress::mutate(
+        judge,
+        &problem,
+        &reference,
+        search_options,
+        &listener,
+        &status,
+    )?;
     drop(progress);
     let subject =
         stress_setup::subject(&problem, "mutants of the reference".to_owned(), &reference);

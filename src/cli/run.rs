@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     input_file: Option<PathBuf>,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
@@ -34,7 +34,9 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     let input = input(&arguments, &problem)?;
     let progress = Progress::without_bar();
     progress.say("building");
-    let built = arguments.target.build(&mut problem, &arguments.machine)?;
+    let built = arguments
+        .target
+        .build(&mut problem, &arguments.judge_options)?;
     let judge = &built.context.judge;
     let mut ran = stress::run_one(judge, &problem, built.reference, &built.solution, &input)?;
     drop(progress);

@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = ack_wait, requires = "queue", help_heading = "Queue")]
     ack_wait: Duration,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 /// The address of a server, for `--url` and `--server`.
@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     let address = listener.local_addr().map_err(unusable)?;
     let mut secrets = arguments.queue.secret_files();
     secrets.extend(problems.iter().chain([&arguments.data]).cloned());
-    let context = (arguments.machine).context_for_others(languages, false, secrets)?;
+    let context = (arguments.judge_options).context_for_others(languages, false, secrets)?;
     start_log();
     allow_many_connections();
 

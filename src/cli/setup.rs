@@ -108,9 +108,9 @@ impl JudgeOptions {
 
     /// As with `--no-cache`, where times must be this run's own.
     pub fn uncached_if(&self, is_timed: bool) -> JudgeOptions {
-        let mut machine = self.clone();
-        machine.no_cache |= is_timed;
-        machine
+        let mut judge_options = self.clone();
+        judge_options.no_cache |= is_timed;
+        judge_options
     }
 
     /// As [`JudgeOptions::context`], for other people's code: that never runs unconfined unasked.

@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long)]
     save: bool,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError> {
@@ -32,16 +32,18 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     }
     let progress = Progress::without_bar();
     progress.say("building");
-    let built = arguments.target.build(&mut problem, &arguments.machine)?;
+    let built = arguments
+        .target
+        .build(&mut problem, &arguments.judge_options)?;
     let (judge, reference, subject) = (&built.context.judge, built.reference?, built.subject);
-    let effort = SearchOptions {
+    let search_options = SearchOptions {
         seed: arguments.seed.unwrap_or_else(stress_setup::any_seed),
         budget: arguments.budget,
         jobs: judge.jobs(),
     };
-    let status = |doing: String| progress.say(&format!("seed {}: {doing}", effort.seed));
-    let hunt = StressTest::new(judge, &problem, &reference)?;
-    let mut stressed = hunt.stress(&built.solution, effort, &status)?;
+    let status = |doing: String| progress.say(&format!("seed {}: {doing}", search_options.seed));
+    let stress_test = StressTest::new(judge, &problem, &reference)?;
+    let mut stressed = stress_test.stress(&built.solution, search_options, &status)?;
     drop(progress);
     refuse_if_nothing_was_tried(&stressed)?;
     if let Some(found) = &mut stressed.found {
@@ -55,7 +57,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
         return Ok(ExitStatus::AsExpected);
     };
     if arguments.save {
-        let (case, seed) = (&found.case, effort.seed);
+        let (case, seed) = (&found.case, search_options.seed);
         let comment = format!(
             "{} got {} on this (seed {seed}).",
             subject.name, case.verdict

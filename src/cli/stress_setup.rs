@@ -51,7 +51,7 @@ impl StressTarget {
     pub fn build(
         &self,
         problem: &mut Problem,
-        machine: &JudgeOptions,
+        judge_options: &JudgeOptions,
     ) -> Result<BuiltSolutions, CliError> {
         let languages = setup::languages()?;
         let language = self.lang.as_deref();
@@ -65,7 +65,7 @@ impl StressTarget {
             )
         };
         let secrets = problem.folder.iter().chain([&self.submission]);
-        let context = machine.context(languages, false, secrets.cloned().collect())?;
+        let context = judge_options.context(languages, false, secrets.cloned().collect())?;
         let judge = &context.judge;
         setup::make_ready(judge, problem)?;
         let problem = &*problem;

@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     languages: Vec<String>,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
     #[command(flatten)]
     queue: queue::Arguments,
 }
@@ -37,9 +37,9 @@ pub fn run(mut arguments: Arguments, output: Output) -> Result<ExitStatus, CliEr
     let access = access.ok_or_else(|| CliError::refused("a worker needs --queue"))?;
     let is_leaving = Arc::default();
     signal_hook::flag::register(SIGTERM, Arc::clone(&is_leaving)).map_err(CliError::failed)?;
-    arguments.machine.outlives_sigterm = true;
+    arguments.judge_options.outlives_sigterm = true;
     let secrets = arguments.queue.secret_files();
-    let context = (arguments.machine).context_for_others(languages, false, secrets)?;
+    let context = (arguments.judge_options).context_for_others(languages, false, secrets)?;
     start_log();
 
     let host = || {
@@ -57,18 +57,18 @@ pub fn run(mut arguments: Arguments, output: Output) -> Result<ExitStatus, CliEr
     };
     let worker =
         RemoteWorker::new(&context.judge, context.cache(), config).map_err(CliError::refused)?;
-    let card = worker.card();
-    let languages = Vec::from_iter(card.toolchains.keys().map(String::as_str));
+    let worker_info = worker.worker_info();
+    let languages = Vec::from_iter(worker_info.toolchains.keys().map(String::as_str));
     match output.json {
         true => output.value(&json!({
-            "format": FORMAT, "name": card.name, "queue": queue, "slots": card.slots,
+            "format": FORMAT, "name": worker_info.name, "queue": queue, "slots": worker_info.slots,
             "languages": languages,
         })),
         false => output.text(&format!(
             "{} judges {} for {queue}, in {}\n",
-            card.name,
+            worker_info.name,
             languages.join(", "),
-            counted(card.slots, "slot")
+            counted(worker_info.slots, "slot")
         )),
     }?;
     let worked = worker.run(|| context.trim_cache());

@@ -19,7 +19,7 @@ pub const RESULTS: &str = "results.json";
 const OWN: &str = ".gavel";
 const LOCK: &str = ".gavel/lock";
 const STAGE: &str = ".gavel/stage";
-const LEDGER: &str = ".gavel/written.json";
+const WRITTEN_FILES: &str = ".gavel/written.json";
 const SNAPSHOT: &str = ".gavel/grades.json";
 const EXPORTED: &str = ".gavel/exported.json";
 
@@ -105,7 +105,7 @@ impl ResultsFolder {
             fs::remove_dir_all(&stage)?;
         }
         fs::create_dir(&stage)?;
-        let mut old: WrittenFiles = read_json(&self.path.join(LEDGER)).unwrap_or_default();
+        let mut old: WrittenFiles = read_json(&self.path.join(WRITTEN_FILES)).unwrap_or_default();
         old.retain(|name, _| {
             Path::new(name)
                 .components()
@@ -139,7 +139,7 @@ impl ResultsFolder {
         }
         // Everything is on the disk before the first file is replaced.
         let mut staged = vec![
-            self.stage(LEDGER, &serde_json::to_vec(&either)?, 0)?,
+            self.stage(WRITTEN_FILES, &serde_json::to_vec(&either)?, 0)?,
             self.stage(EXPORTED, &serde_json::to_vec(exported)?, 1)?,
         ];
         for (name, bytes) in files.iter().filter(|(name, _)| !current.contains(name)) {
@@ -147,7 +147,7 @@ impl ResultsFolder {
         }
         let last = [
             (SNAPSHOT, serde_json::to_vec(snapshot)?),
-            (LEDGER, serde_json::to_vec(&new)?),
+            (WRITTEN_FILES, serde_json::to_vec(&new)?),
         ];
         let count = staged.len();
         for (name, bytes) in last {

@@ -114,12 +114,14 @@ impl GradingInputs<'_> {
                 work.record = work.attempt.and_then(|at| records[at].take());
             }
             class.files.extend(self.file_statuses(graded, student_work));
-            let remarks = self.remarks(graded, student_work).into_iter();
-            class.attention.extend(remarks.map(|message| ClassFlag {
-                student: Some(graded.student.id.clone()),
-                holds_grade: false,
-                message,
-            }));
+            let checker_feedback = self.checker_feedback(graded, student_work).into_iter();
+            class
+                .attention
+                .extend(checker_feedback.map(|message| ClassFlag {
+                    student: Some(graded.student.id.clone()),
+                    holds_grade: false,
+                    message,
+                }));
         }
         flag_unpassed_cases(&mut class);
         Ok(class)
@@ -175,8 +177,8 @@ impl GradingInputs<'_> {
         student_work.files.iter().map(file_status).collect()
     }
 
-    fn remarks(&self, graded: &GradedStudent, student_work: &StudentWork) -> Vec<String> {
-        let mut remarks = Vec::new();
+    fn checker_feedback(&self, graded: &GradedStudent, student_work: &StudentWork) -> Vec<String> {
+        let mut checker_feedback = Vec::new();
         let works = graded.work.iter().zip(self.listed);
         for (counted, problem) in works.filter(|_| !graded.is_overridden) {
             let Some((at, record)) = counted.attempt.zip(counted.record.as_ref()) else {
@@ -188,7 +190,7 @@ impl GradingInputs<'_> {
                 .as_ref()
                 .filter(|_| record.score < Some(record.max_score))
             {
-                remarks.push(format!(
+                checker_feedback.push(format!(
                     "{source} is graded, and not {others}; `file` chooses another"
                 ));
             }
@@ -198,13 +200,13 @@ impl GradingInputs<'_> {
                     && (NEARLY_ALL..BARELY_OVER).contains(&share)
                     && !problem.void.contains(&case.id)
             }) {
-                remarks.push(format!(
+                checker_feedback.push(format!(
                     "{source} is close to the time limit on {}, which is {}",
                     case.id, case.verdict
                 ));
             }
         }
-        remarks
+        checker_feedback
     }
 }
 

@@ -38,26 +38,26 @@ pub struct BuildCandidate {
     /// Tells the language's launcher what to call.
     pub entry: Vec<String>,
     pub prelude: Prelude,
-    /// Skip this draft if the prelude has a function by one of these names, since a call might
+    /// Skip this candidate if the prelude has a function by one of these names, since a call might
     /// reach that one instead.
     pub must_not_be_in_prelude: Vec<String>,
-    /// C may call a function without its header, and then guesses its types. With `Some`, the draft
+    /// C may call a function without its header, and then guesses its types. With `Some`, the candidate
     /// fails if it calls any undeclared function but these.
     pub may_be_undeclared: Option<Vec<String>>,
-    /// Whether other drafts can do without a header or supertype that this one turns out to lack.
+    /// Whether other candidates can do without a header or supertype that this one turns out to lack.
     pub finds_missing: bool,
-    /// If no draft builds, the last such one that was tried gives the message.
+    /// If no candidate builds, the last such one that was tried gives the message.
     pub explains_failure: bool,
     pub notes: Vec<String>,
-    /// Without any, it is a draft of the code as written.
+    /// Without any, it is a candidate of the code as written.
     pub repairs: Vec<String>,
 }
 
-/// Whether a draft is built with the headers that its language supplies.
+/// Whether a candidate is built with the headers that its language supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prelude {
     Without,
-    /// Only for speed: a later draft does without.
+    /// Only for speed: a later candidate does without.
     ShortCut,
     /// If the usual one is not enough, the full one is tried.
     Needed,
@@ -85,7 +85,7 @@ impl SourceFile {
 /// A submission, as the compiler's caller needs to know it.
 pub trait BuildCandidates {
     /// In the order to try them, given the headers and supertypes that the compiler has not found.
-    fn drafts(&self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate>;
+    fn candidates(&self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate>;
 
     /// What to say when the driver's call does not compile.
     fn wrong_signature(&self) -> String;

@@ -223,7 +223,7 @@ impl Encode for GroupTree {
             stops,
             is_ignored,
             requires,
-            worth,
+            case_points,
             ceiling,
         } = self;
         record(
@@ -236,7 +236,7 @@ impl Encode for GroupTree {
                 ("stops", stops),
                 ("is_ignored", is_ignored),
                 ("requires", requires),
-                ("worth", worth),
+                ("worth", case_points),
                 ("ceiling", ceiling),
             ],
         )

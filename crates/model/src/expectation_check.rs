@@ -9,10 +9,10 @@ impl Expectations {
         &self,
         verdict: Verdict,
         cases: &[CaseResult],
-        card: &Scorecard,
+        scorecard: &Scorecard,
     ) -> ExpectationResult {
-        let may_not_build = self.demands.iter().any(|demand| {
-            matches!(&demand.kind, ExpectationKind::Final(any) if any.contains(&Verdict::CompileError))
+        let may_not_build = self.expectations.iter().any(|expectation| {
+            matches!(&expectation.kind, ExpectationKind::Final(any) if any.contains(&Verdict::CompileError))
         });
         match verdict {
             Verdict::CompileError if may_not_build => return ExpectationResult::Met,
@@ -22,16 +22,17 @@ impl Expectations {
             _ => {}
         }
         let all = Vec::from_iter(cases);
-        let reached = cases.iter().zip(&card.reached).filter(|(_, it)| **it);
+        let reached = cases.iter().zip(&scorecard.reached).filter(|(_, it)| **it);
         let reached = Vec::from_iter(reached.map(|(case, _)| case));
         let first_breach = |forgives: bool| {
-            self.demands.iter().find_map(|demand| {
-                let is_forgiven = forgives && matches!(demand.kind, ExpectationKind::Permitted(_));
+            self.expectations.iter().find_map(|expectation| {
+                let is_forgiven =
+                    forgives && matches!(expectation.kind, ExpectationKind::Permitted(_));
                 let cases = if is_forgiven { &reached } else { &all };
                 Some(format!(
                     "{} {}",
-                    demand.source,
-                    demand.breach(verdict, cases, card)?
+                    expectation.source,
+                    expectation.breach(verdict, cases, scorecard)?
                 ))
             })
         };
@@ -43,7 +44,12 @@ impl Expectations {
 }
 
 impl Expectation {
-    fn breach(&self, verdict: Verdict, cases: &[&CaseResult], card: &Scorecard) -> Option<String> {
+    fn breach(
+        &self,
+        verdict: Verdict,
+        cases: &[&CaseResult],
+        scorecard: &Scorecard,
+    ) -> Option<String> {
         let is_meant = |case: &&CaseResult| {
             case.verdict != Verdict::Skipped
                 && self.cases.as_ref().is_none_or(|ids| ids.contains(&case.id))
@@ -63,8 +69,8 @@ impl Expectation {
                 .then(|| format!("needs {}, but it gets {verdict}", either(any))),
             ExpectationKind::Score { group, least, most } => {
                 let score = match group {
-                    Some(name) => card.nested.get(name)?.score,
-                    None => card.score,
+                    Some(name) => scorecard.nested.get(name)?.score,
+                    None => scorecard.score,
                 };
                 let wanted = match least == most {
                     true => least.to_string(),
@@ -74,17 +80,18 @@ impl Expectation {
                     .then(|| format!("needs a score of {wanted}, but it scores {score}"))
             }
             ExpectationKind::Partial { .. }
-                if card.max_score > 0.0 && card.score >= card.max_score =>
+                if scorecard.max_score > 0.0 && scorecard.score >= scorecard.max_score =>
             {
                 Some("needs less than the full score".to_owned())
             }
-            ExpectationKind::Partial { must_pass: true } => (!card.passes)
+            ExpectationKind::Partial { must_pass: true } => (!scorecard.passes)
                 .then(|| format!("needs the groups' rules to accept it, but it gets {verdict}")),
             ExpectationKind::Partial { must_pass: false } => {
-                (card.score <= 0.0).then(|| "needs a part of the score".to_owned())
+                (scorecard.score <= 0.0).then(|| "needs a part of the score".to_owned())
             }
             ExpectationKind::Message(words) => {
-                let mut said = meant.filter_map(|case| case.remarks.judge_message.as_ref());
+                let mut said =
+                    meant.filter_map(|case| case.checker_feedback.judge_message.as_ref());
                 (!said.any(|message| message.contains(words)))
                     .then(|| format!("needs a judge's message with {words:?}"))
             }

@@ -12,7 +12,7 @@ pub struct Expectations {
     /// The legacy format's tools never see the cases after a rejection, so real packages have
     /// solutions that get other verdicts there.
     pub forgives_unreached: bool,
-    pub demands: Vec<Expectation>,
+    pub expectations: Vec<Expectation>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,14 +49,14 @@ impl Expectations {
 
     /// For the one folder of gavel's own format that is not named after a verdict.
     pub fn of_own_folder(name: &str) -> Option<Arc<Expectations>> {
-        let demand = Expectation {
+        let expectation = Expectation {
             source: format!("{name}/"),
             cases: None,
             kind: ExpectationKind::Partial { must_pass: false },
         };
         (name == Expectations::PARTIAL_FOLDER).then(|| {
             Arc::new(Expectations {
-                demands: vec![demand],
+                expectations: vec![expectation],
                 ..Expectations::default()
             })
         })
@@ -64,13 +64,16 @@ impl Expectations {
 
     /// Whether a failure leaves open if they are met.
     pub fn need_every_case(&self) -> bool {
-        !self.demands.iter().all(|demand| match &demand.kind {
-            ExpectationKind::Permitted(only) => {
-                demand.cases.is_none() && *only == [Verdict::Accepted]
-            }
-            ExpectationKind::Partial { .. } | ExpectationKind::Score { .. } => true,
-            _ => false,
-        })
+        !self
+            .expectations
+            .iter()
+            .all(|expectation| match &expectation.kind {
+                ExpectationKind::Permitted(only) => {
+                    expectation.cases.is_none() && *only == [Verdict::Accepted]
+                }
+                ExpectationKind::Partial { .. } | ExpectationKind::Score { .. } => true,
+                _ => false,
+            })
     }
 }
 
@@ -81,6 +84,6 @@ pub struct KnownSolution {
     pub id: String,
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.
-    pub terms: Option<Arc<Expectations>>,
+    pub expectations: Option<Arc<Expectations>>,
     pub location: Location,
 }

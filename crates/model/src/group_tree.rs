@@ -16,7 +16,7 @@ pub struct GroupTree {
     pub is_ignored: bool,
     /// Earlier groups that must pass all their cases for this one to be run.
     pub requires: Vec<String>,
-    pub worth: CasePoints,
+    pub case_points: CasePoints,
     /// No score of the group can be higher.
     pub ceiling: Option<f64>,
 }
@@ -149,7 +149,7 @@ pub(super) struct TreeScore {
 }
 
 impl GroupTree {
-    pub(super) fn mark(
+    pub(super) fn score(
         &self,
         outcomes: &[CaseOutcome],
         is_reached: bool,
@@ -166,8 +166,8 @@ impl GroupTree {
             let (start, earlier_parts) = (all.reached.len(), parts.len());
             for member in members {
                 let earned = match member {
-                    GroupMember::Group(group) => group.mark(outcomes, goes_on, all),
-                    GroupMember::Case => self.mark_case(outcomes, goes_on, all),
+                    GroupMember::Group(group) => group.score(outcomes, goes_on, all),
+                    GroupMember::Case => self.score_case(outcomes, goes_on, all),
                 };
                 if !matches!(member, GroupMember::Group(group) if group.is_ignored) {
                     parts.push((goes_on, earned));
@@ -196,7 +196,7 @@ impl GroupTree {
         earned
     }
 
-    fn mark_case(
+    fn score_case(
         &self,
         outcomes: &[CaseOutcome],
         is_reached: bool,
@@ -204,7 +204,7 @@ impl GroupTree {
     ) -> GroupResult {
         let case = all.reached.len();
         all.reached.push(is_reached);
-        let score = is_reached.then(|| self.worth.score(outcomes[case]));
+        let score = is_reached.then(|| self.case_points.score(outcomes[case]));
         let score = score.transpose().unwrap_or_else(|fault| {
             let reason = format!("the checker {fault}");
             all.fault.get_or_insert(InvalidScore { case, reason });
@@ -213,7 +213,7 @@ impl GroupTree {
         GroupResult {
             passes: is_reached && outcomes[case].verdict == Verdict::Accepted,
             score: score.unwrap_or(0.0),
-            max_score: self.worth.accepted,
+            max_score: self.case_points.accepted,
         }
     }
 
@@ -256,7 +256,7 @@ impl GroupTree {
     /// Whether it has a case or a group that nothing bounds.
     pub fn has_open_scores(&self) -> bool {
         self.members.iter().any(|member| match member {
-            GroupMember::Case => self.worth.is_open(),
+            GroupMember::Case => self.case_points.is_open(),
             GroupMember::Group(group) => {
                 !group.is_ignored && group.ceiling.is_none() && group.has_open_scores()
             }
@@ -264,15 +264,15 @@ impl GroupTree {
     }
 
     /// For each case, in report order. One that does not count is worth nothing.
-    pub(super) fn worths(&self) -> Vec<CasePoints> {
-        let worths = self.members.iter().flat_map(|member| match member {
-            GroupMember::Case => vec![self.worth],
+    pub(super) fn all_case_points(&self) -> Vec<CasePoints> {
+        let all_case_points = self.members.iter().flat_map(|member| match member {
+            GroupMember::Case => vec![self.case_points],
             GroupMember::Group(group) if group.is_ignored => {
-                vec![CasePoints::default(); group.worths().len()]
+                vec![CasePoints::default(); group.all_case_points().len()]
             }
-            GroupMember::Group(group) => group.worths(),
+            GroupMember::Group(group) => group.all_case_points(),
         });
-        worths.collect()
+        all_case_points.collect()
     }
 
     /// `wanted` answers for each case in turn.

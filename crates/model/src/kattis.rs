@@ -19,7 +19,7 @@ pub struct KattisExtras {
     pub code_limit: Option<Bytes>,
     pub margins: Margins,
     /// What of the package goes unchecked. It concerns the author, and changes no verdict.
-    pub doubts: Vec<String>,
+    pub unchecked_parts: Vec<String>,
     /// Keeps an unpacked zip from being removed.
     pub _unpacked: Option<Arc<dyn Any + Send + Sync>>,
 }

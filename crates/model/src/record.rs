@@ -190,9 +190,9 @@ impl CaseRecord {
             wall_ms: case.cost.map(|cost| milliseconds(cost.wall)),
             memory_kib: case.cost.map(|cost| cost.memory.0 >> 10),
             reference_cpu_ms: case.reference_cpu.map(milliseconds),
-            credit: case.remarks.credit,
-            judge_message: case.remarks.judge_message.clone(),
-            team_message: case.remarks.team_message.clone(),
+            credit: case.checker_feedback.credit,
+            judge_message: case.checker_feedback.judge_message.clone(),
+            team_message: case.checker_feedback.team_message.clone(),
             failure: failure.map(|it| Box::new(FailureRecord::of(param_names, case, it))),
         }
     }

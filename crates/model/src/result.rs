@@ -97,7 +97,7 @@ impl SubmissionResult {
     /// The demand that it does not meet, where `expected_verdict` does not say it all.
     pub fn unmet(&self) -> Option<&str> {
         match &self.fit {
-            ExpectationResult::Unmet(demand) => Some(demand),
+            ExpectationResult::Unmet(expectation) => Some(expectation),
             ExpectationResult::ByVerdict
             | ExpectationResult::Met
             | ExpectationResult::Forgiven(_) => None,
@@ -161,7 +161,7 @@ pub struct CaseResult {
     pub cost: Option<Cost>,
     pub reference_cpu: Option<Duration>,
     pub failure: Option<Box<Failure>>,
-    pub remarks: CheckerFeedback,
+    pub checker_feedback: CheckerFeedback,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

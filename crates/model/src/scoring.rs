@@ -28,19 +28,19 @@ pub struct Scorecard {
 impl Problem {
     /// `outcomes` are those of all cases, in report order.
     pub fn score(&self, outcomes: &[CaseOutcome]) -> Scorecard {
-        let mut marking = TreeScore::default();
+        let mut tree_score = TreeScore::default();
         let whole = match &self.group_tree {
             Some(group_tree) if !outcomes.is_empty() => {
-                group_tree.mark(outcomes, true, &mut marking)
+                group_tree.score(outcomes, true, &mut tree_score)
             }
-            _ => mark_flat(&self.groups, outcomes, &mut marking),
+            _ => score_flat_groups(&self.groups, outcomes, &mut tree_score),
         };
         let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
         let verdict = match verdicts.clone().any(|it| it == Verdict::JudgeError) {
-            false if marking.fault.is_none() => verdicts.find(|it| it.is_failure()),
+            false if tree_score.fault.is_none() => verdicts.find(|it| it.is_failure()),
             _ => Some(Verdict::JudgeError),
         };
-        let groups = self.groups.iter().zip(marking.runs);
+        let groups = self.groups.iter().zip(tree_score.runs);
         let groups = groups.map(|(group, (cases, earned))| GroupScore {
             name: group.name.clone(),
             score: earned.score,
@@ -52,10 +52,10 @@ impl Problem {
             score: rounded(whole.score),
             max_score: rounded(whole.max_score),
             groups: groups.collect(),
-            reached: marking.reached,
+            reached: tree_score.reached,
             passes: whole.passes,
-            nested: marking.groups,
-            fault: marking.fault,
+            nested: tree_score.groups,
+            fault: tree_score.fault,
         }
     }
 
@@ -67,9 +67,9 @@ impl Problem {
 
     /// Whether only the checker knows what the case is worth, so that it cannot be void.
     pub fn has_open_score(&self, id: &str) -> bool {
-        let worths = self.group_tree.iter().flat_map(GroupTree::worths);
-        let mut cases = self.cases().zip(worths);
-        cases.any(|(case, worth)| case.id == id && worth.is_open())
+        let all_case_points = self.group_tree.iter().flat_map(GroupTree::all_case_points);
+        let mut cases = self.cases().zip(all_case_points);
+        cases.any(|(case, case_points)| case.id == id && case_points.is_open())
     }
 
     /// `record` under today's points, where a void case earns its points but keeps its own verdict.
@@ -95,20 +95,20 @@ impl Problem {
             false => CaseOutcome::new(case.verdict, case.credit),
         };
         let outcomes: Vec<_> = cases.iter().map(outcome).collect();
-        let card = self.score(&outcomes);
+        let scorecard = self.score(&outcomes);
         let has_built = record.verdict != Verdict::CompileError;
-        let mut reached = outcomes.iter().zip(&card.reached);
+        let mut reached = outcomes.iter().zip(&scorecard.reached);
         let has_gap = reached.any(|(it, reached)| *reached && it.verdict == Verdict::Skipped);
         let has_run = record.cases.iter().any(|it| it.verdict != Verdict::Skipped);
-        if card.verdict == Verdict::JudgeError || has_built && (has_gap || !has_run) {
+        if scorecard.verdict == Verdict::JudgeError || has_built && (has_gap || !has_run) {
             return unchanged();
         }
         let verdict = if has_built {
-            card.verdict
+            scorecard.verdict
         } else {
             record.verdict
         };
-        let groups = card.groups.into_iter().map(|group| GroupRecord {
+        let groups = scorecard.groups.into_iter().map(|group| GroupRecord {
             case_count: group.cases.len(),
             name: group.name,
             score: Some(group.score),
@@ -120,8 +120,8 @@ impl Problem {
                 true => record.as_expected,
                 false => verdict == record.expected_verdict,
             },
-            score: Some(card.score),
-            max_score: card.max_score,
+            score: Some(scorecard.score),
+            max_score: scorecard.max_score,
             message: record.message.clone().filter(|_| !is_unjudged),
             groups: groups.collect(),
             cases,
@@ -131,7 +131,11 @@ impl Problem {
 }
 
 /// gavel's own groups, whose scores add up.
-fn mark_flat(groups: &[Group], outcomes: &[CaseOutcome], all: &mut TreeScore) -> GroupResult {
+fn score_flat_groups(
+    groups: &[Group],
+    outcomes: &[CaseOutcome],
+    all: &mut TreeScore,
+) -> GroupResult {
     let mut whole = GroupResult {
         passes: outcomes.iter().all(|it| it.verdict == Verdict::Accepted),
         ..GroupResult::default()
@@ -142,7 +146,7 @@ fn mark_flat(groups: &[Group], outcomes: &[CaseOutcome], all: &mut TreeScore) ->
             break;
         };
         let count = own.len() as f64;
-        let worth = CasePoints {
+        let case_points = CasePoints {
             accepted: match group.scoring {
                 Scoring::Each => group.points / count,
                 Scoring::All => group.points,
@@ -155,13 +159,13 @@ fn mark_flat(groups: &[Group], outcomes: &[CaseOutcome], all: &mut TreeScore) ->
         for (case, outcome) in cases.clone().zip(own) {
             all.reached.push(goes_on);
             goes_on &= group.scoring == Scoring::Each || !outcome.verdict.is_failure();
-            let score = worth.score(*outcome).unwrap_or_else(|fault| {
+            let score = case_points.score(*outcome).unwrap_or_else(|fault| {
                 let reason = format!("the checker {fault}");
                 all.fault.get_or_insert(InvalidScore { case, reason });
                 0.0
             });
             least = least.min(score);
-            match score >= worth.accepted {
+            match score >= case_points.accepted {
                 true => full += 1.0,
                 false => partial += score,
             }

@@ -11,7 +11,7 @@ pub struct InputResult {
     pub cost: Cost,
     /// Its answer and its prints, also where it is accepted.
     pub details: Failure,
-    pub remarks: CheckerFeedback,
+    pub checker_feedback: CheckerFeedback,
 }
 
 /// The solution that a hunt is about.

@@ -15,7 +15,7 @@ pub fn find(argument: &OsStr) -> Result<Package, LoadError> {
     if let Some(package) = at_path(Path::new(argument)) {
         return Ok(package);
     }
-    by_name(&argument.to_string_lossy(), &shelves())
+    by_name(&argument.to_string_lossy(), &problem_sets())
 }
 
 /// As a file in `folder` names it: a path starts there, and a name is first looked for in the
@@ -33,18 +33,21 @@ pub fn find_from(folder: &Path, typed: &str) -> Result<Package, LoadError> {
         .map(|it| it.join(PROBLEMS))
         .find(|it| it.is_dir());
     let nearest = nearest.map(|problem_set| packages_in(&ProblemPath::Disk(problem_set)));
-    by_name(typed, &Vec::from_iter(nearest.into_iter().chain(shelves())))
+    by_name(
+        typed,
+        &Vec::from_iter(nearest.into_iter().chain(problem_sets())),
+    )
 }
 
 /// The problems under `./problems`, then the bundled ones that those do not hide.
 pub fn all() -> Vec<Package> {
-    let [mut local, mut bundled] = shelves();
+    let [mut local, mut bundled] = problem_sets();
     bundled.retain(|package| matching(package.name(), &local).is_empty());
     local.append(&mut bundled);
     local
 }
 
-fn shelves() -> [Vec<Package>; 2] {
+fn problem_sets() -> [Vec<Package>; 2] {
     [packages_in(&ProblemPath::Disk(PROBLEMS.into())), bundled()]
 }
 
@@ -85,8 +88,8 @@ fn at_path(path: &Path) -> Option<Package> {
     Package::at(ProblemPath::Disk(folder.to_owned()))
 }
 
-fn by_name(argument: &str, shelves: &[Vec<Package>]) -> Result<Package, LoadError> {
-    for problem_set in shelves {
+fn by_name(argument: &str, problem_sets: &[Vec<Package>]) -> Result<Package, LoadError> {
+    for problem_set in problem_sets {
         match matching(argument.trim_end_matches('/'), problem_set).as_slice() {
             [] => {}
             [only] => return Ok((*only).clone()),
@@ -98,7 +101,7 @@ fn by_name(argument: &str, shelves: &[Vec<Package>]) -> Result<Package, LoadErro
             }
         }
     }
-    Err(LoadError::NotFound(why_not_found(argument, shelves)))
+    Err(LoadError::NotFound(why_not_found(argument, problem_sets)))
 }
 
 fn matching<'a>(typed: &str, problem_set: &'a [Package]) -> Vec<&'a Package> {
@@ -123,7 +126,7 @@ pub fn answers_to(name: &str, typed: &str) -> bool {
     same_words(typed) || (same_number && (typed_words.is_empty() || same_words(typed_words)))
 }
 
-fn why_not_found(argument: &str, shelves: &[Vec<Package>]) -> String {
+fn why_not_found(argument: &str, problem_sets: &[Vec<Package>]) -> String {
     let (path, shown) = (Path::new(argument), quoted(argument));
     let cause = if path.is_dir() {
         format!("the folder {shown} is not a problem: it has no {FILE_NAME} or problem.yaml")
@@ -137,7 +140,7 @@ fn why_not_found(argument: &str, shelves: &[Vec<Package>]) -> String {
     } else {
         format!("there is no problem {shown}")
     };
-    let names = shelves.iter().flatten().map(Package::name);
+    let names = problem_sets.iter().flatten().map(Package::name);
     match closest_name(argument, names) {
         Some(name) => format!("{cause}; did you mean `{name}`?"),
         None => format!("{cause}; `gavel list` shows the problems"),
@@ -171,33 +174,33 @@ mod tests {
 
     #[test]
     fn a_problem_answers_to_its_name_number_and_words() {
-        let shelves = [problem_set(&["15-3sum", "3-two-words", "3sum-closest"])];
+        let problem_sets = [problem_set(&["15-3sum", "3-two-words", "3sum-closest"])];
         for typed in ["3", "003", "3-two-words", "03-two-words/", "Two-Words"] {
-            assert_eq!(by_name(typed, &shelves).unwrap().name(), "3-two-words");
+            assert_eq!(by_name(typed, &problem_sets).unwrap().name(), "3-two-words");
         }
-        assert_eq!(by_name("3sum", &shelves).unwrap().name(), "15-3sum");
+        assert_eq!(by_name("3sum", &problem_sets).unwrap().name(), "15-3sum");
         for typed in ["", "/", "3-other", "4"] {
-            assert!(by_name(typed, &shelves).is_err(), "{typed}");
+            assert!(by_name(typed, &problem_sets).is_err(), "{typed}");
         }
     }
 
     #[test]
     fn the_first_problem_set_wins_and_a_tie_on_it_is_an_error() {
-        let shelves = [
+        let problem_sets = [
             problem_set(&["1-a", "2-b", "2-c"]),
             problem_set(&["1-z", "2-z"]),
         ];
-        assert_eq!(by_name("1", &shelves).unwrap().name(), "1-a");
-        assert_eq!(by_name("1-z", &shelves).unwrap().name(), "1-z");
-        let error = by_name("2", &shelves).unwrap_err().to_string();
+        assert_eq!(by_name("1", &problem_sets).unwrap().name(), "1-a");
+        assert_eq!(by_name("1-z", &problem_sets).unwrap().name(), "1-z");
+        let error = by_name("2", &problem_sets).unwrap_err().to_string();
         assert_eq!(error, "`2` could mean any of 2-b, 2-c; give the full name");
     }
 
     #[test]
     fn a_slip_gets_a_suggestion() {
-        let shelves = [problem_set(&["123-two-words"])];
+        let problem_sets = [problem_set(&["123-two-words"])];
         for typed in ["132", "two-wrods", "two", "123-two"] {
-            let error = by_name(typed, &shelves).unwrap_err().to_string();
+            let error = by_name(typed, &problem_sets).unwrap_err().to_string();
             assert!(error.ends_with("did you mean `123-two-words`?"), "{error}");
         }
     }

@@ -29,37 +29,37 @@ pub struct Discovery {
 }
 
 /// Each argument is a problem or a folder with problems beneath it; none means the current folder.
-pub fn survey(arguments: &[OsString]) -> Result<Discovery, LoadError> {
-    let mut survey = Discovery::default();
+pub fn discovery(arguments: &[OsString]) -> Result<Discovery, LoadError> {
+    let mut discovery = Discovery::default();
     let repositories = Arc::new(Repositories::default());
     for argument in arguments {
         let path = Path::new(argument);
         match catalog::find(argument) {
-            Ok(package) => survey.packages.push(package),
+            Ok(package) => discovery.packages.push(package),
             Err(error) if !path.is_dir() => return Err(error),
-            Err(error) => match survey.packages_beneath(path) {
+            Err(error) => match discovery.packages_beneath(path) {
                 found if found.is_empty() => return Err(error),
-                found => survey.packages.extend(found),
+                found => discovery.packages.extend(found),
             },
         }
     }
     let is_everything = arguments.is_empty() || arguments == ["."];
     if arguments.is_empty() {
-        survey.packages = survey.packages_beneath(Path::new("."));
+        discovery.packages = discovery.packages_beneath(Path::new("."));
     }
     if is_everything {
-        survey.look_at_verdict_folders();
+        discovery.look_at_verdict_folders();
         if let Some(repository) = repositories.around(Path::new("."))? {
-            survey.look_at(&repository);
+            discovery.look_at(&repository);
         }
     }
     let mut seen = HashSet::new();
-    survey.packages.retain_mut(|package| {
+    discovery.packages.retain_mut(|package| {
         package.share(&repositories);
         let folder = package.path().and_then(|folder| folder.canonicalize().ok());
         seen.insert((folder, package.name().to_owned()))
     });
-    Ok(survey)
+    Ok(discovery)
 }
 
 impl Discovery {
@@ -77,12 +77,12 @@ impl Discovery {
     /// Renaming a problem leaves its `submissions/<name>` behind.
     fn look_at_verdict_folders(&mut self) {
         let folders = self.packages.iter().filter_map(Package::path);
-        let shelves: BTreeSet<PathBuf> = folders
+        let problem_sets: BTreeSet<PathBuf> = folders
             .filter_map(|folder| Some(folder.parent()?.parent()?.join("submissions")))
             .collect();
         let names: HashSet<_> = self.packages.iter().map(Package::name).collect();
         let children = |place: ProblemPath| place.children().unwrap_or_default();
-        for folder in shelves
+        for folder in problem_sets
             .into_iter()
             .map(ProblemPath::Disk)
             .flat_map(children)
@@ -106,8 +106,8 @@ impl Discovery {
             false => Discovery::default().packages_beneath(&repository.root),
         };
         let (matches, bundled) = (repository.matches(), catalog::bundled());
-        let shelves = [own, bundled];
-        let names = shelves.each_ref().map(|problem_set| {
+        let problem_sets = [own, bundled];
+        let names = problem_sets.each_ref().map(|problem_set| {
             Vec::from_iter(
                 problem_set
                     .iter()
@@ -118,7 +118,7 @@ impl Discovery {
             if !matches!(&solution.location, Location::Disk(path) if path.starts_with(&here)) {
                 continue;
             }
-            let mut owners = shelves
+            let mut owners = problem_sets
                 .iter()
                 .zip(&names)
                 .flat_map(|(problem_set, names)| problem_set.iter().zip(names));

@@ -23,7 +23,7 @@ mod tests;
 mod values;
 
 pub use catalog::{all, answers_to, bundled, find, find_from, in_folder, is_problem, matching_by};
-pub use discover::{Discovery, survey};
+pub use discover::{Discovery, discovery};
 pub use export::ProblemExport;
 pub use files::{decode_side_file, in_memory, set_bundled};
 pub use generator::{draw_varied, program_seed};

@@ -49,7 +49,7 @@ fn collect(roots: &[ProblemPath], findings: &mut Diagnostics) -> Vec<KnownSoluti
         KnownSolution {
             id: format!("{folder}/{name}"),
             expected: Verdict::of_folder(folder).unwrap_or(Verdict::Accepted),
-            terms: Expectations::of_own_folder(folder),
+            expectations: Expectations::of_own_folder(folder),
             location: place.to_location(),
         }
     });

@@ -45,10 +45,13 @@ impl<'a> JsonCheck<'a> {
         strays: &'a [String],
         passed: bool,
     ) -> Self {
-        let problem = |audit: &'a CheckReport| JsonCheckedProblem {
-            report: JsonReport::from(&audit.report),
-            folder: audit.folder.as_ref().map(|folder| folder.to_string_lossy()),
-            findings: audit.findings.iter().map(finding).collect(),
+        let problem = |check_report: &'a CheckReport| JsonCheckedProblem {
+            report: JsonReport::from(&check_report.report),
+            folder: check_report
+                .folder
+                .as_ref()
+                .map(|folder| folder.to_string_lossy()),
+            findings: check_report.findings.iter().map(finding).collect(),
         };
         JsonCheck {
             format: FORMAT,

@@ -24,7 +24,7 @@ pub const MAX_DESCRIPTORS: usize = 6;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
-    pub grants: ReadablePaths,
+    pub readable_paths: ReadablePaths,
     pub workdir: Option<OsString>,
     /// An empty folder of this sandbox's own.
     pub home: OsString,
@@ -73,7 +73,7 @@ pub struct Activity {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunOutcome {
-    pub ending: Termination,
+    pub termination: Termination,
     pub usage: Usage,
     pub resident_alive: bool,
 }

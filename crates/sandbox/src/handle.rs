@@ -52,7 +52,7 @@ impl Sandbox {
         let abi = std::env::var("GAVEL_LANDLOCK_ABI").ok();
         let setup = Setup {
             level: workspace.level,
-            grants: ReadablePaths::new(&access.readable, &workspace.hidden),
+            readable_paths: ReadablePaths::new(&access.readable, &workspace.hidden),
             workdir: access.workdir.clone().map(Into::into),
             home: home.path().into(),
             disk: access.disk,
@@ -103,7 +103,9 @@ impl Sandbox {
         let run = outputs.finish(&outcome, budget.output)?;
         // A program can make its end non-blocking, and one that left the group can still write.
         let is_untouched = |pipe| fcntl_getfl(pipe).is_ok_and(|flags| flags == OFlags::WRONLY);
-        if self.confines && run.ending == Termination::Exited(0) && writers.iter().all(is_untouched)
+        if self.confines
+            && run.termination == Termination::Exited(0)
+            && writers.iter().all(is_untouched)
         {
             self.spare_pipes = Some((outputs, writers));
         }
@@ -119,7 +121,7 @@ impl Sandbox {
         was_killed: impl Fn(&Run) -> bool,
     ) -> Result<Run, SandboxError> {
         let run = self.run(command, input, budget)?;
-        if run.ending.is_starved() {
+        if run.termination.is_starved() {
             budget.wall *= 10;
         } else if !was_killed(&run) {
             return Ok(run);
@@ -184,7 +186,7 @@ impl Sandbox {
         mut outcome: RunOutcome,
         budget: ResourceLimits,
     ) -> RunOutcome {
-        if let Termination::Exceeded(Resource::Wall { starved }) = &mut outcome.ending {
+        if let Termination::Exceeded(Resource::Wall { starved }) = &mut outcome.termination {
             *starved |= self.attention.get().1 > budget.wall / 4;
         }
         outcome

@@ -209,13 +209,14 @@ impl Exchange<'_> {
             Some(activity) => self.share_out_time(activity)?,
             None => false,
         };
-        let ending = self.solution.run.as_ref().map(|run| run.ending);
+        let termination = self.solution.run.as_ref().map(|run| run.termination);
         if self.to_interactor.is_spent()
-            && (has_heard_all || ending == Some(Termination::Exited(0)))
+            && (has_heard_all || termination == Some(Termination::Exited(0)))
         {
             self.to_interactor.close();
             // A reply to that would look as if the solution could have heard it.
-            self.transcript.is_finished = ending.is_some_and(|it| it != Termination::Exited(0));
+            self.transcript.is_finished =
+                termination.is_some_and(|it| it != Termination::Exited(0));
         }
         let is_due = self.clock.at.elapsed() >= TICK;
         if is_due && has_ended[1] {
@@ -277,7 +278,7 @@ impl Exchange<'_> {
 
     /// With what only the judge's side knows: how much it said, and whether we kept it waiting.
     fn settled(&self, run: &Run, budget: ResourceLimits) -> Run {
-        let ending = match run.ending {
+        let termination = match run.termination {
             _ if self.to_interactor.total() > budget.output => {
                 Termination::Exceeded(Resource::Output)
             }
@@ -286,10 +287,10 @@ impl Exchange<'_> {
                     starved: starved || self.clock.longest_absence > budget.wall / 4,
                 })
             }
-            ending => ending,
+            termination => termination,
         };
         Run {
-            ending,
+            termination,
             ..run.clone()
         }
     }

@@ -141,7 +141,7 @@ pub struct Usage {
 
 #[derive(Clone, Debug)]
 pub struct Run {
-    pub ending: Termination,
+    pub termination: Termination,
     pub usage: Usage,
     pub stdout: Vec<u8>,
     /// Its start and its end, where it is long.
@@ -152,9 +152,9 @@ pub struct Run {
 
 impl Run {
     /// One that wrote nothing.
-    pub fn quiet(ending: Termination, usage: Usage) -> Run {
+    pub fn quiet(termination: Termination, usage: Usage) -> Run {
         Run {
-            ending,
+            termination,
             usage,
             stdout: Vec::new(),
             stderr: Vec::new(),

@@ -120,8 +120,8 @@ mod tests {
             fs::create_dir_all(root.join(folder)).unwrap();
         }
         let readable = [root.join("tool"), root.join("tool/lib/answers/runtime")];
-        let grants = ReadablePaths::new(&readable, &[root.join("tool/lib/answers")]);
-        let within = grants.paths.iter().map(Path::new);
+        let readable_paths = ReadablePaths::new(&readable, &[root.join("tool/lib/answers")]);
+        let within = readable_paths.paths.iter().map(Path::new);
         let within: Vec<_> = within.filter_map(|p| p.strip_prefix(&root).ok()).collect();
         let wanted = ["tool/bin", "tool/lib/answers/runtime", "tool/lib/std"];
         assert_eq!(within, wanted.map(Path::new));

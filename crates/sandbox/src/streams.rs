@@ -106,16 +106,16 @@ impl Outputs {
     /// Takes all that was written, leaving the streams ready for another piece of work.
     pub fn finish(&mut self, outcome: &RunOutcome, cap: u64) -> io::Result<Run> {
         self.drain(cap)?;
-        let ending = match outcome.ending {
+        let termination = match outcome.termination {
             _ if self.flooded(cap) => Termination::Exceeded(Resource::Output),
-            ending => ending,
+            termination => termination,
         };
         let [stdout, stderr, returned] = self.0.each_mut().map(|stream| {
             stream.total = 0;
             std::mem::take(&mut stream.kept)
         });
         Ok(Run {
-            ending,
+            termination,
             usage: outcome.usage,
             stdout,
             stderr,

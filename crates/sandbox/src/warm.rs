@@ -65,7 +65,7 @@ impl ResidentProcess {
         sandbox.request(&Request::StartResident(command.clone(), budget), &fds)?;
         let outcome = sandbox.pump(&mut outputs, budget, Some(&statuses))?;
         let run = outputs.finish(&outcome, budget.output)?;
-        if !outcome.resident_alive || run.ending != Termination::Exited(0) {
+        if !outcome.resident_alive || run.termination != Termination::Exited(0) {
             let said = String::from_utf8_lossy(&run.stderr);
             return Err(SandboxError::Start(format!(
                 "a runtime did not start: {said}"
@@ -94,7 +94,7 @@ impl ResidentProcess {
         let statuses = Some(&self.statuses);
         let outcome = self.sandbox.pump(&mut self.outputs, budget, statuses)?;
         let run = self.outputs.finish(&outcome, budget.output)?;
-        self.alive = outcome.resident_alive && matches!(run.ending, Termination::Exited(_));
+        self.alive = outcome.resident_alive && matches!(run.termination, Termination::Exited(_));
         Ok(run)
     }
 }

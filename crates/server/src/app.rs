@@ -26,7 +26,7 @@ const MAX_WAIT_FOR_HASH: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct App {
     service: Arc<Service>,
-    guesses: Arc<LoginThrottle>,
+    login_throttle: Arc<LoginThrottle>,
     hashing: Arc<Semaphore>,
     is_https: bool,
     trusts_proxy: bool,
@@ -40,7 +40,7 @@ impl App {
     pub(super) fn new(service: Arc<Service>, config: &Config) -> App {
         App {
             service,
-            guesses: Arc::default(),
+            login_throttle: Arc::default(),
             hashing: Arc::new(Semaphore::new(HASHES_AT_ONCE)),
             is_https: config.is_https,
             trusts_proxy: config.trusts_proxy,
@@ -68,7 +68,8 @@ impl App {
 
     /// Ends all the user's sessions, and gives a new one.
     pub async fn change_password(&self, user: User, old: String, new: String) -> Result<Session> {
-        let set = move |service: &Service, proof| service.set_password(proof, &new);
+        let set =
+            move |service: &Service, verified_login| service.set_password(verified_login, &new);
         let anywhere = Client(Ipv4Addr::LOCALHOST.into());
         match self.with_password(user.name, old, anywhere, set).await {
             Err(Error::SignedOut(_)) => {
@@ -91,14 +92,15 @@ impl App {
             let advice = "Too many people are signing in. Try again in a minute.";
             return Err(Error::Unavailable(advice.to_owned()));
         };
-        let (guesses, name) = (self.guesses.clone(), name.trim().to_owned());
-        guesses.admit(&name, address, Instant::now())?;
+        let (login_throttle, name) = (self.login_throttle.clone(), name.trim().to_owned());
+        login_throttle.admit(&name, address, Instant::now())?;
         self.run(move |service| {
             let _turn = turn;
-            let proof = service.prove(name.clone(), &password);
-            let proof = proof.inspect_err(|_| tracing::warn!(%address, "wrong password"))?;
-            guesses.forgive(&name, address);
-            then(service, proof)
+            let verified_login = service.prove(name.clone(), &password);
+            let verified_login =
+                verified_login.inspect_err(|_| tracing::warn!(%address, "wrong password"))?;
+            login_throttle.forgive(&name, address);
+            then(service, verified_login)
         })
         .await
     }

@@ -162,31 +162,35 @@ mod tests {
 
     #[test]
     fn guessing_is_stopped_for_a_while_but_not_the_owner_elsewhere() {
-        let (guesses, now) = (LoginThrottle::default(), Instant::now());
-        let admitted = |_: &u8| guesses.admit("Ada", address(1), now).is_ok();
+        let (login_throttle, now) = (LoginThrottle::default(), Instant::now());
+        let admitted = |_: &u8| login_throttle.admit("Ada", address(1), now).is_ok();
         assert_eq!((0..20).filter(admitted).count(), 10);
-        assert!(guesses.admit("ada", address(1), now).is_err());
-        assert!(guesses.admit("ada", address(2), now).is_ok());
-        assert!(guesses.admit("ada", address(1), now + WINDOW).is_ok());
+        assert!(login_throttle.admit("ada", address(1), now).is_err());
+        assert!(login_throttle.admit("ada", address(2), now).is_ok());
+        assert!(
+            login_throttle
+                .admit("ada", address(1), now + WINDOW)
+                .is_ok()
+        );
     }
 
     #[test]
     fn many_addresses_share_one_allowance_for_an_account() {
-        let (guesses, now) = (LoginThrottle::default(), Instant::now());
-        let admitted = |last: &u8| guesses.admit("ada", address(*last), now).is_ok();
+        let (login_throttle, now) = (LoginThrottle::default(), Instant::now());
+        let admitted = |last: &u8| login_throttle.admit("ada", address(*last), now).is_ok();
         assert_eq!((0..200).filter(admitted).count(), 50);
     }
 
     #[test]
     fn an_address_is_limited_unless_it_is_a_proxy_and_success_is_free() {
-        let (guesses, now) = (LoginThrottle::default(), Instant::now());
+        let (login_throttle, now) = (LoginThrottle::default(), Instant::now());
         let admitted_of_600 = |from: IpAddr| {
-            let admitted = |name: &u32| guesses.admit(&name.to_string(), from, now).is_ok();
+            let admitted = |name: &u32| login_throttle.admit(&name.to_string(), from, now).is_ok();
             (0..600).filter(admitted).count()
         };
         for _ in 0..600 {
-            guesses.admit("ada", address(1), now).unwrap();
-            guesses.forgive("ada", address(1));
+            login_throttle.admit("ada", address(1), now).unwrap();
+            login_throttle.forgive("ada", address(1));
         }
         assert_eq!(admitted_of_600(address(1)), 500);
         assert_eq!(admitted_of_600([127, 0, 0, 1].into()), 600);

@@ -52,7 +52,7 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    machine: setup::JudgeOptions,
+    judge_options: setup::JudgeOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -102,7 +102,7 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     if arguments.reveal {
         inputs.check_reveal()?;
     }
-    arguments.machine.check_for_others()?;
+    arguments.judge_options.check_for_others()?;
     let folder = open_folder(&arguments, &inputs)?;
     let known = folder.snapshot.as_ref().map(|it| it.times.clone());
     let date = |course: &GradingInputs| course.date(&mut gathered, known.unwrap_or_default());
@@ -113,12 +113,12 @@ pub fn run(arguments: Arguments, output: Output) -> Result<ExitStatus, CliError>
     private.extend(arguments.class.iter().chain([&arguments.out]).cloned());
     private.extend(inputs.chosen_files());
     let context = arguments
-        .machine
+        .judge_options
         .context(languages.clone(), true, private)?;
     let earlier = folder
         .results
         .as_ref()
-        .filter(|_| arguments.machine.reuses_results());
+        .filter(|_| arguments.judge_options.reuses_results());
     let (results, judged) = judge(
         &context.judge,
         &mut inputs,

@@ -55,9 +55,8 @@ fn starter(language: &Language, problem: &Problem) -> String {
     let title = visible(problem.title.as_bytes()).replace('\\', "");
     let code = match &problem.signature {
         Some(signature) => function(syntax, signature, mark),
-        None if problem.checking.is_interactive() => {
-            talker(syntax).replace('@', &format!("{mark} {PROMPT} Flush after each line."))
-        }
+        None if problem.checking.is_interactive() => interactive_program(syntax)
+            .replace('@', &format!("{mark} {PROMPT} Flush after each line.")),
         None => program(syntax).replace('@', &format!("{mark} {PROMPT} Print the answer.")),
     };
     format!("{mark} {title}\n\n{code}\n")
@@ -201,7 +200,7 @@ fn program(syntax: Syntax) -> &'static str {
 }
 
 /// For an interactive problem, where reading all of the input would wait for ever.
-fn talker(syntax: Syntax) -> &'static str {
+fn interactive_program(syntax: Syntax) -> &'static str {
     match syntax {
         Syntax::C => {
             "#include <stdio.h>\n\nint main(void) {\n    setvbuf(stdout, NULL, _IOLBF, 0);\n    \

@@ -11,7 +11,7 @@ use std::{
 };
 use walkdir::WalkDir;
 
-const LEDGER: &str = ".gavel-handout.json";
+const WRITTEN_FILES: &str = ".gavel-handout.json";
 const FORMAT: u32 = 1;
 
 /// What gavel wrote, and so may replace.
@@ -33,9 +33,10 @@ impl HandoutFolder<'_> {
             return Ok(Vec::new());
         }
         ensure!(root.is_dir(), "{shown} is not a folder");
-        let ledger = fs::read(root.join(LEDGER)).ok();
-        let ledger = ledger.and_then(|bytes| serde_json::from_slice::<WrittenFiles>(&bytes).ok());
-        let ledger = ledger.filter(|ledger| ledger.format == FORMAT);
+        let written_files = fs::read(root.join(WRITTEN_FILES)).ok();
+        let written_files =
+            written_files.and_then(|bytes| serde_json::from_slice::<WrittenFiles>(&bytes).ok());
+        let written_files = written_files.filter(|written_files| written_files.format == FORMAT);
         let mut earlier = Vec::new();
         for entry in WalkDir::new(root).min_depth(1).sort_by_file_name() {
             let entry = entry?;
@@ -44,9 +45,11 @@ impl HandoutFolder<'_> {
             if entry.file_type().is_dir() || junk::is_left_by_file_manager(&own_name) {
                 continue;
             }
-            let written = ledger.as_ref().and_then(|ledger| ledger.files.get(&*name));
+            let written = written_files
+                .as_ref()
+                .and_then(|written_files| written_files.files.get(&*name));
             let cause = match written.filter(|_| entry.file_type().is_file()) {
-                _ if name == LEDGER && ledger.is_some() => None,
+                _ if name == WRITTEN_FILES && written_files.is_some() => None,
                 Some(written) if *written == hash(&fs::read(entry.path())?) => None,
                 Some(_) => Some("was changed since gavel wrote it"),
                 None => Some("gavel handout did not write"),
@@ -60,7 +63,7 @@ impl HandoutFolder<'_> {
             earlier.push(entry.into_path());
         }
         // Last, so that what an interruption leaves is still known to be ours.
-        earlier.sort_by_key(|path| path.ends_with(LEDGER));
+        earlier.sort_by_key(|path| path.ends_with(WRITTEN_FILES));
         Ok(earlier)
     }
 
@@ -72,17 +75,17 @@ impl HandoutFolder<'_> {
             emptied.for_each(|folder| drop(fs::remove_dir(folder)));
         }
         let entry = |file: &SavedFile| (file.path.display().to_string(), hash(&file.bytes));
-        let ledger = WrittenFiles {
+        let written_files = WrittenFiles {
             format: FORMAT,
             files: files.iter().map(entry).collect(),
         };
-        let ledger = SavedFile {
-            path: LEDGER.into(),
-            bytes: serde_json::to_vec_pretty(&ledger)?,
+        let written_files = SavedFile {
+            path: WRITTEN_FILES.into(),
+            bytes: serde_json::to_vec_pretty(&written_files)?,
             executable: false,
         };
         // The manifest is last, so that a handout that lacks cases never loads.
-        let mut ordered: Vec<_> = [&ledger].into_iter().chain(files).collect();
+        let mut ordered: Vec<_> = [&written_files].into_iter().chain(files).collect();
         ordered.sort_by_key(|file| file.path.with_extension("") == Path::new("problem"));
         let mut ordered = ordered.into_iter();
         let written = ordered.try_for_each(|file| write_new(self.0, file));

@@ -15,7 +15,7 @@ pub struct CaseRun {
     pub cost: Option<Cost>,
     pub warm: bool,
     pub failure: Option<Box<Failure>>,
-    pub remarks: CheckerFeedback,
+    pub checker_feedback: CheckerFeedback,
     pub wrong_signature: bool,
     /// Kept only for the reference.
     pub answer: Option<CachedAnswer>,
@@ -66,7 +66,7 @@ pub struct CaseQueue<'a> {
 /// A case without a mark gets the verdict `open`.
 pub fn outcomes(case_runs: &[Option<CaseRun>], open: Verdict) -> Vec<CaseOutcome> {
     let outcome = |case_run: &Option<CaseRun>| match case_run {
-        Some(case_run) => CaseOutcome::new(case_run.verdict, case_run.remarks.credit),
+        Some(case_run) => CaseOutcome::new(case_run.verdict, case_run.checker_feedback.credit),
         None => CaseOutcome::new(open, None),
     };
     case_runs.iter().map(outcome).collect()

@@ -43,7 +43,7 @@ pub struct Evaluation {
     pub given: Option<ActualOutput>,
     /// The function's types are not the problem's.
     pub wrong_signature: bool,
-    pub remarks: CheckerFeedback,
+    pub checker_feedback: CheckerFeedback,
     /// A checker or the interactor ran out of time.
     pub checker_has_hung: bool,
 }
@@ -55,7 +55,7 @@ impl Evaluation {
             reason,
             given,
             wrong_signature: false,
-            remarks: CheckerFeedback::default(),
+            checker_feedback: CheckerFeedback::default(),
             checker_has_hung: false,
         }
     }
@@ -64,7 +64,10 @@ impl Evaluation {
         Evaluation {
             verdict: checker_result.verdict,
             reason: checker_result.reason,
-            remarks: checking::joined(self.remarks, checker_result.remarks),
+            checker_feedback: checking::joined(
+                self.checker_feedback,
+                checker_result.checker_feedback,
+            ),
             checker_has_hung: checker_result.has_hung,
             ..self
         }
@@ -131,16 +134,17 @@ impl Evaluator<'_> {
             Verdict::WrongAnswer => left_first,
             _ => true,
         };
-        let ending = bad_ending(self.program, self.limits, run).filter(|_| !came_first);
-        if let Some((verdict, mut reason)) = ending {
-            if run.ending == Termination::Exceeded(Resource::Wall { starved: false })
+        let termination = bad_termination(self.program, self.limits, run).filter(|_| !came_first);
+        if let Some((verdict, mut reason)) = termination {
+            if run.termination == Termination::Exceeded(Resource::Wall { starved: false })
                 && verdict == Verdict::TimeLimit
                 && !left_first
             {
                 reason = format!("{reason}, {FLUSH_ADVICE}");
             }
             let mut evaluation = Evaluation::new(verdict, Some(reason), None);
-            evaluation.remarks.judge_message = checker_result.remarks.judge_message;
+            evaluation.checker_feedback.judge_message =
+                checker_result.checker_feedback.judge_message;
             return evaluation;
         }
         let is_accepted = checker_result.verdict == Verdict::Accepted;
@@ -153,7 +157,7 @@ impl Evaluator<'_> {
         }
         let checked = self.evaluate(run, task, checker_runner);
         Evaluation {
-            remarks: checking::joined(ruled.remarks, checked.remarks),
+            checker_feedback: checking::joined(ruled.checker_feedback, checked.checker_feedback),
             ..checked
         }
     }
@@ -163,7 +167,7 @@ impl Evaluator<'_> {
             wrong_signature,
             ..Evaluation::new(verdict, Some(reason), None)
         };
-        if let Some((verdict, reason)) = bad_ending(self.program, self.limits, run) {
+        if let Some((verdict, reason)) = bad_termination(self.program, self.limits, run) {
             return failed(verdict, reason, false);
         }
         let Some(signature) = &self.problem.signature else {
@@ -246,7 +250,7 @@ impl Evaluator<'_> {
 }
 
 /// Limits come before signals and exit codes, which passing a limit may have caused.
-pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdict, String)> {
+pub fn bad_termination(program: &Program, limits: Limits, run: &Run) -> Option<(Verdict, String)> {
     let Limits {
         time,
         memory,
@@ -264,7 +268,7 @@ pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdi
             format!("it needed more than {memory} of memory{how}"),
         )
     };
-    Some(match run.ending {
+    Some(match run.termination {
         Termination::Exceeded(Resource::Output) => (
             Verdict::OutputLimit,
             format!("it printed more than {output}"),
@@ -301,7 +305,7 @@ pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdi
         Termination::Exited(_) | Termination::Signaled(_) => {
             let stderr = String::from_utf8_lossy(&run.stderr);
             if let Some(finding) = program.finding(&stderr) {
-                let reason = program.in_authors_terms(&finding.reason());
+                let reason = program.with_original_names(&finding.reason());
                 return Some(match finding.is_out_of_memory() {
                     true => too_large(format!(": {reason}")),
                     false => (Verdict::RuntimeError, reason),
@@ -315,7 +319,7 @@ pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdi
             match (
                 Exception::find(&stderr),
                 program.missing_library(&stderr),
-                run.ending,
+                run.termination,
             ) {
                 (_, Some(advice), _) => (Verdict::JudgeError, advice),
                 (Some(exception), ..) if program.ran_out_of_memory(&exception) => {
@@ -328,7 +332,7 @@ pub fn bad_ending(program: &Program, limits: Limits, run: &Run) -> Option<(Verdi
                         globals().unwrap_or(Bytes(0))
                     ))
                 }
-                (.., ending) => (Verdict::RuntimeError, in_words(ending)),
+                (.., termination) => (Verdict::RuntimeError, in_words(termination)),
             }
         }
     })
@@ -342,8 +346,8 @@ fn can_reserve(size: Bytes) -> bool {
     granted
 }
 
-fn in_words(ending: Termination) -> String {
-    let signal = match ending {
+fn in_words(termination: Termination) -> String {
+    let signal = match termination {
         Termination::Signaled(signal) => signal,
         Termination::Exited(code) => return format!("it exited with code {code}, not 0"),
         Termination::Exceeded(resource) => return format!("it passed a limit ({resource:?})"),

@@ -86,7 +86,7 @@ pub fn describe(evaluator: &Evaluator, attempt: EvaluatedRun, task: CaseToRun) -
         actual,
         diff,
         stdout: both_ends(&run.stdout),
-        stderr: evaluator.program.in_authors_terms(&both_ends(stderr)),
+        stderr: evaluator.program.with_original_names(&both_ends(stderr)),
         dialogue: transcript.as_deref().map(both_ends),
         explanation: None,
         truncated: truncated

@@ -166,7 +166,7 @@ impl<'a> Job<'a> {
             }),
             warm: attempt.warm,
             failure: None,
-            remarks: evaluation.remarks.clone(),
+            checker_feedback: evaluation.checker_feedback.clone(),
             wrong_signature: evaluation.wrong_signature,
             answer: None,
             cached: false,
@@ -248,7 +248,7 @@ fn of_fault(fault: &SandboxError) -> CaseRun {
             reason: Some(fault.to_string()),
             ..Failure::default()
         })),
-        remarks: CheckerFeedback::default(),
+        checker_feedback: CheckerFeedback::default(),
         wrong_signature: false,
         answer: None,
         cached: false,

@@ -91,7 +91,7 @@ impl JuryProgram {
         // After a fault it is not put back.
         let open = || runner::open_sandbox(judge, &program);
         let mut sandbox = kept.take().map_or_else(open, Ok)?;
-        let was_killed = |run: &Run| run.ending.suggests_a_kill();
+        let was_killed = |run: &Run| run.termination.suggests_a_kill();
         let run = sandbox.run_with_retry(&command, call.stdin, budget, was_killed)?;
         *kept = Some(sandbox);
         Ok(JuryRun {
@@ -144,19 +144,19 @@ impl JuryRun {
     /// What went wrong, where `is_answer` says which exit codes are a way to answer. With one of
     /// those, nothing is read into what it printed, which may quote anybody.
     pub fn trouble(&self, is_answer: impl Fn(i32) -> bool) -> Option<(Verdict, String)> {
-        match self.run.ending {
+        match self.run.termination {
             Termination::Exited(code) if is_answer(code) => {
                 let run = Run::quiet(Termination::Exited(0), self.run.usage);
-                evaluate::bad_ending(&self.program, self.limits, &run)
+                evaluate::bad_termination(&self.program, self.limits, &run)
             }
-            _ => evaluate::bad_ending(&self.program, self.limits, &self.run),
+            _ => evaluate::bad_termination(&self.program, self.limits, &self.run),
         }
     }
 
     /// Something that it printed, as it would read had its author run it.
     pub fn text(&self, printed: &[u8]) -> String {
         self.program
-            .in_authors_terms(&String::from_utf8_lossy(printed))
+            .with_original_names(&String::from_utf8_lossy(printed))
     }
 
     pub fn into_output(self) -> Result<Vec<u8>, JudgeError> {

@@ -26,8 +26,8 @@ pub fn probe_level(level: Level) -> Result<(), String> {
         Sandbox::open(&workspace, &access)?.run(&command, &[], budget)
     };
     match run() {
-        Ok(run) if run.ending == Termination::Exited(0) => Ok(()),
-        Ok(run) => Err(format!("a shell did not run in it: {:?}", run.ending)),
+        Ok(run) if run.termination == Termination::Exited(0) => Ok(()),
+        Ok(run) => Err(format!("a shell did not run in it: {:?}", run.termination)),
         Err(SandboxError::Setup(cause)) => Err(cause),
         Err(fault) => Err(fault.to_string()),
     }

@@ -67,7 +67,7 @@ pub struct SubmissionSpec {
     pub location: Location,
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.
-    pub terms: Option<Arc<Expectations>>,
+    pub expectations: Option<Arc<Expectations>>,
     /// One of the problem's own solutions, which a missing toolchain only skips.
     pub is_known: bool,
     /// The reference or another program that the problem runs for itself.

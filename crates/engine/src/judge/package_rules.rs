@@ -141,7 +141,7 @@ impl PreparedSubmission {
             PreparedSubmission::new(judge, signature, &problem.include, it, rules)
         };
         // A package's example submissions must keep to its list, as its format demands.
-        let is_exempt = spec.is_own || spec.is_known && spec.terms.is_none();
+        let is_exempt = spec.is_own || spec.is_known && spec.expectations.is_none();
         let is_restricted = !problem.languages.is_empty() && !is_exempt;
         if problem.kattis_extras.is_none() && !is_restricted {
             return read(spec);
@@ -150,8 +150,12 @@ impl PreparedSubmission {
             return read(spec);
         };
         let mut spec = spec.clone();
-        if let Some(terms) = spec.terms.as_ref().filter(|_| spec.language.is_none()) {
-            let found = language_of(&judge.languages, &saved, terms.language.as_deref());
+        if let Some(expectations) = spec
+            .expectations
+            .as_ref()
+            .filter(|_| spec.language.is_none())
+        {
+            let found = language_of(&judge.languages, &saved, expectations.language.as_deref());
             spec.language = found.map_err(|name| PrepareError {
                 cause: PrepareErrorKind::Foreign(name),
                 language: None,

@@ -48,7 +48,7 @@ impl SubmissionSpec {
     pub fn known(solution: KnownSolution) -> SubmissionSpec {
         SubmissionSpec {
             expected: solution.expected,
-            terms: solution.terms,
+            expectations: solution.expectations,
             is_known: true,
             ..SubmissionSpec::new(solution.id, solution.location)
         }
@@ -84,7 +84,7 @@ impl SubmissionSpec {
             id,
             location,
             expected: Verdict::Accepted,
-            terms: None,
+            expectations: None,
             is_known: false,
             is_own: false,
             language: None,

@@ -92,11 +92,11 @@ pub fn expected_answers(
         if let Some(CaseRun {
             verdict,
             failure: Some(failure),
-            remarks,
+            checker_feedback,
             ..
         }) = case_run
         {
-            return Err(blame(case, *verdict, failure, remarks));
+            return Err(blame(case, *verdict, failure, checker_feedback));
         }
     }
     let expected = |(case, case_run): (&ReadyCase, Option<CaseRun>)| {
@@ -124,7 +124,7 @@ fn blame(
     case: &ReadyCase,
     verdict: Verdict,
     failure: &Failure,
-    remarks: &CheckerFeedback,
+    checker_feedback: &CheckerFeedback,
 ) -> JudgeError {
     let (origin, id) = (&case.case.origin, &case.case.id);
     let mut message = match (&failure.reason, case.pin) {
@@ -149,8 +149,8 @@ fn blame(
     }
     for text in [
         &failure.dialogue,
-        &remarks.team_message,
-        &remarks.judge_message,
+        &checker_feedback.team_message,
+        &checker_feedback.judge_message,
     ]
     .into_iter()
     .flatten()

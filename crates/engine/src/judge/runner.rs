@@ -55,7 +55,8 @@ struct FreshRun {
 
 impl FreshRun {
     fn is_starved(&self) -> bool {
-        self.run.ending.is_starved() || self.interaction.as_ref().is_some_and(|it| it.was_starved)
+        self.run.termination.is_starved()
+            || self.interaction.as_ref().is_some_and(|it| it.was_starved)
     }
 }
 
@@ -153,14 +154,14 @@ impl<'a> Runner<'a> {
         let sharing = judge.share_machine();
         let mut fresh = self.run_fresh(input, task, budget)?;
         drop(sharing);
-        if fresh.run.ending.suggests_a_kill() {
+        if fresh.run.termination.suggests_a_kill() {
             // Alone, since the cause may be that memory is short.
             let _alone = judge.take_machine();
             fresh = self.run_fresh(input, task, budget)?;
         }
 
         let (was_starved, cpu) = (fresh.is_starved(), fresh.run.usage.cpu);
-        let has_ended = !matches!(fresh.run.ending, Termination::Exceeded(_));
+        let has_ended = !matches!(fresh.run.termination, Termination::Exceeded(_));
         if was_starved || has_ended && cpu >= evaluator.limits.time.mul_f64(0.9) {
             // Other programs on the machine may be what took the cores.
             budget.wall *= if was_starved { 10 } else { 1 };
@@ -303,8 +304,8 @@ impl<'a> Runner<'a> {
         let (usage, time) = (warm.run.usage, self.evaluator.limits.time);
         let is_light =
             |share: u32| usage.cpu < time / share && usage.memory < self.half_the_memory();
-        match (self.evaluator.program.warm(), warm.run.ending) {
-            (_, ending) if ending.suggests_a_kill() || ending.is_starved() => false,
+        match (self.evaluator.program.warm(), warm.run.termination) {
+            (_, termination) if termination.suggests_a_kill() || termination.is_starved() => false,
             // A fresh interpreter does all that a forked one does, and starts up as well.
             (Warm::Fork, Termination::Exceeded(_)) => true,
             // There a forked process lacks two rights of the first: its `/proc/self`, and on older

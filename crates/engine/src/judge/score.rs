@@ -29,9 +29,9 @@ impl Scorer<'_> {
         case_runs: Vec<Option<CaseRun>>,
         verdict: Option<Verdict>,
     ) -> SubmissionResult {
-        let (cases, card) = self.scored(case_runs, self.skips && !spec.needs_every_case());
-        let verdict = verdict.unwrap_or(card.verdict);
-        let (expected_verdict, fit) = fit(spec, verdict, &cases, &card);
+        let (cases, scorecard) = self.scored(case_runs, self.skips && !spec.needs_every_case());
+        let verdict = verdict.unwrap_or(scorecard.verdict);
+        let (expected_verdict, fit) = fit(spec, verdict, &cases, &scorecard);
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::JudgeError);
@@ -49,9 +49,9 @@ impl Scorer<'_> {
             notes: Vec::new(),
             repairs: Vec::new(),
             compiler_stopped: false,
-            points: card.score,
-            max_points: card.max_score,
-            groups: card.groups,
+            points: scorecard.score,
+            max_points: scorecard.max_score,
+            groups: scorecard.groups,
             cases,
         }
     }
@@ -65,33 +65,33 @@ impl Scorer<'_> {
         let score = |case_runs: &[Option<CaseRun>]| {
             self.problem.score(&outcomes(case_runs, Verdict::Skipped))
         };
-        let mut card = score(&case_runs);
-        if skips && card.reached.contains(&false) {
+        let mut scorecard = score(&case_runs);
+        if skips && scorecard.reached.contains(&false) {
             // A fault that ended the judging stands, or the cases that it left out would score 0.
-            let mut all = case_runs.iter().zip(&card.reached);
+            let mut all = case_runs.iter().zip(&scorecard.reached);
             let has_gap = all.any(|(case_run, is_reached)| *is_reached && case_run.is_none());
             // Even a case that had already finished, so that timing never shows in a report.
             for (case_run, _) in case_runs
                 .iter_mut()
-                .zip(&card.reached)
+                .zip(&scorecard.reached)
                 .filter(|(_, it)| !**it)
             {
                 case_run.take_if(|case_run| !has_gap || case_run.verdict != Verdict::JudgeError);
             }
-            card = score(&case_runs);
+            scorecard = score(&case_runs);
         }
         let marked = self.cases.iter().zip(case_runs).enumerate();
         let cases =
             marked.map(|(position, (case, case_run))| self.case_result(case, position, case_run));
         let mut cases: Vec<_> = cases.collect();
-        if let Some(fault) = &card.fault {
+        if let Some(fault) = &scorecard.fault {
             cases[fault.case].verdict = Verdict::JudgeError;
             cases[fault.case].failure = Some(Box::new(Failure {
                 reason: Some(fault.reason.clone()),
                 ..Failure::default()
             }));
         }
-        (cases, card)
+        (cases, scorecard)
     }
 
     pub fn blocked(&self, spec: &SubmissionSpec, prepare_error: PrepareError) -> SubmissionResult {
@@ -171,9 +171,9 @@ impl Scorer<'_> {
                 .expected
                 .get(position)
                 .and_then(|expected| expected.reference_cpu),
-            remarks: case_run
+            checker_feedback: case_run
                 .as_ref()
-                .map(|case_run| case_run.remarks.clone())
+                .map(|case_run| case_run.checker_feedback.clone())
                 .unwrap_or_default(),
             failure: case_run.and_then(|case_run| case_run.failure),
         }
@@ -185,16 +185,16 @@ fn fit(
     spec: &SubmissionSpec,
     verdict: Verdict,
     cases: &[CaseResult],
-    card: &Scorecard,
+    scorecard: &Scorecard,
 ) -> (Verdict, ExpectationResult) {
     let expected = spec.expected;
-    let is_short = verdict == Verdict::Accepted && card.score < card.max_score;
-    match &spec.terms {
+    let is_short = verdict == Verdict::Accepted && scorecard.score < scorecard.max_score;
+    match &spec.expectations {
         _ if matches!(verdict, Verdict::JudgeError | Verdict::Skipped) => {
             (expected, ExpectationResult::ByVerdict)
         }
-        Some(terms) => {
-            let fit = terms.fit(verdict, cases, card);
+        Some(expectations) => {
+            let fit = expectations.fit(verdict, cases, scorecard);
             let has_it = expected.is_failure() && cases.iter().any(|it| it.verdict == expected);
             let is_unmet = matches!(fit, ExpectationResult::Unmet(_));
             (
@@ -207,7 +207,7 @@ fn fit(
             )
         }
         None if spec.is_known && expected == verdict && is_short => {
-            let (score, most) = (card.score, card.max_score);
+            let (score, most) = (scorecard.score, scorecard.max_score);
             (
                 expected,
                 ExpectationResult::Unmet(format!("it scores only {score} of {most}")),
@@ -219,7 +219,9 @@ fn fit(
 
 impl SubmissionSpec {
     pub(super) fn needs_every_case(&self) -> bool {
-        self.terms.as_ref().is_some_and(|it| it.need_every_case())
+        self.expectations
+            .as_ref()
+            .is_some_and(|it| it.need_every_case())
     }
 }
 

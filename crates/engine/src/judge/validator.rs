@@ -157,7 +157,9 @@ impl Validator<'_> {
         };
         let ended = self.program.run(self.judge, call, &mut self.sandbox)?;
         match ended.trouble(|code| code == 0 || code == KATTIS_VALID) {
-            None if self.of_package.is_some() && ended.run.ending == Termination::Exited(0) => {
+            None if self.of_package.is_some()
+                && ended.run.termination == Termination::Exited(0) =>
+            {
                 Ok(Validity::Invalid(format!(
                     "it exited with code 0, and only {KATTIS_VALID} means valid"
                 )))

@@ -62,7 +62,7 @@ pub fn shortfall(credit: Option<PartialScore>) -> Result<Option<f64>, JudgeError
 /// A partial score counts as a wrong answer.
 fn strictly(mut tried: InputResult) -> Result<InputResult, JudgeError> {
     if tried.verdict == Verdict::Accepted
-        && let Some(share) = shortfall(tried.remarks.credit)?
+        && let Some(share) = shortfall(tried.checker_feedback.credit)?
     {
         tried.verdict = Verdict::WrongAnswer;
         tried.details.reason = Some(format!("the checker gives only {share} of the score"));
@@ -98,11 +98,15 @@ pub type ShouldStop<'a> = &'a dyn Fn() -> bool;
 
 impl<'a> DifferentialTest<'a> {
     pub fn new(
-        hunt: &StressTest<'a>,
+        stress_test: &StressTest<'a>,
         solution: &'a BuiltSolution,
         limits: Limits,
     ) -> Result<Self, JudgeError> {
-        let (judge, problem, reference) = (hunt.judge, hunt.problem, hunt.reference);
+        let (judge, problem, reference) = (
+            stress_test.judge,
+            stress_test.problem,
+            stress_test.reference,
+        );
         Ok(DifferentialTest {
             validator: judge.validator(problem)?,
             reference: CustomRun::new(judge, problem, reference, reference.limits),

@@ -57,11 +57,11 @@ impl<'a> StressTest<'a> {
     pub fn stress(
         &self,
         solution: &BuiltSolution,
-        effort: SearchOptions,
+        search_options: SearchOptions,
         status: StatusListener,
     ) -> Result<StressReport, JudgeError> {
         let started = Instant::now();
-        let search = Search::new(self, solution, effort, status);
+        let search = Search::new(self, solution, search_options, status);
         let (tally, failure) = search.run()?;
         let search_time = started.elapsed();
         let found = failure.map(|(round, first)| {
@@ -73,7 +73,7 @@ impl<'a> StressTest<'a> {
             case.map(|case| FoundFailure { case, first_size })
         });
         Ok(StressReport {
-            seed: effort.seed,
+            seed: search_options.seed,
             tally,
             search_time,
             found: found.transpose()?,

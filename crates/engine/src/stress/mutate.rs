@@ -20,12 +20,12 @@ struct Mutant {
     spec: SubmissionSpec,
 }
 
-/// `effort` is for each survivor.
+/// `search_options` is for each survivor.
 pub fn mutate(
     judge: &Judge,
     problem: &Problem,
     reference: &BuiltSolution,
-    effort: SearchOptions,
+    search_options: SearchOptions,
     listener: &(dyn Fn(Event) + Sync),
     status: StatusListener,
 ) -> Result<MutationReport, JudgeError> {
@@ -36,7 +36,10 @@ pub fn mutate(
     for (mutant, result) in mutants.into_iter().zip(report.submissions) {
         match result.verdict {
             Verdict::Accepted => {
-                let mut shares = result.cases.iter().map(|it| shortfall(it.remarks.credit));
+                let mut shares = result
+                    .cases
+                    .iter()
+                    .map(|it| shortfall(it.checker_feedback.credit));
                 match shares.find_map(Result::transpose).transpose()? {
                     Some(_) => killed += 1,
                     None => alive.push(mutant),
@@ -58,7 +61,7 @@ pub fn mutate(
         )));
     }
     let stressed = match StressTest::new(judge, problem, reference) {
-        Ok(hunt) => stress_each(&hunt, &alive, effort, status)?
+        Ok(stress_test) => stress_each(&stress_test, &alive, search_options, status)?
             .into_iter()
             .map(Some)
             .collect(),
@@ -78,7 +81,7 @@ pub fn mutate(
             stressed,
         });
     Ok(MutationReport {
-        seed: effort.seed,
+        seed: search_options.seed,
         killed,
         unbuilt,
         survivors: survivors.collect(),
@@ -146,9 +149,9 @@ fn describe(file: String, site: MutationSite, before: &[u8], after: &[u8]) -> Mu
 
 /// Each worker has a survivor to itself, since shrinking cannot be shared.
 fn stress_each(
-    hunt: &StressTest,
+    stress_test: &StressTest,
     survivors: &[Mutant],
-    effort: SearchOptions,
+    search_options: SearchOptions,
     status: StatusListener,
 ) -> Result<Vec<StressReport>, JudgeError> {
     let outcomes: Vec<_> = survivors.iter().map(|_| OnceLock::new()).collect();
@@ -162,13 +165,16 @@ fn stress_each(
                 position + 1,
                 survivors.len()
             ));
-            let alone = SearchOptions { jobs: 1, ..effort };
-            let built = hunt.judge.build(hunt.problem, spec);
-            outcomes[position].get_or_init(|| hunt.stress(&built?, alone, &|_| {}));
+            let alone = SearchOptions {
+                jobs: 1,
+                ..search_options
+            };
+            let built = stress_test.judge.build(stress_test.problem, spec);
+            outcomes[position].get_or_init(|| stress_test.stress(&built?, alone, &|_| {}));
         }
     };
     thread::scope(|scope| {
-        for _ in 1..effort.jobs.min(survivors.len()) {
+        for _ in 1..search_options.jobs.min(survivors.len()) {
             scope.spawn(work);
         }
         work();

@@ -23,9 +23,9 @@ const MAX_SLOW_FINDS: usize = 3;
 const NONE: u64 = u64::MAX;
 
 pub struct Search<'a> {
-    hunt: &'a StressTest<'a>,
+    stress_test: &'a StressTest<'a>,
     solution: &'a BuiltSolution,
-    effort: SearchOptions,
+    search_options: SearchOptions,
     status: StatusListener<'a>,
     started: Instant,
     next_round: AtomicU64,
@@ -37,15 +37,15 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        hunt: &'a StressTest,
+        stress_test: &'a StressTest,
         solution: &'a BuiltSolution,
-        effort: SearchOptions,
+        search_options: SearchOptions,
         status: StatusListener<'a>,
     ) -> Self {
         Search {
-            hunt,
+            stress_test,
             solution,
-            effort,
+            search_options,
             status,
             started: Instant::now(),
             next_round: AtomicU64::new(0),
@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
     /// The first failure comes with the number of its round.
     pub fn run(&self) -> Result<(InputCounts, Option<(u64, InputResult)>), JudgeError> {
         thread::scope(|scope| {
-            for _ in 1..self.effort.jobs {
+            for _ in 1..self.search_options.jobs {
                 scope.spawn(|| self.work());
             }
             self.work();
@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
             // The budget must not decide which of two failures is reported.
             if scan.was_stopped && has_found {
                 scan = self.scan(
-                    &mut self.hunt.differential_test(self.solution)?,
+                    &mut self.stress_test.differential_test(self.solution)?,
                     round,
                     &|| false,
                 )?;
@@ -85,12 +85,12 @@ impl<'a> Search<'a> {
     }
 
     fn work(&self) {
-        let mut differential_test = self.hunt.differential_test(self.solution);
+        let mut differential_test = self.stress_test.differential_test(self.solution);
         loop {
             let round = self.next_round.fetch_add(1, Relaxed);
             // However short the budget, the first round is tried.
             let stop = || match self.last_round.load(Relaxed) {
-                NONE => round > 0 && self.started.elapsed() >= self.effort.budget,
+                NONE => round > 0 && self.started.elapsed() >= self.search_options.budget,
                 last => last < round,
             };
             if stop() {
@@ -107,8 +107,8 @@ impl<'a> Search<'a> {
     }
 
     fn inputs_of(&self, round: u64) -> Result<Vec<Input>, JudgeError> {
-        let inputs = &self.hunt.inputs;
-        inputs.round(self.effort.seed, round, self.solution.style())
+        let inputs = &self.stress_test.inputs;
+        inputs.round(self.search_options.seed, round, self.solution.style())
     }
 
     fn scan(
@@ -143,11 +143,12 @@ impl<'a> Search<'a> {
         found_in: u64,
         mut best: InputResult,
     ) -> Result<InputResult, JudgeError> {
-        let mut differential_test = self.hunt.differential_test(self.solution)?;
+        let mut differential_test = self.stress_test.differential_test(self.solution)?;
         let mut slow_finds = 0;
         for round in found_in + 1..=found_in + FURTHER_ROUNDS {
             let size = best.input.size();
-            if slow_finds == MAX_SLOW_FINDS || !self.hunt.inputs.may_be_smaller(round, size) {
+            if slow_finds == MAX_SLOW_FINDS || !self.stress_test.inputs.may_be_smaller(round, size)
+            {
                 continue;
             }
             (self.status)(format!("looking for a failure under {size} bytes"));

@@ -32,9 +32,9 @@ pub fn run_one(
             .or_else(|| problem.blank_answer())
             .ok_or(judge_error),
     };
-    let mut trial = CustomRun::new(judge, problem, solution, solution.limits);
-    trial.options = same.map_or(trial.options, |case| &case.options);
-    let reply = trial.ask((input, expected.as_ref().ok()), Start::Fresh)?;
+    let mut custom_run = CustomRun::new(judge, problem, solution, solution.limits);
+    custom_run.options = same.map_or(custom_run.options, |case| &case.options);
+    let reply = custom_run.ask((input, expected.as_ref().ok()), Start::Fresh)?;
     Ok(SingleRun {
         tried: reply.tried,
         unanswered: expected.err(),
@@ -47,8 +47,8 @@ fn answer_of(
     reference: &BuiltSolution,
     input: &Input,
 ) -> Result<Answer, JudgeError> {
-    let mut trial = CustomRun::new(judge, problem, reference, reference.limits);
-    let reply = trial.ask((input, None), Start::Fresh)?;
+    let mut custom_run = CustomRun::new(judge, problem, reference, reference.limits);
+    let reply = custom_run.ask((input, None), Start::Fresh)?;
     reply.answer.ok_or_else(|| {
         JudgeError::Problem(format!(
             "the input is probably not valid, since the reference gets {} on it: {}",

@@ -37,12 +37,12 @@ pub struct JudgedSolutions {
 }
 
 impl Verifier<'_> {
-    pub fn audit(
+    pub fn check_report(
         &self,
         package: &Package,
         listener: EventListener,
     ) -> (CheckReport, Option<JudgedSolutions>) {
-        let mut audit = CheckReport {
+        let mut check_report = CheckReport {
             report: Report {
                 problem: package.name().to_owned(),
                 title: package.name().to_owned(),
@@ -56,19 +56,19 @@ impl Verifier<'_> {
             reference_ran: false,
             findings: Vec::new(),
         };
-        let judged = self.examine(package, &mut audit, listener);
-        let judged = judged.map_err(|last| audit.findings.push(last)).ok();
-        audit
+        let judged = self.examine(package, &mut check_report, listener);
+        let judged = judged.map_err(|last| check_report.findings.push(last)).ok();
+        check_report
             .findings
             .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        (audit, judged)
+        (check_report, judged)
     }
 
     /// The error is a finding after which nothing more can be checked.
     fn examine(
         &self,
         package: &Package,
-        audit: &mut CheckReport,
+        check_report: &mut CheckReport,
         listener: EventListener,
     ) -> Result<JudgedSolutions, Finding> {
         let faulty = |error| Finding::new(Severity::Fault, Topic::Files, error);
@@ -82,30 +82,37 @@ impl Verifier<'_> {
         if let Some(time) = self.time_limit {
             problem.set_time_limit(time);
         }
-        let doubts = problem
+        let unchecked_parts = problem
             .warnings
             .iter()
-            .chain(problem.kattis_extras.iter().flat_map(|it| &it.doubts))
+            .chain(
+                problem
+                    .kattis_extras
+                    .iter()
+                    .flat_map(|it| &it.unchecked_parts),
+            )
             .map(|doubt| Finding::new(Severity::Warning, Topic::Files, doubt));
-        audit.findings.extend(doubts);
+        check_report.findings.extend(unchecked_parts);
         let solutions = package.known_solutions().map_err(faulty)?;
 
         let ready = self.judge.make_ready(&mut problem, listener);
         ready.map_err(|judge_error| of_judge_error(Topic::TimeLimit, judge_error))?;
         let note = problem.time_note();
         let note = note.map(|note| Finding::new(Severity::Note, Topic::TimeLimit, note));
-        audit.findings.extend(note);
+        check_report.findings.extend(note);
 
         let resolved_cases = self.resolved_cases(&problem)?;
-        audit.cases = resolved_cases.len();
+        check_report.cases = resolved_cases.len();
         // A package's groups share cases by design.
         if problem.kattis_extras.is_none() {
-            audit.findings.extend(coverage::duplicates(&resolved_cases));
+            check_report
+                .findings
+                .extend(coverage::duplicates(&resolved_cases));
         }
-        audit
+        check_report
             .findings
             .extend(coverage::unreached_bounds(&problem, &resolved_cases));
-        audit
+        check_report
             .findings
             .extend(pins::review(&problem, &resolved_cases));
         let own = problem
@@ -120,7 +127,7 @@ impl Verifier<'_> {
             .chain(own)
         {
             match validate(name, validator, &resolved_cases) {
-                Err(skip) if skip.severity == Severity::Skip => audit.findings.push(skip),
+                Err(skip) if skip.severity == Severity::Skip => check_report.findings.push(skip),
                 outcome => outcome?,
             }
         }
@@ -140,14 +147,14 @@ impl Verifier<'_> {
         match (&key.reference_skipped, report.submissions.get(known)) {
             (Some(why), _) => {
                 let message = format!("the reference was not run: {why}");
-                audit
+                check_report
                     .findings
                     .push(Finding::new(Severity::Skip, Topic::Reference, message));
             }
-            (None, Some(again)) => audit.reference_ran = is_steady(&problem, again)?,
+            (None, Some(again)) => check_report.reference_ran = is_steady(&problem, again)?,
             (None, None) if known == 0 => {
                 let message = "it has no reference and no known solution, so nothing was run";
-                audit.findings.push(Finding::new(
+                check_report.findings.push(Finding::new(
                     Severity::Warning,
                     Topic::NothingJudged,
                     message,
@@ -156,20 +163,24 @@ impl Verifier<'_> {
             (None, None) => {}
         }
         if records {
-            audit
+            check_report
                 .findings
                 .push(pins::record(package, &problem, &resolved_cases, &key));
         }
-        audit
-            .findings
-            .extend(self.time_advice(&problem, &resolved_cases, &key, &specs, &report));
+        check_report.findings.extend(self.time_advice(
+            &problem,
+            &resolved_cases,
+            &key,
+            &specs,
+            &report,
+        ));
 
         specs.truncate(known);
         report.submissions.truncate(known);
-        audit
+        check_report
             .findings
             .extend(report.submissions.iter().filter_map(Finding::of_solution));
-        audit.report = report;
+        check_report.report = report;
         Ok(JudgedSolutions { problem, specs })
     }
 
@@ -206,23 +217,23 @@ impl Verifier<'_> {
 }
 
 /// What concerns no single problem.
-pub fn of_the_whole(survey: &Discovery, audits: &[CheckReport]) -> Vec<Finding> {
+pub fn of_the_whole(discovery: &Discovery, audits: &[CheckReport]) -> Vec<Finding> {
     let warning = |topic, message| Finding::new(Severity::Warning, topic, message);
-    let unreadable = survey
+    let unreadable = discovery
         .unreadable
         .iter()
         .map(|why| warning(Topic::Files, why.clone()));
-    let idle = survey.idle_patterns.iter().map(|pattern| {
+    let idle = discovery.idle_patterns.iter().map(|pattern| {
         warning(
             Topic::Files,
             format!("gavel.toml: nothing matches {pattern}"),
         )
     });
     let mut findings: Vec<_> = unreadable.chain(idle).collect();
-    if !survey.strays.is_empty() {
+    if !discovery.strays.is_empty() {
         let (count, list) = (
-            counted(survey.strays.len(), "solution"),
-            survey.strays.join("\n"),
+            counted(discovery.strays.len(), "solution"),
+            discovery.strays.join("\n"),
         );
         findings.push(warning(
             Topic::NoProblem,
@@ -230,18 +241,18 @@ pub fn of_the_whole(survey: &Discovery, audits: &[CheckReport]) -> Vec<Finding> 
         ));
     }
     // A problem may have only its reference, but that is no excuse where solutions went unjudged.
-    let has_solutions = survey.expects_solutions
-        || !survey.strays.is_empty()
+    let has_solutions = discovery.expects_solutions
+        || !discovery.strays.is_empty()
         || audits
             .iter()
-            .any(|audit| !audit.report.submissions.is_empty());
-    let has_judged = |audit: &CheckReport| {
-        audit.judged().next().is_some() || audit.reference_ran && !has_solutions
+            .any(|check_report| !check_report.report.submissions.is_empty());
+    let has_judged = |check_report: &CheckReport| {
+        check_report.judged().next().is_some() || check_report.reference_ran && !has_solutions
     };
-    let has_failed = |audit: &CheckReport| audit.gravest() > Some(Severity::Warning);
+    let has_failed = |check_report: &CheckReport| check_report.gravest() > Some(Severity::Warning);
     if !audits
         .iter()
-        .any(|audit| has_judged(audit) || has_failed(audit))
+        .any(|check_report| has_judged(check_report) || has_failed(check_report))
     {
         findings.push(Finding::new(
             Severity::Fault,
@@ -279,8 +290,8 @@ fn second_run(reference: &Location) -> SubmissionSpec {
 
 fn is_steady(problem: &Problem, again: &SubmissionResult) -> Result<bool, Finding> {
     let case = again.smallest_failure().map_or("", |case| &case.id);
-    let remarks = again.smallest_failure().map(|case| &case.remarks);
-    let said = remarks
+    let checker_feedback = again.smallest_failure().map(|case| &case.checker_feedback);
+    let said = checker_feedback
         .into_iter()
         .flat_map(|it| [&it.team_message, &it.judge_message]);
     let said: String = said.flatten().map(|text| format!("\n{text}")).collect();

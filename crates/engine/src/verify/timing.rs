@@ -65,8 +65,11 @@ impl TimingCheck<'_> {
     pub fn advice(&self, solutions: &[TimedSolution]) -> Vec<Finding> {
         let limits: BTreeSet<_> = solutions.iter().map(|(_, it)| it.limits.time).collect();
         let advice_on = |limit| {
-            let is_timed =
-                |it: &SubmissionSpec| it.terms.as_ref().is_none_or(|terms| terms.is_timed);
+            let is_timed = |it: &SubmissionSpec| {
+                it.expectations
+                    .as_ref()
+                    .is_none_or(|expectations| expectations.is_timed)
+            };
             let bound = solutions
                 .iter()
                 .filter(|(spec, it)| it.limits.time == limit && is_timed(spec));
@@ -232,7 +235,7 @@ impl TimingCheck<'_> {
         };
         problem.stop_at_first_failure();
         let spec = &SubmissionSpec {
-            terms: None,
+            expectations: None,
             ..spec.clone()
         };
         let judge = self.judge.adjusted(|settings| {

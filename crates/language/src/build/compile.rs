@@ -1,4 +1,4 @@
-//! Runs a compiler on one draft, under limits.
+//! Runs a compiler on one candidate, under limits.
 
 use super::{BuildError, BuildOutput, Builder, RuntimeSupport, messages};
 use crate::{BuildCandidate, Prelude, template::Placeholders};
@@ -47,21 +47,21 @@ fn budget(time: Duration) -> ResourceLimits {
 /// A folder of files, and the means to run a toolchain on them.
 pub struct Compiler<'a> {
     workspace: &'a Workspace,
-    kit: &'a RuntimeSupport,
+    runtime_support: &'a RuntimeSupport,
     folder: TempDir,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new<'f>(
         workspace: &'a Workspace,
-        kit: &'a RuntimeSupport,
+        runtime_support: &'a RuntimeSupport,
         files: impl Iterator<Item = (&'f Path, &'f [u8])>,
     ) -> io::Result<Self> {
         let folder = workspace.folder()?;
         place_all(folder.path(), files)?;
         Ok(Compiler {
             workspace,
-            kit,
+            runtime_support,
             folder,
         })
     }
@@ -72,7 +72,7 @@ impl<'a> Compiler<'a> {
 
     fn sandbox(&self) -> Result<Sandbox, SandboxError> {
         let access = Access {
-            readable: self.kit.readable(),
+            readable: self.runtime_support.readable(),
             workdir: Some(self.folder.path().to_owned()),
             disk: FILES.0,
             initial_files: None,
@@ -83,7 +83,8 @@ impl<'a> Compiler<'a> {
     fn command(&self, template: &[String], mut placeholders: Placeholders) -> Command {
         placeholders.set("build", self.folder.path().display());
         placeholders.set("memory_mib", MEMORY.0 >> 20);
-        self.kit.command(template, &placeholders, STACK.0)
+        self.runtime_support
+            .command(template, &placeholders, STACK.0)
     }
 
     pub fn run_all<'t>(
@@ -118,9 +119,9 @@ pub fn run_once(
 ) -> Result<CompilerOutput, BuildError> {
     // A driver outlives a part that was killed, and exits as for any error.
     let was_killed = |run: &Run| {
-        let has_failed = matches!(run.ending, Termination::Exited(1..));
+        let has_failed = matches!(run.termination, Termination::Exited(1..));
         let says_so = |said: String| PASSING_TROUBLES.iter().any(|words| said.contains(words));
-        run.ending.suggests_a_kill() || has_failed && says_so(said_by(run))
+        run.termination.suggests_a_kill() || has_failed && says_so(said_by(run))
     };
     let run = sandbox.run_with_retry(command, &[], budget(time), was_killed)?;
     interpret(&run, time, folder)
@@ -133,8 +134,11 @@ fn place_all<'f>(
     files.try_for_each(|(name, bytes)| Workspace::place(folder, name, bytes))
 }
 
-fn time_limit(kit: &RuntimeSupport) -> Duration {
-    kit.language.compile_time.unwrap_or(DEFAULT_TIME)
+fn time_limit(runtime_support: &RuntimeSupport) -> Duration {
+    runtime_support
+        .language
+        .compile_time
+        .unwrap_or(DEFAULT_TIME)
 }
 
 /// It asks the disk, since a source file can make a compiler print any words.
@@ -176,12 +180,12 @@ fn interpret(run: &Run, time: Duration, folder: &Path) -> Result<CompilerOutput,
         message,
         notes: Vec::new(),
     };
-    Err(match run.ending {
+    Err(match run.termination {
         Termination::Exited(0) => return Ok(Ok(said)),
         Termination::Exited(_) if is_disk_full(folder) => BuildError::Judge(format!(
             "the disk filled up while compiling; free some space, or set TMPDIR:\n{said}"
         )),
-        Termination::Exited(_) if run.ending.suggests_a_kill() || lost_a_part(&said) => {
+        Termination::Exited(_) if run.termination.suggests_a_kill() || lost_a_part(&said) => {
             BuildError::Judge(format!("the compiler was killed from outside:\n{said}"))
         }
         Termination::Exited(_) => return Ok(Err(said)),
@@ -219,81 +223,106 @@ pub struct WarmCompiler {
 impl Builder {
     pub(super) fn compile(
         &self,
-        kit: &RuntimeSupport,
-        draft: &BuildCandidate,
+        runtime_support: &RuntimeSupport,
+        candidate: &BuildCandidate,
     ) -> Result<Compiled, BuildError> {
-        let (usual, full) = (&kit.language.prelude, &kit.language.full_prelude);
-        match draft.prelude {
-            Prelude::Without => self.compile_with(kit, draft, &[]),
-            Prelude::Needed if !full.is_empty() => match self.compile_with(kit, draft, usual)? {
-                Compiled::Errors(_) => self.compile_with(kit, draft, full),
-                built => Ok(built),
-            },
-            Prelude::Needed | Prelude::ShortCut => self.compile_with(kit, draft, usual),
+        let (usual, full) = (
+            &runtime_support.language.prelude,
+            &runtime_support.language.full_prelude,
+        );
+        match candidate.prelude {
+            Prelude::Without => self.compile_with(runtime_support, candidate, &[]),
+            Prelude::Needed if !full.is_empty() => {
+                match self.compile_with(runtime_support, candidate, usual)? {
+                    Compiled::Errors(_) => self.compile_with(runtime_support, candidate, full),
+                    built => Ok(built),
+                }
+            }
+            Prelude::Needed | Prelude::ShortCut => {
+                self.compile_with(runtime_support, candidate, usual)
+            }
         }
     }
 
     fn compile_with(
         &self,
-        kit: &RuntimeSupport,
-        draft: &BuildCandidate,
+        runtime_support: &RuntimeSupport,
+        candidate: &BuildCandidate,
         prelude: &[String],
     ) -> Result<Compiled, BuildError> {
-        let mut placeholders = kit.placeholders();
+        let mut placeholders = runtime_support.placeholders();
         let prelude = placeholders.fill(prelude);
         placeholders
             .set_words("prelude", prelude)
-            .set_words("sources", draft.sources.clone())
-            .set("main", &draft.main)
-            .set("style", draft.style.name());
-        if let Some(compiled) = self.compile_warm(kit, draft, &placeholders) {
+            .set_words("sources", candidate.sources.clone())
+            .set("main", &candidate.main)
+            .set("style", candidate.style.name());
+        if let Some(compiled) = self.compile_warm(runtime_support, candidate, &placeholders) {
             return Ok(compiled);
         }
-        let compiler = Compiler::new(&self.workspace, kit, files_of(draft))?;
-        let said = compiler.run_all(kit.language.compile.iter(), placeholders, time_limit(kit))?;
-        Ok(collect(kit, draft, compiler.folder.path(), said)?)
+        let compiler = Compiler::new(&self.workspace, runtime_support, files_of(candidate))?;
+        let said = compiler.run_all(
+            runtime_support.language.compile.iter(),
+            placeholders,
+            time_limit(runtime_support),
+        )?;
+        Ok(collect(
+            runtime_support,
+            candidate,
+            compiler.folder.path(),
+            said,
+        )?)
     }
 
     /// `None` for anything but a plain success or a plain list of errors: then the ordinary
     /// compiler decides.
     fn compile_warm(
         &self,
-        kit: &RuntimeSupport,
-        draft: &BuildCandidate,
+        runtime_support: &RuntimeSupport,
+        candidate: &BuildCandidate,
         placeholders: &Placeholders,
     ) -> Option<Compiled> {
-        let (Some(start), [template]) = (&kit.language.warm_compiler, &kit.language.compile[..])
-        else {
+        let (Some(start), [template]) = (
+            &runtime_support.language.warm_compiler,
+            &runtime_support.language.compile[..],
+        ) else {
             return None;
         };
-        let slot = &self.language_state(&kit.language).warm_compiler;
+        let slot = &self.language_state(&runtime_support.language).warm_compiler;
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let mut warm = slot.take().or_else(|| {
-            let compiler = Compiler::new(&self.workspace, kit, std::iter::empty()).ok()?;
-            let command = compiler.command(start, kit.placeholders());
-            let resident =
-                ResidentProcess::start(compiler.sandbox().ok()?, &command, budget(time_limit(kit)))
-                    .ok()?;
+            let compiler =
+                Compiler::new(&self.workspace, runtime_support, std::iter::empty()).ok()?;
+            let command = compiler.command(start, runtime_support.placeholders());
+            let resident = ResidentProcess::start(
+                compiler.sandbox().ok()?,
+                &command,
+                budget(time_limit(runtime_support)),
+            )
+            .ok()?;
             let folder = compiler.folder;
             Some(WarmCompiler { resident, folder })
         })?;
         let folder = warm.folder.path();
-        place_all(folder, files_of(draft)).ok()?;
+        place_all(folder, files_of(candidate)).ok()?;
         // `-J` options are for starting the compiler's JVM.
         let mut arguments = placeholders.fill(template.get(1..)?);
         arguments.retain(|argument| !argument.starts_with("-J"));
         let run = warm
             .resident
-            .run(arguments.join("\0").as_bytes(), budget(time_limit(kit)))
+            .run(
+                arguments.join("\0").as_bytes(),
+                budget(time_limit(runtime_support)),
+            )
             .ok()?;
-        if !warm.resident.is_alive() || !matches!(run.ending, Termination::Exited(0 | 1)) {
+        if !warm.resident.is_alive() || !matches!(run.termination, Termination::Exited(0 | 1)) {
             return None;
         }
         let compiled = collect(
-            kit,
-            draft,
+            runtime_support,
+            candidate,
             folder,
-            interpret(&run, time_limit(kit), folder).ok()?,
+            interpret(&run, time_limit(runtime_support), folder).ok()?,
         )
         .ok()?;
         for entry in fs::read_dir(folder).ok()? {
@@ -307,27 +336,32 @@ impl Builder {
     }
 }
 
-fn files_of(draft: &BuildCandidate) -> impl Iterator<Item = (&Path, &[u8])> {
-    draft
+fn files_of(candidate: &BuildCandidate) -> impl Iterator<Item = (&Path, &[u8])> {
+    candidate
         .files
         .iter()
         .map(|file| (Path::new(&file.path), &file.bytes[..]))
 }
 
 fn collect(
-    kit: &RuntimeSupport,
-    draft: &BuildCandidate,
+    runtime_support: &RuntimeSupport,
+    candidate: &BuildCandidate,
     folder: &Path,
     said: CompilerOutput,
 ) -> io::Result<Compiled> {
     let lacks_header = |said: &str| {
-        let own = draft.may_be_undeclared.as_ref();
+        let own = candidate.may_be_undeclared.as_ref();
         let mut called = messages::undeclared_functions(said);
         own.is_some_and(|own| called.any(|name| own.iter().all(|it| it != name)))
     };
     Ok(match said {
         Ok(warnings) if lacks_header(&warnings) => Compiled::Errors(warnings),
-        Ok(said) => Compiled::Built(BuildOutput::collect(&kit.language, draft, folder, &said)?),
+        Ok(said) => Compiled::Built(BuildOutput::collect(
+            &runtime_support.language,
+            candidate,
+            folder,
+            &said,
+        )?),
         Err(errors) => Compiled::Errors(errors),
     })
 }

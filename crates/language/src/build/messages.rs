@@ -9,8 +9,8 @@ const MAX_MESSAGE_LENGTH: usize = 8 << 10;
 /// Build paths, each with what the author calls the file.
 pub type DisplayNames = Vec<(String, String)>;
 
-pub fn names_of(draft: &BuildCandidate) -> DisplayNames {
-    draft
+pub fn names_of(candidate: &BuildCandidate) -> DisplayNames {
+    candidate
         .files
         .iter()
         .map(|file| (file.path.clone(), file.shown_as.clone()))
@@ -66,7 +66,7 @@ pub fn blames_driver(errors: &str) -> bool {
 }
 
 /// With the author's file names, and without the lines about our files and the runtime's own.
-pub fn in_authors_terms(text: &str, names: &DisplayNames) -> String {
+pub fn with_original_names(text: &str, names: &DisplayNames) -> String {
     let mut kept: Vec<&str> = Vec::new();
     let mut in_our_excerpt = false;
     for line in text.lines() {

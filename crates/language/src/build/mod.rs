@@ -1,4 +1,4 @@
-//! Turns a submission's drafts into a program: in a sandbox, and once for each content.
+//! Turns a submission's candidates into a program: in a sandbox, and once for each content.
 
 mod compile;
 mod messages;
@@ -67,7 +67,7 @@ pub struct Builder {
 #[derive(Default)]
 struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
-    kit: OnceLock<Result<Arc<RuntimeSupport>, BuildError>>,
+    runtime_support: OnceLock<Result<Arc<RuntimeSupport>, BuildError>>,
     health: OnceLock<Result<(), BuildError>>,
     warm_compiler: Mutex<Option<WarmCompiler>>,
 }
@@ -92,85 +92,96 @@ impl Builder {
         found.clone().map_err(BuildError::NoToolchain)
     }
 
-    fn kit(&self, language: &Arc<Language>) -> Result<Arc<RuntimeSupport>, BuildError> {
+    fn runtime_support(&self, language: &Arc<Language>) -> Result<Arc<RuntimeSupport>, BuildError> {
         let make = || {
             let toolchain = self.toolchain(language)?;
             RuntimeSupport::get(language.clone(), toolchain, &self.workspace, &self.cache)
                 .map(Arc::new)
         };
-        self.language_state(language).kit.get_or_init(make).clone()
+        self.language_state(language)
+            .runtime_support
+            .get_or_init(make)
+            .clone()
     }
 
     /// Whether a second build would only wait: for the support files, or for the warm compiler.
     pub fn builds_one_at_a_time(&self, language: &Language) -> bool {
-        let is_unprepared =
-            !language.prepare.is_empty() && self.language_state(language).kit.get().is_none();
+        let is_unprepared = !language.prepare.is_empty()
+            && self
+                .language_state(language)
+                .runtime_support
+                .get()
+                .is_none();
         is_unprepared || language.warm_compiler.is_some()
     }
 
-    /// `key` must stand for all that the drafts, the language and the toolchain hold.
+    /// `key` must stand for all that the candidates, the language and the toolchain hold.
     pub fn build(
         &self,
         language: &Arc<Language>,
         key: Key,
         submission: &dyn BuildCandidates,
     ) -> Result<Program, BuildError> {
-        let kit = self.kit(language)?;
+        let runtime_support = self.runtime_support(language)?;
         let built = match BuildOutput::load(&self.cache, key) {
             Some(built) => built,
             None => {
-                let built = self.first_that_builds(&kit, submission)?;
+                let built = self.first_that_builds(&runtime_support, submission)?;
                 let built = built.using(submission.uses());
                 built.store(&self.cache, key);
                 built
             }
         };
-        Ok(Program::built(&self.workspace, kit, built)?)
+        Ok(Program::built(&self.workspace, runtime_support, built)?)
     }
 
     fn first_that_builds(
         &self,
-        kit: &RuntimeSupport,
+        runtime_support: &RuntimeSupport,
         submission: &dyn BuildCandidates,
     ) -> Result<BuildOutput, BuildError> {
         let mut missing_headers = BTreeSet::new();
-        let (errors, draft) = 'rounds: loop {
+        let (errors, candidate) = 'rounds: loop {
             let mut explanation = None;
-            for draft in submission.drafts(&missing_headers) {
-                if kit.prelude_has_any(&draft.must_not_be_in_prelude) {
+            for candidate in submission.candidates(&missing_headers) {
+                if runtime_support.prelude_has_any(&candidate.must_not_be_in_prelude) {
                     continue;
                 }
-                let errors = match self.compile(kit, &draft)? {
+                let errors = match self.compile(runtime_support, &candidate)? {
                     Compiled::Built(built) => return Ok(built),
                     Compiled::Errors(errors) => errors,
                 };
                 if let Some(header) = messages::missing_header(&errors)
-                    && draft.finds_missing
+                    && candidate.finds_missing
                     && missing_headers.len() < MAX_MISSING_HEADERS
                     && missing_headers.insert(header.to_owned())
                 {
                     continue 'rounds;
                 }
-                if draft.explains_failure || explanation.is_none() {
-                    explanation = Some((errors, draft));
+                if candidate.explains_failure || explanation.is_none() {
+                    explanation = Some((errors, candidate));
                 }
             }
             let none = || BuildError::Judge("there was nothing to compile".to_owned());
             break explanation.ok_or_else(none)?;
         };
 
-        self.check_health(kit)?;
+        self.check_health(runtime_support)?;
         // The import of a missing library may have been left out, which the notes then say.
-        let notes = notes_with_repairs(&draft.notes, &draft.repairs);
+        let notes = notes_with_repairs(&candidate.notes, &candidate.repairs);
         let (uses, evidence) = (submission.uses(), [&errors, &*notes.join("\n")].join("\n"));
-        if let Some(advice) = (kit.language).missing_library(&kit.toolchain, &uses, &evidence) {
+        if let Some(advice) =
+            (runtime_support.language).missing_library(&runtime_support.toolchain, &uses, &evidence)
+        {
             return Err(BuildError::NoToolchain(advice));
         }
         let mut message = match messages::blames_driver(&errors) {
             true => submission.wrong_signature(),
-            false => messages::in_authors_terms(&errors, &messages::names_of(&draft)),
+            false => messages::with_original_names(&errors, &messages::names_of(&candidate)),
         };
-        let warning = kit.toolchain.age_warning(&kit.language);
+        let warning = runtime_support
+            .toolchain
+            .age_warning(&runtime_support.language);
         for sentence in submission.advice(&errors).into_iter().chain(warning) {
             message = format!("{message}\n{sentence}");
         }
@@ -178,17 +189,18 @@ impl Builder {
     }
 
     /// A compiler that rejects even the simplest program is broken, and its errors are ours.
-    fn check_health(&self, kit: &RuntimeSupport) -> Result<(), BuildError> {
-        let title = &kit.language.title;
+    fn check_health(&self, runtime_support: &RuntimeSupport) -> Result<(), BuildError> {
+        let title = &runtime_support.language.title;
         let check = || {
-            let (Some(example), [extension, ..]) =
-                (&kit.language.example, &kit.language.extensions[..])
-            else {
+            let (Some(example), [extension, ..]) = (
+                &runtime_support.language.example,
+                &runtime_support.language.extensions[..],
+            ) else {
                 return Ok(());
             };
             let main = format!("Main.{extension}");
             let files = vec![SourceFile::generated(&main, example.as_str())];
-            match self.compile(kit, &BuildCandidate::program(files, &main)) {
+            match self.compile(runtime_support, &BuildCandidate::program(files, &main)) {
                 Ok(Compiled::Built(_)) => Ok(()),
                 Ok(Compiled::Errors(errors))
                 | Err(
@@ -203,7 +215,7 @@ impl Builder {
                 Err(other) => Err(other),
             }
         };
-        self.language_state(&kit.language)
+        self.language_state(&runtime_support.language)
             .health
             .get_or_init(check)
             .clone()

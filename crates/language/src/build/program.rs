@@ -47,7 +47,7 @@ struct BuildManifest {
 impl BuildOutput {
     pub fn collect(
         language: &Language,
-        draft: &BuildCandidate,
+        candidate: &BuildCandidate,
         folder: &Path,
         said: &str,
     ) -> io::Result<BuildOutput> {
@@ -74,15 +74,15 @@ impl BuildOutput {
             let said = said.lines().filter_map(|line| line.strip_prefix(mark));
             Vec::from_iter(own.iter().cloned().chain(said.map(String::from)))
         };
-        let repairs = with_said(&draft.repairs, "gavel-repair: ");
+        let repairs = with_said(&candidate.repairs, "gavel-repair: ");
         let facts = BuildManifest {
-            style: draft.style,
-            main: draft.main.clone(),
-            entry: draft.entry.clone(),
-            notes: notes_with_repairs(&with_said(&draft.notes, "gavel-note: "), &repairs),
+            style: candidate.style,
+            main: candidate.main.clone(),
+            entry: candidate.entry.clone(),
+            notes: notes_with_repairs(&with_said(&candidate.notes, "gavel-note: "), &repairs),
             repairs,
             uses: BTreeSet::new(),
-            names: messages::names_of(draft),
+            names: messages::names_of(candidate),
             files,
         };
         Ok(BuildOutput { facts, contents })
@@ -131,14 +131,14 @@ enum ProgramSource {
 impl Program {
     pub(super) fn built(
         workspace: &Workspace,
-        kit: Arc<RuntimeSupport>,
+        runtime_support: Arc<RuntimeSupport>,
         built: BuildOutput,
     ) -> io::Result<Program> {
         let folder = workspace.folder()?;
         for ((name, _), bytes) in built.facts.files.iter().zip(&built.contents) {
             Workspace::place(folder.path(), name, bytes)?;
         }
-        let origin = ProgramSource::Built(kit, built.facts);
+        let origin = ProgramSource::Built(runtime_support, built.facts);
         Ok(Program {
             folder,
             origin,
@@ -207,13 +207,14 @@ impl Program {
 
     fn source(&self) -> Option<(&RuntimeSupport, &BuildManifest)> {
         match &self.origin {
-            ProgramSource::Built(kit, facts) => Some((kit, facts)),
+            ProgramSource::Built(runtime_support, facts) => Some((runtime_support, facts)),
             ProgramSource::Executable { .. } | ProgramSource::Scripted(_) => None,
         }
     }
 
     pub fn language(&self) -> Option<&Language> {
-        self.source().map(|(kit, _)| &*kit.language)
+        self.source()
+            .map(|(runtime_support, _)| &*runtime_support.language)
     }
 
     pub fn style(&self) -> Style {
@@ -247,7 +248,7 @@ impl Program {
 
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut readable = match &self.origin {
-            ProgramSource::Built(kit, _) => kit.readable(),
+            ProgramSource::Built(runtime_support, _) => runtime_support.readable(),
             ProgramSource::Scripted(toolchains) => script::readable(toolchains),
             ProgramSource::Executable { toolchain, .. } => toolchain
                 .iter()
@@ -263,8 +264,8 @@ impl Program {
         let folder = self.folder.path();
         // Past the limit, so that endless recursion always ends the same way: as too much memory.
         let stack = memory.0 + self.memory_allowance().0 + Bytes::mib(8).0;
-        let (kit, facts) = match &self.origin {
-            ProgramSource::Built(kit, facts) => (kit, facts),
+        let (runtime_support, facts) = match &self.origin {
+            ProgramSource::Built(runtime_support, facts) => (runtime_support, facts),
             ProgramSource::Scripted(toolchains) => {
                 return script::command(&folder.join(script::RUN), None, toolchains, stack);
             }
@@ -279,10 +280,10 @@ impl Program {
                 return bare_command(argv.collect(), toolchain.as_deref(), stack);
             }
         };
-        let mut placeholders = kit.placeholders();
+        let mut placeholders = runtime_support.placeholders();
         let is_function = facts.style == Style::Function;
         let launcher = placeholders.fill(if is_function {
-            &kit.language.launcher
+            &runtime_support.language.launcher
         } else {
             &[]
         });
@@ -300,44 +301,49 @@ impl Program {
             .set_words(
                 "warm_flags",
                 if serves {
-                    kit.language.warm_flags.clone()
+                    runtime_support.language.warm_flags.clone()
                 } else {
                     Vec::new()
                 },
             )
             .set_words("entry", facts.entry.clone());
-        kit.command(&kit.language.run, &placeholders, stack)
+        runtime_support.command(&runtime_support.language.run, &placeholders, stack)
     }
 
     /// Standard error, as it would read had its author run the file.
-    pub fn in_authors_terms(&self, stderr: &str) -> String {
+    pub fn with_original_names(&self, stderr: &str) -> String {
         let folder = format!("{}/", self.folder.path().display());
         let stderr = stderr
             .replace(&format!("file://{folder}"), "")
             .replace(&folder, "");
         match self.source() {
-            Some((_, facts)) => messages::in_authors_terms(&stderr, &facts.names),
+            Some((_, facts)) => messages::with_original_names(&stderr, &facts.names),
             None => stderr,
         }
     }
 
     /// What a sanitizer found, in a `--debug` build.
     pub fn finding<'a>(&self, stderr: &'a str) -> Option<SanitizerReport<'a>> {
-        let (kit, facts) = self.source()?;
+        let (runtime_support, facts) = self.source()?;
         let is_authors = |file: &str| messages::is_authors(file, &facts.names);
-        kit.language
+        runtime_support
+            .language
             .is_debug
             .then(|| SanitizerReport::find(stderr, is_authors))?
     }
 
     /// What this machine lacks, if the program uses it and failed with `stderr` for want of it.
     pub fn missing_library(&self, stderr: &str) -> Option<String> {
-        let (kit, BuildManifest { uses, .. }) = self.source()?;
-        if self.level == Level::Landlock && kit.language.needs_shared_memory(uses, stderr) {
+        let (runtime_support, BuildManifest { uses, .. }) = self.source()?;
+        if self.level == Level::Landlock
+            && runtime_support.language.needs_shared_memory(uses, stderr)
+        {
             let advice = "It needs /dev/shm, which only the sandbox level `namespaces` gives";
             return Some(advice.to_owned());
         }
-        kit.language.missing_library(&kit.toolchain, uses, stderr)
+        runtime_support
+            .language
+            .missing_library(&runtime_support.toolchain, uses, stderr)
     }
 
     pub fn ran_out_of_memory(&self, exception: &Exception) -> bool {

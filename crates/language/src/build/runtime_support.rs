@@ -34,7 +34,7 @@ impl RuntimeSupport {
         workspace: &Workspace,
         cache: &Cache,
     ) -> Result<RuntimeSupport, BuildError> {
-        let mut kit = RuntimeSupport {
+        let mut runtime_support = RuntimeSupport {
             language,
             toolchain,
             folder: None,
@@ -45,12 +45,12 @@ impl RuntimeSupport {
             flags,
             env,
             ..
-        } = &*kit.language;
+        } = &*runtime_support.language;
         if support.is_empty() {
-            return Ok(kit);
+            return Ok(runtime_support);
         }
         let mut key = Key::of("kit")
-            .key(kit.toolchain.identity)
+            .key(runtime_support.toolchain.identity)
             .setting(&(prepare, flags, env));
         let mut files = Vec::new();
         for name in support {
@@ -60,9 +60,9 @@ impl RuntimeSupport {
             files.push((Path::new(name), bytes));
         }
         let folder = cache.folder(key.finish(), || {
-            let compiler = Compiler::new(workspace, &kit, files.into_iter())?;
+            let compiler = Compiler::new(workspace, &runtime_support, files.into_iter())?;
             let commands = prepare.iter();
-            match compiler.run_all(commands, kit.placeholders(), PREPARE_TIME) {
+            match compiler.run_all(commands, runtime_support.placeholders(), PREPARE_TIME) {
                 Ok(Ok(_)) => Ok(compiler.into_folder()),
                 Ok(Err(errors))
                 | Err(
@@ -71,7 +71,7 @@ impl RuntimeSupport {
                     }
                     | BuildError::TimedOut(errors),
                 ) => {
-                    let title = &kit.language.title;
+                    let title = &runtime_support.language.title;
                     Err(BuildError::Judge(format!(
                         "{title} could not be set up:\n{errors}"
                     )))
@@ -79,8 +79,8 @@ impl RuntimeSupport {
                 Err(other) => Err(other),
             }
         })?;
-        kit.folder = Some(folder);
-        Ok(kit)
+        runtime_support.folder = Some(folder);
+        Ok(runtime_support)
     }
 
     pub fn readable(&self) -> Vec<PathBuf> {
@@ -108,7 +108,9 @@ impl RuntimeSupport {
 
     pub fn prelude_has_any(&self, functions: &[String]) -> bool {
         let list = self.folder.as_ref().filter(|_| !functions.is_empty());
-        let list = list.and_then(|kit| fs::read_to_string(kit.path().join("prelude_names")).ok());
+        let list = list.and_then(|runtime_support| {
+            fs::read_to_string(runtime_support.path().join("prelude_names")).ok()
+        });
         list.is_some_and(|list| {
             list.lines()
                 .any(|name| functions.iter().any(|own| own == name))

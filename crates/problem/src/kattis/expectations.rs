@@ -92,7 +92,7 @@ impl Rule {
     }
 
     /// The score is that of each of `groups`, where `None` is the whole.
-    pub fn demands(&self, groups: &[Option<String>]) -> Vec<ExpectationKind> {
+    pub fn expectations(&self, groups: &[Option<String>]) -> Vec<ExpectationKind> {
         let scores = self.score.iter().flat_map(|&(least, most)| {
             let groups = groups.iter().cloned();
             groups.map(move |group| ExpectationKind::Score { group, least, most })

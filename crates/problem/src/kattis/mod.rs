@@ -166,15 +166,15 @@ impl PackageOutline<'_> {
         } = self;
         let checking = findings.note(programs::checking(&files, &metadata));
         let checking = checking.unwrap_or_default();
-        let mut doubts = submissions.doubts;
-        doubts.extend(data::unchecked(&files));
+        let mut unchecked_parts = submissions.unchecked_parts;
+        unchecked_parts.extend(data::unchecked(&files));
         let groups = cases::groups(&files, &metadata, &data, &checking, findings);
         let kattis_extras = KattisExtras {
             samples: findings
                 .note(statement::samples(&files, &groups))
                 .unwrap_or_default(),
             input_validators: findings
-                .note(programs::input_validators(&files, &mut doubts))
+                .note(programs::input_validators(&files, &mut unchecked_parts))
                 .unwrap_or_default(),
             validator_args: data.validator_args(),
             included: findings
@@ -182,7 +182,7 @@ impl PackageOutline<'_> {
                 .unwrap_or_default(),
             code_limit: metadata.code_limit,
             margins: metadata.margins,
-            doubts,
+            unchecked_parts,
             _unpacked: files.unpacked.clone().map(|folder| folder as _),
         };
         let group_tree = grading::group_tree(&data, &metadata, checking.is_custom(), findings);

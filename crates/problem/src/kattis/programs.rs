@@ -88,14 +88,14 @@ pub fn checking(files: &PackageFiles, metadata: &Metadata) -> Result<Checking, S
 
 pub fn input_validators(
     files: &PackageFiles,
-    doubts: &mut Vec<String>,
+    unchecked_parts: &mut Vec<String>,
 ) -> Result<Vec<InputValidator>, String> {
     let mut validators = Vec::new();
     for path in programs_in(files, &["input_validators", "input_format_validators"])? {
         let (stem, shown) = (Path::new(&path).file_stem(), files.shown(&path));
         match path.rsplit_once('.') {
             Some((_, kind @ ("ctd" | "viva"))) => {
-                doubts.push(format!(
+                unchecked_parts.push(format!(
                     "{shown} is not run: gavel does not support .{kind} validators"
                 ));
             }

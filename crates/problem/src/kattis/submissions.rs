@@ -23,7 +23,7 @@ const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solut
 pub struct Submissions {
     pub solutions: Vec<KnownSolution>,
     pub timing_solutions: Vec<TimingSolution>,
-    pub doubts: Vec<String>,
+    pub unchecked_parts: Vec<String>,
 }
 
 /// A top-level key of `submissions.yaml`.
@@ -80,8 +80,9 @@ pub fn read(
     }
     for Section { pattern, glob, .. } in &lister.sections {
         if Rule::of_folder(pattern, false).is_none() && !ids.iter().any(|id| covers(glob, id)) {
-            let doubt = format!("{}: nothing matches {}", files.shown(FILE), quoted(pattern));
-            lister.found.doubts.push(doubt);
+            let warning_text =
+                format!("{}: nothing matches {}", files.shown(FILE), quoted(pattern));
+            lister.found.unchecked_parts.push(warning_text);
         }
     }
     lister.found
@@ -147,7 +148,7 @@ impl Lister<'_> {
             false => self.tag_in(&path)?,
         };
         let rules = self.rules(id, folder, tag.is_some())?;
-        let mut demands = match &tag {
+        let mut expectations = match &tag {
             Some(allowed) => one_of("@EXPECTED_RESULTS@", allowed),
             None => self.of_other_folder(folder),
         };
@@ -158,31 +159,37 @@ impl Lister<'_> {
             groups,
         } in &rules
         {
-            demands.extend(rule.demands(groups).into_iter().map(|kind| Expectation {
-                source: source.clone(),
-                cases: cases.clone(),
-                kind,
-            }));
+            expectations.extend(
+                rule.expectations(groups)
+                    .into_iter()
+                    .map(|kind| Expectation {
+                        source: source.clone(),
+                        cases: cases.clone(),
+                        kind,
+                    }),
+            );
         }
         let shown = self.files.shown(&path);
-        if demands.is_empty() {
-            let doubt = format!("{shown} is left out: nothing says which verdict it should get");
-            self.found.doubts.push(doubt);
+        if expectations.is_empty() {
+            let warning_text =
+                format!("{shown} is left out: nothing says which verdict it should get");
+            self.found.unchecked_parts.push(warning_text);
             return Ok(());
         }
         if self.setting(id, "entrypoint").is_some() && self.files.is_folder(&path) {
-            let doubt = format!("{shown}: `entrypoint` is not used; gavel finds where it starts");
-            self.found.doubts.push(doubt);
+            let warning_text =
+                format!("{shown}: `entrypoint` is not used; gavel finds where it starts");
+            self.found.unchecked_parts.push(warning_text);
         }
         let solution = KnownSolution {
             id: id.to_owned(),
-            expected: expected(&demands),
+            expected: expected(&expectations),
             location: self.files.program(&path)?,
-            terms: Some(Arc::new(Expectations {
+            expectations: Some(Arc::new(Expectations {
                 language: self.setting(id, "language"),
                 is_timed: !rules.iter().any(|it| it.rule.is_untimed),
                 forgives_unreached: self.is_legacy,
-                demands,
+                expectations,
             })),
         };
         for Scoped { rule, cases, .. } in rules {
@@ -310,19 +317,21 @@ fn one_of(source: &str, allowed: &[Verdict]) -> Vec<Expectation> {
         ExpectationKind::Final(allowed.to_vec()),
         ExpectationKind::Permitted(on_cases),
     ];
-    let demand = |kind| Expectation {
+    let expectation = |kind| Expectation {
         source: source.to_owned(),
         cases: None,
         kind,
     };
-    kinds.map(demand).into()
+    kinds.map(expectation).into()
 }
 
 /// The one verdict that says most of what is demanded.
-fn expected(demands: &[Expectation]) -> Verdict {
-    let named = demands.iter().find_map(|demand| match &demand.kind {
-        ExpectationKind::Required(any) | ExpectationKind::Final(any) => any.first().copied(),
-        _ => None,
-    });
+fn expected(expectations: &[Expectation]) -> Verdict {
+    let named = expectations
+        .iter()
+        .find_map(|expectation| match &expectation.kind {
+            ExpectationKind::Required(any) | ExpectationKind::Final(any) => any.first().copied(),
+            _ => None,
+        });
     named.unwrap_or(Verdict::Accepted)
 }

@@ -134,7 +134,7 @@ fn known_solution(path: &Path, within: &Path) -> KnownSolution {
     KnownSolution {
         id: visible(within.as_os_str().as_encoded_bytes()),
         expected: expected.unwrap_or(Verdict::Accepted),
-        terms: None,
+        expectations: None,
         location: Location::Disk(path.to_owned()),
     }
 }

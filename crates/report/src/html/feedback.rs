@@ -53,7 +53,7 @@ fn facts(problem: &ProblemFeedback) -> String {
 }
 
 /// Why the groups' points may not add up to the score.
-fn remarks(problem: &ProblemFeedback) -> Vec<String> {
+fn checker_feedback(problem: &ProblemFeedback) -> Vec<String> {
     let own_max = problem.view.as_ref().map(|view| view.max_score);
     let scaled = own_max.filter(|own| *own != problem.max).map(|own| {
         let (own, max) = (points(own), points(problem.max));

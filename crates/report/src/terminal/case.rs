@@ -45,7 +45,7 @@ fn body(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Vec<St
     if let Some(failure) = &case.failure {
         lines.extend(details(
             failure,
-            &case.remarks,
+            &case.checker_feedback,
             case.hint.as_deref(),
             result.style,
         ));
@@ -67,7 +67,7 @@ pub fn details(
             .iter()
             .flat_map(|reason| labelled("cause", quoting_prose(reason))),
     );
-    lines.extend(remarks(said));
+    lines.extend(checker_feedback(said));
     // A program's output is its answer, which the diff has shown.
     if style == Some(Style::Function) || failure.diff.is_empty() {
         lines.extend(labelled("it printed", printed(&failure.stdout)));
@@ -106,15 +106,15 @@ fn dialogue(failure: &Failure) -> Vec<String> {
 }
 
 /// What a checker or an interactor said.
-fn remarks(remarks: &CheckerFeedback) -> Vec<String> {
-    let credit = remarks.credit.map(|credit| match credit {
+fn checker_feedback(checker_feedback: &CheckerFeedback) -> Vec<String> {
+    let credit = checker_feedback.credit.map(|credit| match credit {
         PartialScore::Points(points) => format!("{points} points"),
         PartialScore::Share(share) => format!("{share} of the case's points"),
     });
     let parts = [
         ("score", &credit),
-        ("checker", &remarks.team_message),
-        ("for judges", &remarks.judge_message),
+        ("checker", &checker_feedback.team_message),
+        ("for judges", &checker_feedback.judge_message),
     ];
     let parts = parts
         .into_iter()
@@ -128,7 +128,9 @@ fn remarks(remarks: &CheckerFeedback) -> Vec<String> {
 pub fn partly_scored(case: &CaseResult) -> Vec<String> {
     let title = wrap(&format!("Lowest score from the checker: {}", case.id), 0);
     let title = title.iter().map(|line| paint(STRONG, line));
-    title.chain(remarks(&case.remarks)).collect()
+    title
+        .chain(checker_feedback(&case.checker_feedback))
+        .collect()
 }
 
 /// It may hold a drawing, so only a line that is too long is broken.

@@ -12,27 +12,27 @@ use std::collections::BTreeSet;
 const NAME_WIDTH: usize = 44;
 const INDENT: usize = 6;
 
-pub fn problem(audit: &CheckReport) -> String {
-    let (status, style) = match audit.gravest() {
+pub fn problem(check_report: &CheckReport) -> String {
+    let (status, style) = match check_report.gravest() {
         None | Some(Severity::Note) => ("ok", GOOD),
-        Some(Severity::Skip) if audit.judged().next().is_some() => ("ok", GOOD),
+        Some(Severity::Skip) if check_report.judged().next().is_some() => ("ok", GOOD),
         Some(Severity::Skip) => ("skip", DOUBTFUL),
         Some(Severity::Warning) => ("warn", DOUBTFUL),
         Some(_) => ("FAIL", BAD),
     };
-    let name = audit
+    let name = check_report
         .folder
         .as_ref()
         .filter(|folder| folder.file_name().is_some());
-    let name = name.map_or(audit.report.problem.clone(), |folder| {
+    let name = name.map_or(check_report.report.problem.clone(), |folder| {
         folder.display().to_string()
     });
-    let counts = match audit.cases {
+    let counts = match check_report.cases {
         0 => String::new(),
         cases => format!(
             "{}, {}",
             counted(cases, "case"),
-            counted(audit.judged().count(), "solution")
+            counted(check_report.judged().count(), "solution")
         ),
     };
     let (status, name) = (
@@ -43,10 +43,11 @@ pub fn problem(audit: &CheckReport) -> String {
 
     let is_skipped_solution =
         |finding: &&Finding| finding.severity == Severity::Skip && finding.solution.is_some();
-    let (skipped, others): (Vec<_>, Vec<_>) = audit.findings.iter().partition(is_skipped_solution);
+    let (skipped, others): (Vec<_>, Vec<_>) =
+        check_report.findings.iter().partition(is_skipped_solution);
     lines.extend(others.iter().flat_map(|it| finding(it, INDENT)));
     if let Some(first) = skipped.first() {
-        let results = audit
+        let results = check_report
             .report
             .submissions
             .iter()
@@ -70,7 +71,7 @@ pub fn problem(audit: &CheckReport) -> String {
             INDENT,
         ));
     }
-    let mut results = audit.judged();
+    let mut results = check_report.judged();
     if let Some(result) =
         results.find(|result| !result.as_expected() && result.verdict.is_failure())
     {
@@ -79,7 +80,11 @@ pub fn problem(audit: &CheckReport) -> String {
             &format!("{}: {}", result.id, result.verdict.in_words()),
             0,
         ));
-        lines.extend(one::details(&audit.report, result).into_iter().skip(1));
+        lines.extend(
+            one::details(&check_report.report, result)
+                .into_iter()
+                .skip(1),
+        );
         lines.push(String::new());
     }
     lines.join("\n") + "\n"
@@ -91,7 +96,7 @@ pub fn summary(audits: &[CheckReport], findings: &[Finding], outcome: Result<(),
     lines.extend(findings.iter().flat_map(|it| finding(it, 0)));
     let all = audits
         .iter()
-        .flat_map(|audit| &audit.findings)
+        .flat_map(|check_report| &check_report.findings)
         .chain(findings);
     let count = |severity| all.clone().filter(|it| it.severity == severity).count();
     let tallies = [

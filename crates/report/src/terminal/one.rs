@@ -86,7 +86,7 @@ fn lowest_credit(result: &SubmissionResult) -> Option<&CaseResult> {
     let credited = result
         .cases
         .iter()
-        .filter_map(|case| match case.remarks.credit? {
+        .filter_map(|case| match case.checker_feedback.credit? {
             PartialScore::Points(amount) | PartialScore::Share(amount) => Some((case, amount)),
         });
     Some(credited.min_by(|a, b| a.1.total_cmp(&b.1))?.0)

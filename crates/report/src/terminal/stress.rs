@@ -187,7 +187,7 @@ fn shown(subject: &StressSubject, tried: &InputResult) -> Vec<String> {
     }
     lines.extend(case::details(
         &details,
-        &tried.remarks,
+        &tried.checker_feedback,
         None,
         Some(subject.style),
     ));

@@ -158,7 +158,7 @@ impl Init {
         };
         let outcome = self.watch(target, *budget)?;
         if let Request::Run(command, _) | Request::StartResident(command, _) = &request {
-            self.confirm_start(command, outcome.ending)?;
+            self.confirm_start(command, outcome.termination)?;
         }
         Ok(channel::send(&self.socket, &Reply::Ended(outcome), &[])?)
     }

@@ -101,9 +101,9 @@ impl Init {
     }
 
     /// Fails if the process that ended so never became its program.
-    pub(super) fn confirm_start(&self, command: &Command, ending: Termination) -> Result<()> {
+    pub(super) fn confirm_start(&self, command: &Command, termination: Termination) -> Result<()> {
         let mut errno = [0; 4];
-        if ending == Termination::Exited(NOT_STARTED)
+        if termination == Termination::Exited(NOT_STARTED)
             && (&self.failures.0).read_exact(&mut errno).is_ok()
         {
             return Err(explain(

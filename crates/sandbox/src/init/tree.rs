@@ -16,7 +16,7 @@ pub struct Tree {
 /// A process that has ended, with the descendants that it waited for.
 pub struct Reaped {
     pub pid: Pid,
-    pub ending: Termination,
+    pub termination: Termination,
     pub cpu: Duration,
     pub memory: u64,
 }
@@ -128,7 +128,7 @@ fn wait(selector: i32, options: i32) -> Option<Reaped> {
     let memory_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     Some(Reaped {
         pid,
-        ending: if libc::WIFSIGNALED(status) {
+        termination: if libc::WIFSIGNALED(status) {
             Termination::Signaled(libc::WTERMSIG(status))
         } else {
             Termination::Exited(libc::WEXITSTATUS(status))

@@ -63,7 +63,7 @@ impl Init {
         };
         budget.cpu += earlier_cpu;
         let mut meter = Meter::default();
-        let mut ending = self.follow(target, budget, &mut meter)?;
+        let mut termination = self.follow(target, budget, &mut meter)?;
         let wall = target.started.elapsed();
 
         if target.is_resident {
@@ -73,7 +73,7 @@ impl Init {
         let resident = self.tree.resident();
         // The scratch folder is never emptied under a runtime that has run untrusted code.
         let keeps_resident = resident.is_some()
-            && !matches!(ending, Termination::Exceeded(_))
+            && !matches!(termination, Termination::Exceeded(_))
             && self.tree.members().iter().all(|pid| Some(*pid) == resident)
             && (!target.is_resident || self.scratch.is_empty());
         if !keeps_resident {
@@ -83,18 +83,18 @@ impl Init {
                 }
             }
         }
-        if self.scratch.is_full(&[]) || ending == Termination::Signaled(libc::SIGXFSZ) {
-            ending = Termination::Exceeded(Resource::Disk);
+        if self.scratch.is_full(&[]) || termination == Termination::Signaled(libc::SIGXFSZ) {
+            termination = Termination::Exceeded(Resource::Disk);
         }
         if meter.memory() <= budget.memory {
-            self.rule_out_the_machine(ending)?;
+            self.rule_out_the_machine(termination)?;
         }
         let is_still_running = keeps_resident && target.is_resident;
         if !is_still_running && !self.scratch.is_empty() {
             self.scratch.empty()?;
         }
         Ok(RunOutcome {
-            ending,
+            termination,
             usage: Usage {
                 cpu: meter.cpu().saturating_sub(earlier_cpu),
                 wall,
@@ -105,8 +105,8 @@ impl Init {
     }
 
     /// A failure that a shortage outside the sandbox may have caused is not the program's.
-    fn rule_out_the_machine(&self, ending: Termination) -> Result<()> {
-        match ending {
+    fn rule_out_the_machine(&self, termination: Termination) -> Result<()> {
+        match termination {
             Termination::Exited(0) | Termination::Exceeded(_) => Ok(()),
             Termination::Signaled(libc::SIGKILL) if kills_for_memory() > self.earlier_kills => {
                 bail!("the machine ran out of memory; try fewer --jobs")
@@ -143,7 +143,7 @@ impl Init {
             while let Some(reaped) = self.tree.reap() {
                 meter.add_reaped(&reaped);
                 if reaped.pid == target.pid {
-                    return Ok(reaped.ending);
+                    return Ok(reaped.termination);
                 }
             }
             if is_asked {

@@ -166,7 +166,7 @@ impl JudgeJob {
     }
 
     /// Takes the score from a result whose lost points may be the judge's doing.
-    fn hold_if_unsure(&self, judge: &Judge, record: &mut Record) {
+    fn hold_if_pending_policy(&self, judge: &Judge, record: &mut Record) {
         let cause = match record.compiler_stopped {
             true => Some(
                 "the machine may have been too busy. Submit it again, or have it rejudged"
@@ -211,7 +211,7 @@ impl JudgeJob {
                 record = other;
             }
         }
-        self.hold_if_unsure(judge, &mut record);
+        self.hold_if_pending_policy(judge, &mut record);
         Ok(JobResult::Judged(Box::new(record)))
     }
 
@@ -281,7 +281,7 @@ impl JudgeJob {
         if let (Verdict::WrongAnswer, Some(given)) = (tried.verdict, &tried.details.actual) {
             tried.details.explanation = judge.explain(problem, &input, given).unwrap_or_default();
         }
-        tried.details.reason = tried.remarks.team_message.or(tried.details.reason);
+        tried.details.reason = tried.checker_feedback.team_message.or(tried.details.reason);
         Ok(JobResult::Ran(Box::new(InputRun {
             verdict: tried.verdict,
             compared,

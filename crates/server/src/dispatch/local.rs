@@ -96,10 +96,10 @@ impl<'a> LocalWorker<'a> {
 
     /// Fills one slot, until the server stops.
     pub fn work(&self) {
-        while let Some(handout) = self.dispatch.take(&self.languages) {
-            if self.carry_out(&handout).is_none() {
+        while let Some(lease) = self.dispatch.take(&self.languages) {
+            if self.carry_out(&lease).is_none() {
                 // Stopping on purpose is not the job's fault.
-                let _ = self.dispatch.count_tries(handout.job.job_id, handout.tries);
+                let _ = self.dispatch.count_tries(lease.job.job_id, lease.tries);
                 return;
             }
         }

@@ -268,8 +268,8 @@ impl Dispatch {
     /// It is the taker's until `finish` or `give_back`.
     pub fn take(&self, languages: &[String]) -> Option<Lease> {
         loop {
-            if let Some(handout) = self.handout(self.next(languages)?) {
-                return Some(handout);
+            if let Some(lease) = self.lease(self.next(languages)?) {
+                return Some(lease);
             }
         }
     }
@@ -279,7 +279,7 @@ impl Dispatch {
         let taken = self
             .state()
             .take(&self.catalogue.problem_set(), languages)?;
-        self.handout(taken)
+        self.lease(taken)
     }
 
     fn next(&self, languages: &[String]) -> Option<Taken> {
@@ -294,7 +294,7 @@ impl Dispatch {
         None
     }
 
-    fn handout(&self, (job_id, item, entry): Taken) -> Option<Lease> {
+    fn lease(&self, (job_id, item, entry): Taken) -> Option<Lease> {
         let tries = item.tries;
         let Ok(job) = self.job(job_id, item) else {
             self.give_back(job_id, tries);

@@ -39,23 +39,24 @@ pub struct Broker {
     pub jetstream: jetstream::Context,
     name: String,
     /// Why it is not connected.
-    trouble: watch::Receiver<Option<String>>,
+    page_error: watch::Receiver<Option<String>>,
 }
 
 impl Broker {
     /// It returns at once, whether or not the broker is there.
     pub async fn connect(access: &BrokerAccess) -> Result<Broker> {
-        let (news, trouble) = watch::channel(Some(format!("{access} has not answered yet")));
-        let (news, shown) = (Arc::new(news), access.to_string());
+        let (job_update, page_error) =
+            watch::channel(Some(format!("{access} has not answered yet")));
+        let (job_update, shown) = (Arc::new(job_update), access.to_string());
         let hear = move |event| {
-            let is_down = news.borrow().is_some();
+            let is_down = job_update.borrow().is_some();
             match event {
-                Event::Connected => drop(news.send_replace(None)),
+                Event::Connected => drop(job_update.send_replace(None)),
                 Event::Disconnected => {
-                    news.send_replace(Some(format!("the connection to {shown} was lost")));
+                    job_update.send_replace(Some(format!("the connection to {shown} was lost")));
                 }
                 Event::ClientError(why) if is_down => {
-                    news.send_replace(Some(format!("cannot connect to {shown} ({why})")));
+                    job_update.send_replace(Some(format!("cannot connect to {shown} ({why})")));
                 }
                 Event::ServerError(why) => tracing::warn!(%why, "the broker complains"),
                 _ => {}
@@ -73,21 +74,21 @@ impl Broker {
             client,
             jetstream,
             name: access.name.clone(),
-            trouble,
+            page_error,
         })
     }
 
     /// Fails as soon as the connection does, and without one is not begun. Otherwise the library
     /// would keep its requests, and send them long after their time.
     pub async fn attempt<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut trouble = self.trouble.clone();
-        if let Some(why) = trouble.borrow_and_update().clone() {
+        let mut page_error = self.page_error.clone();
+        if let Some(why) = page_error.borrow_and_update().clone() {
             return Err(why.into());
         }
         tokio::select! {
             outcome = work => outcome,
-            _ = trouble.changed() => {
-                let why = trouble.borrow().clone();
+            _ = page_error.changed() => {
+                let why = page_error.borrow().clone();
                 Err(why.as_deref().unwrap_or("the connection was broken").into())
             }
         }

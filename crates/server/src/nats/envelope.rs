@@ -22,12 +22,12 @@ pub async fn write(broker: &Broker, head: &impl Serialize, body: &[u8]) -> Resul
     if let Some(name) = &blob {
         broker.upload(Bucket::Blobs, name, body).await?;
     }
-    let letter = Envelope {
+    let envelope = Envelope {
         head,
         blob,
         body: Vec::new(),
     };
-    let mut message = serde_json::to_vec(&letter)?;
+    let mut message = serde_json::to_vec(&envelope)?;
     message.push(b'\n');
     message.extend(if is_large { &[] } else { body });
     Ok(message)
@@ -36,9 +36,9 @@ pub async fn write(broker: &Broker, head: &impl Serialize, body: &[u8]) -> Resul
 impl<Head: DeserializeOwned> Envelope<Head> {
     pub fn read(message: &[u8]) -> Result<Envelope<Head>> {
         let mut parts = message.splitn(2, |byte| *byte == b'\n');
-        let letter = serde_json::from_slice(parts.next().unwrap_or_default())?;
+        let envelope = serde_json::from_slice(parts.next().unwrap_or_default())?;
         let body = parts.next().unwrap_or_default().to_vec();
-        Ok(Envelope { body, ..letter })
+        Ok(Envelope { body, ..envelope })
     }
 
     /// It can be had once.

@@ -39,18 +39,18 @@ pub struct DeliveryId {
 /// In the work queue. Its body is the `Job`.
 #[derive(Serialize, Deserialize)]
 pub struct JobMessage {
-    pub stub: DeliveryId,
+    pub delivery_id: DeliveryId,
     pub problem: BundleId,
 }
 
 /// From a worker, as a request.
 #[derive(Serialize, Deserialize)]
 pub struct WorkerReport {
-    pub stub: DeliveryId,
+    pub delivery_id: DeliveryId,
     /// Its id.
     pub worker: String,
     pub name: String,
-    pub news: JobUpdate,
+    pub job_update: JobUpdate,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -50,9 +50,11 @@ pub async fn new_token(request: AuthedRequest) -> Reply {
 }
 
 fn draw(request: &AuthedRequest, token: Option<String>, error: Option<Error>) -> Reply {
-    let frame = request.frame(Section::Account, "Account").refusing(error);
+    let page_layout = request
+        .page_layout(Section::Account, "Account")
+        .refusing(error);
     let form_id = new_form_id()?;
-    frame.around(AccountPage {
+    page_layout.around(AccountPage {
         request,
         token,
         form_id,

@@ -41,8 +41,8 @@ pub async fn show(request: AuthedRequest, Path(name): Path<String>) -> Reply {
     let asked =
         request.ask(move |it, user| Ok((it.assignment(user, &name)?, it.own_grade(user, &name)?)));
     let (assignment, grade) = asked.await?;
-    let frame = request.frame(Section::Course, &assignment.title);
-    frame.around(AssignmentPage {
+    let page_layout = request.page_layout(Section::Course, &assignment.title);
+    page_layout.around(AssignmentPage {
         assignment: &assignment,
         grade,
     })
@@ -51,5 +51,5 @@ pub async fn show(request: AuthedRequest, Path(name): Path<String>) -> Reply {
 pub async fn scoreboard(request: AuthedRequest, Path(name): Path<String>) -> Reply {
     let board = &request.ask(move |it, by| it.scoreboard(by, &name)).await?;
     let title = format!("Scoreboard of {}", board.assignment.title);
-    (request.frame(Section::Course, &title)).around(ScoreboardPage { board })
+    (request.page_layout(Section::Course, &title)).around(ScoreboardPage { board })
 }

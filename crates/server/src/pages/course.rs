@@ -35,13 +35,15 @@ pub async fn show(request: AuthedRequest) -> Reply {
         Ok((assignments, service.problems(user)?, reports, has_folder))
     });
     let (assignments, problems, reports, has_folder) = asked.await?;
-    request.frame(Section::Course, "Course").around(CoursePage {
-        request: &request,
-        assignments,
-        problems,
-        reports,
-        has_folder,
-    })
+    request
+        .page_layout(Section::Course, "Course")
+        .around(CoursePage {
+            request: &request,
+            assignments,
+            problems,
+            reports,
+            has_folder,
+        })
 }
 
 impl CoursePage<'_> {

@@ -33,7 +33,7 @@ const MENU: [(Section, &str, &str, bool); 5] = [
 ];
 
 #[derive(Template)]
-#[template(path = "pages/templates/frame.html")]
+#[template(path = "pages/templates/layout.html")]
 pub struct Layout<'a> {
     caller: &'a PageRequest,
     section: Section,
@@ -44,7 +44,7 @@ pub struct Layout<'a> {
 }
 
 impl PageRequest {
-    pub fn frame<'a>(&'a self, section: Section, title: &'a str) -> Layout<'a> {
+    pub fn page_layout<'a>(&'a self, section: Section, title: &'a str) -> Layout<'a> {
         Layout {
             caller: self,
             section,
@@ -149,7 +149,7 @@ impl IntoResponse for PageError {
 }
 
 #[derive(Template)]
-#[template(path = "pages/templates/trouble.html")]
+#[template(path = "pages/templates/error.html")]
 struct ErrorPage<'a> {
     page_error: &'a PageError,
     title: &'a str,
@@ -181,7 +181,7 @@ pub fn with_error_drawn(caller: &PageRequest, mut response: Response) -> Respons
         _ => "That did not work",
     };
     let page = ErrorPage { page_error, title };
-    let page = caller.frame(Section::None, title).around(page);
+    let page = caller.page_layout(Section::None, title).around(page);
     (page_error.head(), page).into_response()
 }
 

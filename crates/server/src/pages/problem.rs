@@ -163,8 +163,8 @@ async fn draw(
         Some(sample) if !form.has("action") => &sample.shown.input,
         _ => form.text("input"),
     };
-    let frame = request.frame(Section::Course, &data.detail.summary.title);
-    frame.refusing(error).around(ProblemPage {
+    let page_layout = request.page_layout(Section::Course, &data.detail.summary.title);
+    page_layout.refusing(error).around(ProblemPage {
         request,
         data,
         task,

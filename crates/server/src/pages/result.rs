@@ -56,7 +56,7 @@ pub struct ResultView {
     /// Newest first. Only teachers get them.
     judgings: Vec<Judging>,
     /// For teachers: why the judge failed, and what the checker said of each failing case.
-    remarks: Vec<String>,
+    checker_feedback: Vec<String>,
 }
 
 impl ResultView {
@@ -68,7 +68,7 @@ impl ResultView {
         let record = judgings.iter().find_map(|it| it.record.as_ref());
         submission.result = record.map(StudentView::revealed).or(submission.result);
         Ok(ResultView {
-            remarks: record.map(remarks).unwrap_or_default(),
+            checker_feedback: record.map(checker_feedback).unwrap_or_default(),
             submission,
             judgings,
         })
@@ -84,7 +84,7 @@ impl ResultView {
     }
 }
 
-fn remarks(record: &Record) -> Vec<String> {
+fn checker_feedback(record: &Record) -> Vec<String> {
     let has_failed = record.verdict == Verdict::JudgeError;
     let cause = record.message.clone().filter(|_| has_failed);
     let failing = record.cases.iter().filter(|it| it.verdict.is_failure());
@@ -99,16 +99,16 @@ pub fn url(id: i64) -> String {
 /// Without the source, since this is asked for again and again.
 pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
     let title = format!("Submission {id}");
-    let frame = request.frame(Section::Submissions, &title);
+    let page_layout = request.page_layout(Section::Submissions, &title);
     let status = request.ask(move |it, by| it.status(by, id)).await?;
     if format::is_pending(&status) {
         let credit = request.ask(move |it, by| it.credit_of(by, id)).await?;
-        return frame
+        return page_layout
             .waiting(true)
             .around(Waiting::of(&status, Some(&credit), url(id)));
     }
     let outcome = request
         .ask(move |it, by| ResultView::of(it, by, id))
         .await?;
-    frame.waiting(outcome.is_pending()).around(outcome)
+    page_layout.waiting(outcome.is_pending()).around(outcome)
 }

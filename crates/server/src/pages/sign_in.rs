@@ -56,8 +56,8 @@ pub async fn sign_out(request: AuthedRequest) -> Reply {
 }
 
 fn draw(caller: &PageRequest, secret: &str, next: &str, error: Option<Error>) -> Reply {
-    let frame = caller.frame(Section::None, "Sign in").refusing(error);
-    frame.around(SignInPage {
+    let page_layout = caller.page_layout(Section::None, "Sign in").refusing(error);
+    page_layout.around(SignInPage {
         token_field: token_field(secret),
         name: caller.form.text("name"),
         next,

@@ -26,7 +26,7 @@ const VERDICTS: [Verdict; 8] = [
 ];
 
 #[derive(Template)]
-#[template(path = "pages/templates/rows.html")]
+#[template(path = "pages/templates/submission_table.html")]
 pub struct SubmissionTable<'a> {
     pub rows: &'a [SubmissionSummary],
     pub has_users: bool,
@@ -65,8 +65,8 @@ pub async fn list(request: AuthedRequest) -> Reply {
     let asked =
         request.ask(move |it, by| Ok((it.submissions(by, &filter, paging)?, it.problems(by)?)));
     let (page, problems) = asked.await?;
-    let frame = request.frame(Section::Submissions, "Submissions");
-    frame.around(SubmissionsPage {
+    let page_layout = request.page_layout(Section::Submissions, "Submissions");
+    page_layout.around(SubmissionsPage {
         request: &request,
         page,
         problems,
@@ -113,11 +113,13 @@ pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
         .ask(move |it, by| ResultView::of(it, by, id))
         .await?;
     let title = format!("Submission {id}");
-    let frame = request.frame(Section::Submissions, &title);
-    frame.waiting(outcome.is_pending()).around(SubmissionPage {
-        request: &request,
-        outcome,
-    })
+    let page_layout = request.page_layout(Section::Submissions, &title);
+    page_layout
+        .waiting(outcome.is_pending())
+        .around(SubmissionPage {
+            request: &request,
+            outcome,
+        })
 }
 
 pub async fn download(request: AuthedRequest, Path(id): Path<i64>) -> Reply {

@@ -18,7 +18,7 @@ use tokio::time::{Instant, sleep};
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Template)]
-#[template(path = "pages/templates/tried.html")]
+#[template(path = "pages/templates/test_run.html")]
 pub struct TestRunView {
     run: TestRun,
 }
@@ -29,8 +29,8 @@ pub fn url(id: &i64) -> String {
 
 pub async fn show(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
     let run = request.ask(move |it, user| it.tried(user, id)).await?;
-    let frame = request.frame(Section::Course, "Trial run");
-    frame
+    let page_layout = request.page_layout(Section::Course, "Trial run");
+    page_layout
         .waiting(run.result.is_none())
         .around(TestRunView { run })
 }

@@ -130,21 +130,26 @@ impl Service {
         Ok(VerifiedLogin { name, hash })
     }
 
-    pub fn session_for(&self, proof: VerifiedLogin) -> Result<Session> {
+    pub fn session_for(&self, verified_login: VerifiedLogin) -> Result<Session> {
         self.store
-            .write(move |db| open_session(db, proof.user(db)?))
+            .write(move |db| open_session(db, verified_login.user(db)?))
     }
 
     /// Replaces the one that the user had.
-    pub fn token_for(&self, proof: VerifiedLogin) -> Result<String> {
+    pub fn token_for(&self, verified_login: VerifiedLogin) -> Result<String> {
         let token = secrets::new_secret()?;
         self.store.write(move |db| {
-            users::set_token(db, proof.user(db)?.id, secrets::digest(&token)).map(|()| token)
+            users::set_token(db, verified_login.user(db)?.id, secrets::digest(&token))
+                .map(|()| token)
         })
     }
 
     /// Ends the user's other sessions, and their token.
-    pub(crate) fn set_password(&self, proof: VerifiedLogin, password: &str) -> Result<Session> {
+    pub(crate) fn set_password(
+        &self,
+        verified_login: VerifiedLogin,
+        password: &str,
+    ) -> Result<Session> {
         if !PASSWORD_LENGTH.contains(&password.chars().count()) {
             let (least, most) = PASSWORD_LENGTH.into_inner();
             let rule = format!("A password has from {least} to {most} characters.");
@@ -152,7 +157,7 @@ impl Service {
         }
         let hash = secrets::hash_password(password)?;
         self.store.write(move |db| {
-            let user = proof.user(db)?;
+            let user = verified_login.user(db)?;
             users::set_password(db, user.id, &hash)?;
             open_session(db, user)
         })

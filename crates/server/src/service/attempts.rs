@@ -126,12 +126,12 @@ impl Service {
         &self,
         plan: &ResolvedAssignment,
         students: &[User],
-        unsure: PendingPolicy,
+        pending_policy: PendingPolicy,
     ) -> Result<Vec<StudentSubmissions>> {
         let nothing_yet = |user| StudentSubmissions {
             entry: gavel_grading::StudentAttempts {
                 student: as_student(user),
-                is_running_total: unsure != PendingPolicy::HoldsTheExport,
+                is_running_total: pending_policy != PendingPolicy::HoldsTheExport,
                 ..Default::default()
             },
             submissions: Vec::new(),
@@ -157,7 +157,7 @@ impl Service {
             // To the second, as it is shown, so that work at the very second of the deadline is on time.
             let arrived = Timestamp::from_second(stored.submitted.as_second()).ok();
             let submitted = times.get(&stored.id).copied().or(arrived);
-            let outcome = match (self.outcome(plan, position, &stored)?, unsure) {
+            let outcome = match (self.outcome(plan, position, &stored)?, pending_policy) {
                 (Some(scored @ AttemptOutcome::Scored { .. }), PendingPolicy::IsLeftOut) => scored,
                 (_, PendingPolicy::IsLeftOut) => continue,
                 _ if !stored.is_done() => {

@@ -148,12 +148,12 @@ impl Service {
         reader: &User,
         name: &str,
         who: &[User],
-        unsure: PendingPolicy,
+        pending_policy: PendingPolicy,
     ) -> Result<Graded> {
         let plan = self.plan_for(reader, name, who)?;
         let (mut entries, mut submissions) = (Vec::new(), HashMap::new());
         let mut outdated = BTreeSet::new();
-        for mut work in self.work(&plan, who, unsure)? {
+        for mut work in self.work(&plan, who, pending_policy)? {
             for problem in work.outdated.iter().map(|at| &plan.saved.problems[*at]) {
                 work.entry
                     .flags
@@ -163,7 +163,7 @@ impl Service {
             let has_work = |at| work.entry.attempts.iter().any(|it| it.problem == at);
             let has_all = (0..plan.problems.len()).all(has_work);
             // Work can still come on time, and an LMS takes a grade as final.
-            if unsure == PendingPolicy::HoldsTheExport
+            if pending_policy == PendingPolicy::HoldsTheExport
                 && !has_all
                 && plan.terms.due_for(&work.entry.student).is_none()
             {
@@ -195,11 +195,11 @@ impl Service {
         &self,
         reader: &User,
         name: &str,
-        unsure: PendingPolicy,
+        pending_policy: PendingPolicy,
     ) -> Result<Graded> {
         let mut students = self.students()?;
         students.retain(|user| !user.disabled);
-        self.grade(reader, name, &students, unsure)
+        self.grade(reader, name, &students, pending_policy)
     }
 
     pub(super) fn teachers_view(&self, by: &User, name: &str) -> Result<Graded> {

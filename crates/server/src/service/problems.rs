@@ -121,7 +121,7 @@ fn starter_in(language: &Language, entry: &ServedProblem, own: &[SavedFile]) -> 
 }
 
 impl Service {
-    fn gate(&self) -> Result<Visibility> {
+    fn visibility(&self) -> Result<Visibility> {
         self.store.read(|db| {
             Ok(Visibility {
                 assignments: assignments::list(db)?,
@@ -133,7 +133,9 @@ impl Service {
 
     /// By its name or number, among those that the user sees.
     pub(super) fn entry(&self, user: &User, typed: &str) -> Result<Arc<ServedProblem>> {
-        let seen = self.gate()?.seen_by(user, &self.catalogue.problem_set());
+        let seen = self
+            .visibility()?
+            .seen_by(user, &self.catalogue.problem_set());
         match &meant_by(typed, &seen)[..] {
             [] => Err(no_such("problem")),
             [only] => Ok(Arc::clone(only)),
@@ -160,17 +162,21 @@ impl Service {
     }
 
     pub fn problems(&self, user: &User) -> Result<Vec<ProblemSummary>> {
-        let (gate, submissions) = (self.gate()?, self.submissions_of(user)?);
-        let seen = gate
+        let (visibility, submissions) = (self.visibility()?, self.submissions_of(user)?);
+        let seen = visibility
             .seen_by(user, &self.catalogue.problem_set())
             .into_iter();
-        Ok(seen.map(|it| gate.summary(&it, &submissions)).collect())
+        Ok(seen
+            .map(|it| visibility.summary(&it, &submissions))
+            .collect())
     }
 
     pub fn problem(&self, user: &User, name: &str) -> Result<ProblemDetail> {
         let entry = self.entry(user, name)?;
         Ok(ProblemDetail {
-            summary: self.gate()?.summary(&entry, &self.submissions_of(user)?),
+            summary: self
+                .visibility()?
+                .summary(&entry, &self.submissions_of(user)?),
             statement: entry.statement.clone(),
             attachments: entry.attachments.clone(),
             problem: entry.public.clone(),

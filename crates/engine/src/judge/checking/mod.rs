@@ -33,7 +33,7 @@ pub struct CheckerResult {
     /// AC, WA or JE.
     pub verdict: Verdict,
     pub reason: Option<String>,
-    pub remarks: CheckerFeedback,
+    pub checker_feedback: CheckerFeedback,
     /// It ran out of time, as it would probably do on every case.
     pub has_hung: bool,
 }
@@ -137,7 +137,8 @@ impl<'a> CheckerRunner<'a> {
             let mut checker_result = checker_result
                 .unwrap_or_else(|judge_error| checker_sandbox.member.failed(&judge_error));
             if let Some(earlier) = accepted {
-                checker_result.remarks = joined(earlier.remarks, checker_result.remarks);
+                checker_result.checker_feedback =
+                    joined(earlier.checker_feedback, checker_result.checker_feedback);
             }
             if checker_result.verdict != Verdict::Accepted {
                 return Some(checker_result);
@@ -181,7 +182,7 @@ impl<'a> CheckerRunner<'a> {
             interactor_left_first,
             transcript,
         } = converse(solution, interactor, lets_finish)?;
-        let was_starved = run.ending.is_starved();
+        let was_starved = run.termination.is_starved();
         let ended = JuryRun {
             run,
             program,
@@ -233,7 +234,7 @@ impl CheckerProgram {
         CheckerResult {
             verdict: Verdict::JudgeError,
             reason: Some(format!("{} {judge_error}", self.title)),
-            remarks: CheckerFeedback::default(),
+            checker_feedback: CheckerFeedback::default(),
             has_hung: false,
         }
     }

@@ -1,7 +1,7 @@
 //! What a checker or an interactor means by how it ended and by what it wrote.
 
 use super::{CheckerProgram, CheckerResult, sandbox::CheckerSandbox};
-use crate::judge::{evaluate::bad_ending, failure::both_ends, jury_program::JuryRun};
+use crate::judge::{evaluate::bad_termination, failure::both_ends, jury_program::JuryRun};
 use gavel_model::{CheckerFeedback, PartialScore, Protocol, Verdict};
 use gavel_sandbox::{Run, Termination};
 
@@ -57,31 +57,31 @@ pub fn checker_result(
     };
     let [for_judges, error, for_team] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
         .map(|name| file(name).unwrap_or_default());
-    let mut remarks = CheckerFeedback {
+    let mut checker_feedback = CheckerFeedback {
         credit: None,
         judge_message: message(&[&for_judges, &error, &ended.run.stdout, &ended.run.stderr]),
         team_message: message(&[&for_team]),
     };
     let mut meaning = meaning(protocol, &ended.run, heard);
     // Students read the reason, so it must not quote what the program printed.
-    let ending = match meaning {
-        Meaning::Unknown => ended.run.ending,
+    let termination = match meaning {
+        Meaning::Unknown => ended.run.termination,
         _ => Termination::Exited(0),
     };
-    let trouble = bad_ending(
+    let trouble = bad_termination(
         &ended.program,
         ended.limits,
-        &Run::quiet(ending, ended.run.usage),
+        &Run::quiet(termination, ended.run.usage),
     );
     if protocol == Protocol::Kattis && matches!(meaning, Meaning::Accepts(_) | Meaning::Rejects) {
         match kattis_credit(file) {
-            Ok(credit) => remarks.credit = credit,
+            Ok(credit) => checker_feedback.credit = credit,
             Err(why) => meaning = Meaning::Fails(why),
         }
     }
     let has_hung = matches!(trouble, Some((Verdict::TimeLimit, _)));
     let failed = |why: String| (Verdict::JudgeError, Some(format!("{title} {why}")));
-    let (verdict, reason) = match (trouble, meaning, ended.run.ending) {
+    let (verdict, reason) = match (trouble, meaning, ended.run.termination) {
         (None | Some((Verdict::RuntimeError, _)), Meaning::Unknown, Termination::Exited(code)) => {
             failed(match has_crashed(&ended.run, heard) {
                 true => format!("crashed, with exit code {code}"),
@@ -90,7 +90,7 @@ pub fn checker_result(
         }
         (Some((_, why)), ..) => failed(format!("failed: {why}")),
         (None, Meaning::Accepts(credit), _) => {
-            remarks.credit = remarks.credit.or(credit);
+            checker_feedback.credit = checker_feedback.credit.or(credit);
             (Verdict::Accepted, None)
         }
         (None, Meaning::Rejects, _) => {
@@ -103,7 +103,7 @@ pub fn checker_result(
     CheckerResult {
         verdict,
         reason,
-        remarks,
+        checker_feedback,
         has_hung,
     }
 }
@@ -118,7 +118,7 @@ fn codes_of(protocol: Protocol) -> &'static str {
 }
 
 fn meaning(protocol: Protocol, run: &Run, heard: &[u8]) -> Meaning {
-    match (protocol, run.ending) {
+    match (protocol, run.termination) {
         (Protocol::Kattis, Termination::Exited(42)) => Meaning::Accepts(None),
         (Protocol::Kattis, Termination::Exited(43)) => Meaning::Rejects,
         (Protocol::Testlib, Termination::Exited(code)) => testlib_meaning(code, run, heard),

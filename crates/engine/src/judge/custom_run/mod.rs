@@ -92,7 +92,7 @@ impl<'a> CustomRun<'a> {
             let lines = evaluation
                 .reason
                 .iter()
-                .chain(&evaluation.remarks.judge_message);
+                .chain(&evaluation.checker_feedback.judge_message);
             return Err(JudgeError::Judge(Vec::from_iter(lines.cloned()).join("\n")));
         }
         let answer = answer_in(run, evaluation);
@@ -105,7 +105,7 @@ impl<'a> CustomRun<'a> {
                 wall: run.usage.wall,
                 memory: Bytes(run.usage.memory),
             },
-            remarks: evaluation.remarks.clone(),
+            checker_feedback: evaluation.checker_feedback.clone(),
             details: failure::describe(&self.evaluator, attempt, task),
         };
         Ok(CustomRunResult { tried, answer })
@@ -131,7 +131,7 @@ impl<'a> CustomRun<'a> {
             program, limits, ..
         } = self.evaluator;
         let mut results: Vec<_> = run.returned.split(|byte| *byte == b'\n').collect();
-        match evaluate::bad_ending(program, limits, &run) {
+        match evaluate::bad_termination(program, limits, &run) {
             None => {}
             // Memory is only sampled, so any of the cases may have been the one.
             Some((Verdict::MemoryLimit, _)) => results.clear(),

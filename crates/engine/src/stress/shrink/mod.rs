@@ -42,7 +42,7 @@ struct ShrinkBudget {
 }
 
 pub fn shrink(
-    hunt: &StressTest,
+    stress_test: &StressTest,
     signature: &Signature,
     solution: &BuiltSolution,
     first: InputResult,
@@ -62,7 +62,7 @@ pub fn shrink(
     let stricter = without_unstated_empties(signature);
     let signature = check_arguments(&stricter, arguments).map_or(signature, |()| &stricter);
     let mut shrinker = Shrinker {
-        differential_test: DifferentialTest::new(hunt, solution, limits)?,
+        differential_test: DifferentialTest::new(stress_test, solution, limits)?,
         signature,
         wanted,
         status,
@@ -76,7 +76,7 @@ pub fn shrink(
     };
     shrinker.run()?;
     let confirmed = last_confirmed(
-        &mut hunt.differential_test(solution)?,
+        &mut stress_test.differential_test(solution)?,
         &shrinker.history,
         &first,
     )?;

@@ -10,18 +10,18 @@ const SUPPLIED: &str = "supplied the headers that LeetCode supplies";
 const ALL_HEADERS: &str = "bits/stdc++.h";
 
 /// Headers, and files that another includes, are not compiled by themselves.
-fn draft(work: &CandidateBuilder, style: Style) -> BuildCandidate {
-    let mut draft = work.draft(style);
+fn candidate(work: &CandidateBuilder, style: Style) -> BuildCandidate {
+    let mut candidate = work.candidate(style);
     let is_compiled = |text: &&Text| {
         !text.is_header() && !work.texts.iter().any(|other| imports::imports(other, text))
     };
-    draft.sources = work
+    candidate.sources = work
         .texts
         .iter()
         .filter(is_compiled)
         .map(|text| text.file.path.clone())
         .collect();
-    draft
+    candidate
 }
 
 fn includes(work: &CandidateBuilder) -> Vec<String> {
@@ -75,7 +75,7 @@ fn sets_up_library(work: &CandidateBuilder) -> bool {
 }
 
 pub fn program(mut work: CandidateBuilder) -> Vec<BuildCandidate> {
-    let as_saved = draft(&work, Style::Program);
+    let as_saved = candidate(&work, Style::Program);
     let mut with_prelude = without_diagnostics(as_saved.clone());
     with_prelude.prelude = Prelude::Needed;
     if work.syntax == Syntax::C {
@@ -89,23 +89,23 @@ pub fn program(mut work: CandidateBuilder) -> Vec<BuildCandidate> {
     if !includes.iter().any(|header| header == ALL_HEADERS) {
         with_prelude.must_not_be_in_prelude = functions(&work);
     }
-    let mut drafts = vec![as_saved];
+    let mut candidates = vec![as_saved];
     if !sets_up_library(&work) {
         if work.rules.is_leetcode() || includes_everything(&work) {
-            drafts.insert(0, with_prelude);
+            candidates.insert(0, with_prelude);
         } else if work.supplies {
-            drafts.push(work.supplied(with_prelude, SUPPLIED));
+            candidates.push(work.supplied(with_prelude, SUPPLIED));
         }
     }
     if includes.is_empty() && work.supplies {
         work.texts[0].edit(vec![(0..0, "using namespace std; ".to_owned())]);
         let opened = BuildCandidate {
             prelude: Prelude::Needed,
-            ..draft(&work, Style::Program)
+            ..candidate(&work, Style::Program)
         };
-        drafts.push(work.supplied(opened, SUPPLIED));
+        candidates.push(work.supplied(opened, SUPPLIED));
     }
-    drafts
+    candidates
 }
 
 pub fn function(work: CandidateBuilder, signature: &Signature) -> Vec<BuildCandidate> {
@@ -142,11 +142,14 @@ pub fn function(work: CandidateBuilder, signature: &Signature) -> Vec<BuildCandi
                 driver::cpp::driver(signature, &call, solution, around),
             )
         };
-        let mut draft = draft(&work, Style::Function);
-        draft.sources.retain(|source| source != solution);
-        draft.sources.push(name.to_owned());
-        draft.files.push(SourceFile::generated(name, code));
-        BuildCandidate { prelude, ..draft }
+        let mut candidate = candidate(&work, Style::Function);
+        candidate.sources.retain(|source| source != solution);
+        candidate.sources.push(name.to_owned());
+        candidate.files.push(SourceFile::generated(name, code));
+        BuildCandidate {
+            prelude,
+            ..candidate
+        }
     };
     if !work.supplies {
         let mut as_written = with_driver(Prelude::Without);
@@ -162,6 +165,6 @@ pub fn function(work: CandidateBuilder, signature: &Signature) -> Vec<BuildCandi
     let stands_alone = work.syntax == Syntax::C || !includes(&work).is_empty();
     std::iter::once(with_driver(Prelude::Needed))
         .chain(stands_alone.then(|| with_driver(Prelude::Without)))
-        .map(|draft| work.supplied(draft, SUPPLIED))
+        .map(|candidate| work.supplied(candidate, SUPPLIED))
         .collect()
 }

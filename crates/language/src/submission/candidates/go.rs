@@ -14,14 +14,14 @@ type Import = (String, String);
 
 pub fn program(mut work: CandidateBuilder) -> Vec<BuildCandidate> {
     make_one_package(&mut work);
-    let as_saved = work.draft(Style::Program);
+    let as_saved = work.candidate(Style::Program);
     if !work.supplies {
         return vec![as_saved];
     }
     match_imports_to_use(&mut work, &[]);
     vec![
         as_saved,
-        work.supplied(work.draft(Style::Program), SUPPLIED),
+        work.supplied(work.candidate(Style::Program), SUPPLIED),
     ]
 }
 
@@ -34,16 +34,16 @@ pub fn function(
     make_one_package(&mut work);
     let staying = if work.supplies { &[] } else { never_used };
     match_imports_to_use(&mut work, staying);
-    let mut draft = work.draft(Style::Function);
+    let mut candidate = work.candidate(Style::Function);
     if work.supplies {
-        draft = work.supplied(draft, SUPPLIED);
+        candidate = work.supplied(candidate, SUPPLIED);
     }
     let driver = go::driver(signature, &work.call(signature));
-    draft.sources.push("gavel_driver.go".to_owned());
-    draft
+    candidate.sources.push("gavel_driver.go".to_owned());
+    candidate
         .files
         .push(SourceFile::generated("gavel_driver.go", driver));
-    draft
+    candidate
 }
 
 fn make_one_package(work: &mut CandidateBuilder) {

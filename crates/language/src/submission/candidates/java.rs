@@ -30,7 +30,7 @@ pub fn program(mut work: CandidateBuilder) -> Vec<BuildCandidate> {
     }
     let as_saved = BuildCandidate {
         entry: entry.clone(),
-        ..work.draft(Style::Program)
+        ..work.candidate(Style::Program)
     };
     if !work.supplies {
         return vec![as_saved];
@@ -38,7 +38,7 @@ pub fn program(mut work: CandidateBuilder) -> Vec<BuildCandidate> {
     work.texts.iter_mut().for_each(add_imports);
     let with_imports = BuildCandidate {
         entry,
-        ..work.draft(Style::Program)
+        ..work.candidate(Style::Program)
     };
     vec![
         as_saved,
@@ -104,7 +104,7 @@ pub fn function(
     if work.supplies {
         work.texts.iter_mut().for_each(add_imports);
     }
-    let mut draft = work.draft(Style::Function);
+    let mut candidate = work.candidate(Style::Function);
 
     let chains = work.texts.iter().flat_map(|text| text.outline.walk());
     let defined: Vec<_> = chains
@@ -131,20 +131,20 @@ pub fn function(
             .package()
             .map(|package| format!("package {};", package.name()));
         let code = package.unwrap_or_default() + &supplied.join("\n");
-        draft.sources.push("gavel_supplied.java".to_owned());
-        draft
+        candidate.sources.push("gavel_supplied.java".to_owned());
+        candidate
             .files
             .push(SourceFile::generated("gavel_supplied.java", code));
     }
-    draft.entry = vec![
+    candidate.entry = vec![
         binary_name(&work.texts[0], &call.owners),
         call.name,
         driver::changed_position(signature),
         java::erased_types(signature),
     ];
     match work.supplies {
-        true => work.supplied(draft, SUPPLIED),
-        false => draft,
+        true => work.supplied(candidate, SUPPLIED),
+        false => candidate,
     }
 }
 

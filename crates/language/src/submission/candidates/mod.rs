@@ -35,7 +35,7 @@ const UNKNOWN_NAME: [&str; 8] = [
     "is not a member of",
 ];
 
-/// A source on its way to being a draft.
+/// A source on its way to being a candidate.
 #[derive(Clone)]
 struct CandidateBuilder<'a> {
     syntax: Syntax,
@@ -43,12 +43,12 @@ struct CandidateBuilder<'a> {
     texts: Vec<Text>,
     extras: &'a [SourceFile],
     rules: RepairRules,
-    /// Whether its drafts may have the imports that LeetCode supplies.
+    /// Whether its candidates may have the imports that LeetCode supplies.
     supplies: bool,
 }
 
 impl BuildCandidates for Source {
-    fn drafts(&self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate> {
+    fn candidates(&self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate> {
         let Some(syntax) = self.language.syntax else {
             return vec![assemble(&self.texts, &self.extras)];
         };
@@ -62,29 +62,33 @@ impl BuildCandidates for Source {
         let Some(signature) = &self.signature else {
             return work.into_program(missing_headers);
         };
-        let mut drafts = Vec::new();
+        let mut candidates = Vec::new();
         // Only a compiler can tell whether the code needs the imports, so it first goes without.
         if work.supplies && !self.rules.is_leetcode() && !syntax.is_script() {
             let without = CandidateBuilder {
                 supplies: false,
                 ..work.clone()
             };
-            drafts = without.function_drafts(signature, false, missing_headers);
+            candidates = without.function_candidates(signature, false, missing_headers);
             // To javac, a class that is not imported looks like one that was not handed in.
-            for draft in drafts.iter_mut().filter(|_| syntax == Syntax::Java) {
-                draft.finds_missing = false;
+            for candidate in candidates.iter_mut().filter(|_| syntax == Syntax::Java) {
+                candidate.finds_missing = false;
             }
         }
-        drafts.extend(work.function_drafts(signature, self.is_also_program, missing_headers));
+        candidates.extend(work.function_candidates(
+            signature,
+            self.is_also_program,
+            missing_headers,
+        ));
         let mut distinct: Vec<BuildCandidate> = Vec::new();
-        for draft in drafts {
+        for candidate in candidates {
             let is_same = |known: &BuildCandidate| {
-                known.files == draft.files
-                    && known.prelude == draft.prelude
-                    && known.may_be_undeclared == draft.may_be_undeclared
+                known.files == candidate.files
+                    && known.prelude == candidate.prelude
+                    && known.may_be_undeclared == candidate.may_be_undeclared
             };
             if !distinct.iter().any(is_same) {
-                distinct.push(draft);
+                distinct.push(candidate);
             }
         }
         distinct
@@ -128,17 +132,17 @@ impl BuildCandidates for Source {
     }
 }
 
-fn without_diagnostics(draft: BuildCandidate) -> BuildCandidate {
+fn without_diagnostics(candidate: BuildCandidate) -> BuildCandidate {
     BuildCandidate {
         explains_failure: false,
-        ..draft
+        ..candidate
     }
 }
 
 fn assemble(texts: &[Text], extras: &[SourceFile]) -> BuildCandidate {
     let files = texts.iter().map(|text| text.file.clone()).collect();
-    let mut draft = BuildCandidate::program(files, &texts[0].file.path);
-    draft.files.extend_from_slice(extras);
+    let mut candidate = BuildCandidate::program(files, &texts[0].file.path);
+    candidate.files.extend_from_slice(extras);
     for text in texts {
         let place = if texts.len() > 1 {
             format!("{}: ", text.file.shown_as)
@@ -146,31 +150,31 @@ fn assemble(texts: &[Text], extras: &[SourceFile]) -> BuildCandidate {
             String::new()
         };
         let placed = |words: &String| format!("{place}{words}");
-        draft.notes.extend(text.notes.iter().map(placed));
-        draft.repairs.extend(text.repairs.iter().map(placed));
+        candidate.notes.extend(text.notes.iter().map(placed));
+        candidate.repairs.extend(text.repairs.iter().map(placed));
     }
-    draft
+    candidate
 }
 
 impl CandidateBuilder<'_> {
-    fn draft(&self, style: Style) -> BuildCandidate {
+    fn candidate(&self, style: Style) -> BuildCandidate {
         BuildCandidate {
             style,
             ..assemble(&self.texts, self.extras)
         }
     }
 
-    /// Says that `draft` has some of LeetCode's imports, which is a repair in other environments.
-    fn supplied(&self, mut draft: BuildCandidate, words: &str) -> BuildCandidate {
+    /// Says that `candidate` has some of LeetCode's imports, which is a repair in other environments.
+    fn supplied(&self, mut candidate: BuildCandidate, words: &str) -> BuildCandidate {
         match self.rules.is_leetcode() {
-            true if draft.style == Style::Function => {}
-            true => draft.notes.push(words.to_owned()),
-            false => draft.repairs.push(words.to_owned()),
+            true if candidate.style == Style::Function => {}
+            true => candidate.notes.push(words.to_owned()),
+            false => candidate.repairs.push(words.to_owned()),
         }
-        draft
+        candidate
     }
 
-    fn function_drafts(
+    fn function_candidates(
         self,
         signature: &Signature,
         is_also_program: bool,
@@ -186,21 +190,21 @@ impl CandidateBuilder<'_> {
         let usual = |work: &Self, repeats| build(work, StripLevel::Tests, repeats).swap_remove(0);
         let levels = if fewest == most { 1 } else { 2 };
         let levels = || [fewest, most].into_iter().take(levels);
-        let mut drafts = build(&self, StripLevel::WhatRuns, fewest);
-        let last_resorts = drafts.split_off(1);
+        let mut candidates = build(&self, StripLevel::WhatRuns, fewest);
+        let last_resorts = candidates.split_off(1);
         if let Some(region) = self.marked_region() {
-            drafts.extend(levels().map(|repeats| without_diagnostics(usual(&region, repeats))));
+            candidates.extend(levels().map(|repeats| without_diagnostics(usual(&region, repeats))));
         }
-        drafts.extend(levels().map(|repeats| usual(&self, repeats)));
-        drafts.extend(last_resorts.into_iter().map(without_diagnostics));
+        candidates.extend(levels().map(|repeats| usual(&self, repeats)));
+        candidates.extend(last_resorts.into_iter().map(without_diagnostics));
         if is_also_program && !self.syntax.is_script() {
-            drafts.extend(
+            candidates.extend(
                 self.into_program(missing)
                     .into_iter()
                     .map(without_diagnostics),
             );
         }
-        drafts
+        candidates
     }
 
     fn drop_missing_imports(&mut self, missing_headers: &BTreeSet<String>) -> bool {
@@ -216,15 +220,15 @@ impl CandidateBuilder<'_> {
             Syntax::C | Syntax::Cpp => c_family::program(self),
             Syntax::Java => java::program(self),
             Syntax::Go => go::program(self),
-            Syntax::Rust => vec![self.draft(Style::Program)],
-            Syntax::Python => vec![scripts::python_draft(&self, Style::Program)],
+            Syntax::Rust => vec![self.candidate(Style::Program)],
+            Syntax::Python => vec![scripts::python_candidate(&self, Style::Program)],
             Syntax::JavaScript | Syntax::TypeScript => {
-                vec![scripts::node_draft(&self, Style::Program)]
+                vec![scripts::node_candidate(&self, Style::Program)]
             }
         }
     }
 
-    /// The first draft is the usual one; any others are last resorts.
+    /// The first candidate is the usual one; any others are last resorts.
     fn into_function(
         mut self,
         signature: &Signature,

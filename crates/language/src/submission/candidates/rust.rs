@@ -39,18 +39,18 @@ pub fn function(mut work: CandidateBuilder, signature: &Signature) -> BuildCandi
     work.texts[0].edit(edits);
     work.texts[0].append(&at_root);
 
-    let mut draft = work.draft(Style::Function);
+    let mut candidate = work.candidate(Style::Function);
     for (name, code) in [
         ("gavel_support.rs", rust::support(work.supplies)),
         ("gavel_driver.rs", rust::driver(signature, &call)),
     ] {
-        let path = Path::new(&draft.main).with_file_name(name);
-        draft
+        let path = Path::new(&candidate.main).with_file_name(name);
+        candidate
             .files
             .push(SourceFile::generated(&path.to_string_lossy(), code));
     }
     match work.supplies {
-        true => work.supplied(draft, "supplied the imports that LeetCode supplies"),
-        false => draft,
+        true => work.supplied(candidate, "supplied the imports that LeetCode supplies"),
+        false => candidate,
     }
 }

@@ -34,22 +34,22 @@ fn entry(call: FunctionCall, signature: &Signature) -> Vec<String> {
 pub fn python_function(work: CandidateBuilder, signature: &Signature) -> BuildCandidate {
     BuildCandidate {
         entry: entry(work.call(signature), signature),
-        ..python_draft(&work, Style::Function)
+        ..python_candidate(&work, Style::Function)
     }
 }
 
 /// Python's build step supplies and repairs by itself, since it can ask the interpreter.
-pub fn python_draft(work: &CandidateBuilder, style: Style) -> BuildCandidate {
+pub fn python_candidate(work: &CandidateBuilder, style: Style) -> BuildCandidate {
     let words = [
         work.rules.is_leetcode().then_some("leetcode"),
         work.rules.repairs.then_some("repairs"),
     ];
     let rules = Vec::from_iter(words.into_iter().flatten()).join(" ");
-    let mut draft = work.draft(style);
-    draft
+    let mut candidate = work.candidate(style);
+    candidate
         .files
         .push(SourceFile::generated("gavel_rules", rules));
-    draft
+    candidate
 }
 
 /// A module keeps its names to itself, so a line beside the function hands them to the launcher.
@@ -75,18 +75,20 @@ pub fn node_function(mut work: CandidateBuilder, signature: &Signature) -> Build
         Some(end) => work.texts[0].edit(vec![(end..end, line)]),
         None => work.texts[0].append(&line),
     }
-    let mut draft = node_draft(&work, Style::Function);
-    draft.entry = entry(call, signature);
+    let mut candidate = node_candidate(&work, Style::Function);
+    candidate.entry = entry(call, signature);
     let names = lacking.join(", ");
     match (lacking.is_empty(), work.rules.repairs) {
         (true, _) => {}
-        (false, true) => (draft.repairs).push(format!("supplied {names}, as LeetCode does")),
-        (false, false) => (draft.notes).push(format!("not defined here: {names}. Add an import")),
+        (false, true) => (candidate.repairs).push(format!("supplied {names}, as LeetCode does")),
+        (false, false) => {
+            (candidate.notes).push(format!("not defined here: {names}. Add an import"))
+        }
     }
     if work.rules.is_leetcode() || !lacking.is_empty() && work.rules.repairs {
-        draft.entry.push("supplied".to_owned());
+        candidate.entry.push("supplied".to_owned());
     }
-    draft
+    candidate
 }
 
 /// Those that it uses, and that neither it nor its environment defines.
@@ -112,34 +114,34 @@ fn has_module_syntax(work: &CandidateBuilder) -> bool {
 }
 
 /// Node reads from `package.json` whether a file may use `import` and `export`.
-pub fn node_draft(work: &CandidateBuilder, style: Style) -> BuildCandidate {
+pub fn node_candidate(work: &CandidateBuilder, style: Style) -> BuildCandidate {
     let is_module = has_module_syntax(work);
     let kind = if is_module && work.syntax == Syntax::JavaScript {
         "module"
     } else {
         "commonjs"
     };
-    let mut draft = work.draft(style);
-    draft
+    let mut candidate = work.candidate(style);
+    candidate
         .files
         .retain(|file| !file.path.ends_with("package.json"));
     for path in [
-        Path::new(&draft.main).with_file_name("package.json"),
+        Path::new(&candidate.main).with_file_name("package.json"),
         "package.json".into(),
     ] {
         let manifest = format!("{{\"type\":\"{kind}\"}}");
-        draft
+        candidate
             .files
             .push(SourceFile::generated(&path.to_string_lossy(), manifest));
     }
     if work.syntax == Syntax::JavaScript && is_module {
-        draft.files.extend(
+        candidate.files.extend(
             LIBRARIES
                 .iter()
                 .filter_map(|library| bridge_to(library, work)),
         );
     }
-    draft
+    candidate
 }
 
 /// `import` does not look where `npm install -g` puts a library, but `require` does.

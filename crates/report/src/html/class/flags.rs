@@ -7,7 +7,7 @@ use gavel_model::ClassFlag;
 use std::collections::HashMap;
 
 #[derive(Template)]
-#[template(path = "html/templates/class/concern.html")]
+#[template(path = "html/templates/class/flags.html")]
 pub struct FlagGroup<'a> {
     directory: &'a StudentLinks<'a>,
     pub holds_grade: bool,

@@ -9,7 +9,7 @@ const MAX_UNFOLDED: usize = 15;
 const STRONG: f64 = 0.895;
 
 #[derive(Template)]
-#[template(path = "html/templates/class/leads.html")]
+#[template(path = "html/templates/class/similarity.html")]
 pub struct SimilarPairs<'a> {
     similarity: &'a Similarity,
     directory: &'a StudentLinks<'a>,

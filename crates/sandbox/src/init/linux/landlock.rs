@@ -52,7 +52,12 @@ pub(in crate::init) fn prepare(setup: &Setup) -> Result<(Box<dyn Confine>, Scrat
         "this kernel's Landlock is too old (Linux 5.19 is needed)"
     );
 
-    let readable: Vec<_> = setup.grants.paths.iter().map(PathBuf::from).collect();
+    let readable: Vec<_> = setup
+        .readable_paths
+        .paths
+        .iter()
+        .map(PathBuf::from)
+        .collect();
     let writable = setup.workdir.iter().chain([&setup.home]);
     let writable: Vec<_> = writable.map(PathBuf::from).collect();
     let spare = FIRST_SPARE_USER + getpid().as_raw_pid() as u32;

@@ -32,8 +32,12 @@ pub fn build_root(setup: &Setup) -> Result<Scratch> {
     root.tmpfs(Path::new("/"), "mode=755")?;
     root.add_scratch(setup.disk)?;
 
-    let readable = setup.grants.paths.iter().map(Path::new);
-    let links = setup.grants.links.iter().map(|(link, _)| Path::new(link));
+    let readable = setup.readable_paths.paths.iter().map(Path::new);
+    let links = setup
+        .readable_paths
+        .links
+        .iter()
+        .map(|(link, _)| Path::new(link));
     let workdir = setup.workdir.as_ref().map(Path::new);
     let shields = shields(readable.clone().chain(links).chain(workdir));
     for shield in &shields {
@@ -51,7 +55,7 @@ pub fn build_root(setup: &Setup) -> Result<Scratch> {
     for path in workdir.into_iter().chain(DEVICES.map(Path::new)) {
         root.bind(path, path)?;
     }
-    for (link, target) in &setup.grants.links {
+    for (link, target) in &setup.readable_paths.links {
         root.link(Path::new(link), Path::new(target))?;
     }
     root.add_proc()?;

@@ -40,7 +40,7 @@ struct Coordinator {
 
 /// A job that is in the broker's hands.
 struct InFlight {
-    handout: Lease,
+    lease: Lease,
     pool: String,
     is_stored: bool,
     begun_by: Option<Holder>,
@@ -115,8 +115,8 @@ impl Coordinator {
     }
 
     /// As if it had not been begun.
-    fn give_back(&self, InFlight { handout, .. }: InFlight) {
-        self.dispatch.give_back(handout.job.job_id, handout.tries);
+    fn give_back(&self, InFlight { lease, .. }: InFlight) {
+        self.dispatch.give_back(lease.job.job_id, lease.tries);
     }
 
     /// For a job that its worker did not finish. Without a cause, the worker has died. It blocks.
@@ -124,7 +124,7 @@ impl Coordinator {
         let Some(Holder { name, .. }) = out.begun_by else {
             return self.give_back(out);
         };
-        let Lease { job, entry, tries } = out.handout;
+        let Lease { job, entry, tries } = out.lease;
         let (job_id, tries) = (job.job_id, tries + 1);
         let cause = cause.unwrap_or_else(|| "its worker died".to_owned());
         tracing::warn!(

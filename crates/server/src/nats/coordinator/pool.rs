@@ -21,12 +21,12 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub async fn open(coordinator: &Coordinator, card: &WorkerInfo) -> Result<Pool> {
+    pub async fn open(coordinator: &Coordinator, worker_info: &WorkerInfo) -> Result<Pool> {
         let broker = &coordinator.broker;
         let stream = stream::Config {
             // Never one of before, in which a late acknowledgement would hit another job.
             name: format!("{}jobs_{}", broker.prefix(), unique_name()?),
-            subjects: vec![broker.jobs_subject(&card.pool)],
+            subjects: vec![broker.jobs_subject(&worker_info.pool)],
             retention: RetentionPolicy::WorkQueue,
             storage: StorageType::Memory,
             ..Default::default()
@@ -42,8 +42,8 @@ impl Pool {
         };
         stream.create_consumer(consumer).await?;
         Ok(Pool {
-            name: card.pool.clone(),
-            languages: card.toolchains.keys().cloned().collect(),
+            name: worker_info.pool.clone(),
+            languages: worker_info.toolchains.keys().cloned().collect(),
             stream,
         })
     }

@@ -41,52 +41,54 @@ async fn answer(coordinator: Arc<Coordinator>, message: Message) -> Result<()> {
 
 impl Coordinator {
     async fn hear(self: &Arc<Self>, message: &[u8]) -> Result<ServerReply> {
-        let mut letter = Envelope::<WorkerReport>::read(message)?;
-        let body = letter.take_body(&self.broker).await?;
+        let mut envelope = Envelope::<WorkerReport>::read(message)?;
+        let body = envelope.take_body(&self.broker).await?;
         let WorkerReport {
-            stub,
+            delivery_id,
             worker,
             name,
-            news,
-        } = letter.head;
-        if stub.server != self.id {
+            job_update,
+        } = envelope.head;
+        if delivery_id.server != self.id {
             return Ok(ServerReply::Unwanted);
         }
-        let cause = match news {
+        let cause = match job_update {
             JobUpdate::Running(progress) => {
                 let mut all = lock(&self.out);
-                if let Some(out) = all.get_mut(&stub.serial)
-                    && self.dispatch.report(stub.job_id, &worker, &progress)
+                if let Some(out) = all.get_mut(&delivery_id.serial)
+                    && self.dispatch.report(delivery_id.job_id, &worker, &progress)
                 {
                     out.begun_by = Some(Holder { id: worker, name });
                     return Ok(ServerReply::Noted);
                 }
                 return Ok(ServerReply::Unwanted);
             }
-            JobUpdate::LacksProblem => return self.upload_problem(stub.serial).await,
+            JobUpdate::LacksProblem => return self.upload_problem(delivery_id.serial).await,
             JobUpdate::Done { toolchain } => match serde_json::from_slice(&body) {
                 Ok(answer) => {
                     let origin = JudgedBy {
                         worker: name,
                         toolchain,
-                        tries: stub.tries + 1,
+                        tries: delivery_id.tries + 1,
                     };
                     let coordinator = self.clone();
-                    return spawn_blocking(move || coordinator.record(&stub, origin, answer))
-                        .await?;
+                    return spawn_blocking(move || {
+                        coordinator.record(&delivery_id, origin, answer)
+                    })
+                    .await?;
                 }
                 Err(why) => Some(format!("its result could not be read: {why}")),
             },
             JobUpdate::Redelivered => None,
             JobUpdate::Failed { cause } => Some(cause),
             JobUpdate::Dropped => {
-                self.remove(stub.serial)
+                self.remove(delivery_id.serial)
                     .into_iter()
                     .for_each(|out| self.give_back(out));
                 return Ok(ServerReply::Noted);
             }
         };
-        if let Some(out) = self.remove(stub.serial) {
+        if let Some(out) = self.remove(delivery_id.serial) {
             let coordinator = self.clone();
             spawn_blocking(move || coordinator.try_again(out, cause)).await?;
         }
@@ -96,21 +98,21 @@ impl Coordinator {
     /// Also of a job that has been handed out again: the first result of a judging is its only one.
     fn record(
         &self,
-        stub: &DeliveryId,
+        delivery_id: &DeliveryId,
         origin: JudgedBy,
         answer: JobResult,
     ) -> Result<ServerReply> {
-        let finished = self.dispatch.finish(stub.job_id, origin, answer);
+        let finished = self.dispatch.finish(delivery_id.job_id, origin, answer);
         self.dispatch.set_can_store(finished.is_ok());
         finished?;
-        self.remove(stub.serial);
+        self.remove(delivery_id.serial);
         Ok(ServerReply::Noted)
     }
 
     async fn upload_problem(&self, serial: u64) -> Result<ServerReply> {
         let entry = lock(&self.out)
             .get(&serial)
-            .map(|out| out.handout.entry.clone());
+            .map(|out| out.lease.entry.clone());
         let Some(bundle) = entry.as_ref().and_then(|entry| entry.bundle.as_ref()) else {
             return Ok(ServerReply::Unwanted);
         };
@@ -141,7 +143,7 @@ impl Coordinator {
 
     fn has_job_with(&self, hash: &str) -> bool {
         let all = lock(&self.out);
-        let mut shipments = all.values().flat_map(|out| &out.handout.entry.bundle);
+        let mut shipments = all.values().flat_map(|out| &out.lease.entry.bundle);
         shipments.any(|bundle| bundle.label.hash == hash)
     }
 }

@@ -66,7 +66,7 @@ pub async fn run(coordinator: &Arc<Coordinator>, last_serial: &mut u64) -> Resul
     loop {
         tokio::select! {
             biased;
-            card = cards.next() => session.hear(card.ok_or("the list of workers ended")??).await?,
+            worker_info = cards.next() => session.hear(worker_info.ok_or("the list of workers ended")??).await?,
             _ = checks.tick() => session.check().await?,
             Some(outcome) = session.tasks.join_next() => outcome??,
             _ = changes.changed() => session.fill_slots()?,
@@ -125,32 +125,35 @@ async fn set_up(broker: &Broker, ack_wait: Duration) -> Result<kv::Store> {
 }
 
 /// Why it is given no jobs.
-fn unavailable_reason(card: &WorkerInfo) -> Option<String> {
-    if card.version != VERSION {
-        let theirs = &card.version;
+fn unavailable_reason(worker_info: &WorkerInfo) -> Option<String> {
+    if worker_info.version != VERSION {
+        let theirs = &worker_info.version;
         return Some(format!(
             "It runs gavel {theirs:.40}, and the server runs {VERSION}."
         ));
     }
-    card.is_leaving.then(|| "It is stopping.".to_owned())
+    worker_info.is_leaving.then(|| "It is stopping.".to_owned())
 }
 
 impl BrokerSession<'_> {
     async fn hear(&mut self, entry: kv::Entry) -> Result<()> {
-        let card = serde_json::from_slice::<WorkerInfo>(&entry.value).ok();
-        let card = card.filter(|_| entry.operation == Operation::Put);
-        let earlier = match card.clone() {
-            Some(card) => self.cards.insert(entry.key, (card, Instant::now())),
+        let worker_info = serde_json::from_slice::<WorkerInfo>(&entry.value).ok();
+        let worker_info = worker_info.filter(|_| entry.operation == Operation::Put);
+        let earlier = match worker_info.clone() {
+            Some(worker_info) => self.cards.insert(entry.key, (worker_info, Instant::now())),
             None => self.cards.remove(&entry.key),
         };
-        match (earlier.map(|(card, _)| card), card) {
-            (earlier, card) if earlier == card => return Ok(()),
-            (None, Some(card)) => {
-                let (worker, slots, unavailable_reason) =
-                    (&card.name, card.slots, unavailable_reason(&card));
+        match (earlier.map(|(worker_info, _)| worker_info), worker_info) {
+            (earlier, worker_info) if earlier == worker_info => return Ok(()),
+            (None, Some(worker_info)) => {
+                let (worker, slots, unavailable_reason) = (
+                    &worker_info.name,
+                    worker_info.slots,
+                    unavailable_reason(&worker_info),
+                );
                 tracing::info!(worker, slots, unavailable_reason, "a worker joined");
             }
-            (Some(card), None) => tracing::info!(worker = card.name, "a worker left"),
+            (Some(worker_info), None) => tracing::info!(worker = worker_info.name, "a worker left"),
             _ => {}
         }
         self.regroup().await
@@ -160,10 +163,10 @@ impl BrokerSession<'_> {
         // The broker drops such a card as well, but tells nobody.
         let ack_wait = self.coordinator.ack_wait;
         let count = self.cards.len();
-        self.cards.retain(|_, (card, renewed)| {
+        self.cards.retain(|_, (worker_info, renewed)| {
             let is_alive = renewed.elapsed() <= ack_wait;
             if !is_alive {
-                tracing::warn!(worker = card.name, "a worker fell silent");
+                tracing::warn!(worker = worker_info.name, "a worker fell silent");
             }
             is_alive
         });
@@ -185,20 +188,30 @@ impl BrokerSession<'_> {
 
     /// After the cards have changed.
     async fn regroup(&mut self) -> Result<()> {
-        let cards = self.cards.values().map(|(card, _)| card);
-        let cards = Vec::from_iter(cards.filter(|card| card.version == VERSION));
-        let is_empty = |pool: &mut Pool| cards.iter().all(|card| card.pool != pool.name);
+        let cards = self.cards.values().map(|(worker_info, _)| worker_info);
+        let cards = Vec::from_iter(cards.filter(|worker_info| worker_info.version == VERSION));
+        let is_empty = |pool: &mut Pool| {
+            cards
+                .iter()
+                .all(|worker_info| worker_info.pool != pool.name)
+        };
         for pool in Vec::from_iter(self.pools.extract_if(.., is_empty)) {
             pool.close(self.coordinator).await?;
         }
-        for card in cards {
-            if self.pools.iter().all(|pool| pool.name != card.pool) {
-                self.pools.push(Pool::open(self.coordinator, card).await?);
+        for worker_info in cards {
+            if self.pools.iter().all(|pool| pool.name != worker_info.pool) {
+                self.pools
+                    .push(Pool::open(self.coordinator, worker_info).await?);
             }
         }
-        let worker = |(id, (card, _)): (&String, &(WorkerInfo, _))| Worker {
-            unavailable_reason: unavailable_reason(card),
-            ..Worker::new(id, &card.name, card.slots, card.toolchains.clone())
+        let worker = |(id, (worker_info, _)): (&String, &(WorkerInfo, _))| Worker {
+            unavailable_reason: unavailable_reason(worker_info),
+            ..Worker::new(
+                id,
+                &worker_info.name,
+                worker_info.slots,
+                worker_info.toolchains.clone(),
+            )
         };
         let mut workers = Vec::from_iter(self.cards.iter().map(worker));
         workers.sort_by(|a, b| a.name.cmp(&b.name));
@@ -207,13 +220,14 @@ impl BrokerSession<'_> {
     }
 
     fn free_slots(&self, pool: &Pool) -> usize {
-        let cards = self.cards.values().map(|(card, _)| card);
-        let available =
-            cards.filter(|card| card.pool == pool.name && unavailable_reason(card).is_none());
-        let slots: usize = available.map(|card| card.slots).sum();
+        let cards = self.cards.values().map(|(worker_info, _)| worker_info);
+        let available = cards.filter(|worker_info| {
+            worker_info.pool == pool.name && unavailable_reason(worker_info).is_none()
+        });
+        let slots: usize = available.map(|worker_info| worker_info.slots).sum();
         let is_with_a_leaver = |out: &InFlight| {
             let holder = out.begun_by.as_ref().and_then(|it| self.cards.get(&it.id));
-            holder.is_some_and(|(card, _)| card.is_leaving)
+            holder.is_some_and(|(worker_info, _)| worker_info.is_leaving)
         };
         let all = lock(&self.coordinator.out);
         let own = all.values().filter(|out| out.pool == pool.name);
@@ -226,7 +240,7 @@ impl BrokerSession<'_> {
         while let Some((at, 1..)) = free.iter().copied().enumerate().max_by_key(|it| it.1) {
             let pool = &self.pools[at];
             match self.coordinator.dispatch.try_take(&pool.languages) {
-                Some(handout) => self.send(pool.name.clone(), handout)?,
+                Some(lease) => self.send(pool.name.clone(), lease)?,
                 None => free[at] = 1,
             }
             free[at] -= 1;
@@ -234,22 +248,22 @@ impl BrokerSession<'_> {
         Ok(())
     }
 
-    fn send(&mut self, pool: String, handout: Lease) -> Result<()> {
+    fn send(&mut self, pool: String, lease: Lease) -> Result<()> {
         *self.last_serial += 1;
         let (coordinator, serial) = (self.coordinator.clone(), *self.last_serial);
-        let stub = DeliveryId {
+        let delivery_id = DeliveryId {
             server: coordinator.id.clone(),
             serial,
-            job_id: handout.job.job_id,
-            tries: handout.tries,
+            job_id: lease.job.job_id,
+            tries: lease.tries,
         };
-        let problem = handout.entry.bundle.as_ref().map(|it| it.label.clone());
+        let problem = lease.entry.bundle.as_ref().map(|it| it.label.clone());
         let (job, subject) = (
-            postcard::to_stdvec(&handout.job),
+            postcard::to_stdvec(&lease.job),
             coordinator.broker.jobs_subject(&pool),
         );
         let out = InFlight {
-            handout,
+            lease,
             pool,
             is_stored: false,
             begun_by: None,
@@ -257,8 +271,15 @@ impl BrokerSession<'_> {
         lock(&coordinator.out).insert(serial, out);
         let (job, problem) = (job?, problem.ok_or("a problem was not packed")?);
         self.tasks.spawn(async move {
-            let message =
-                envelope::write(&coordinator.broker, &JobMessage { stub, problem }, &job).await?;
+            let message = envelope::write(
+                &coordinator.broker,
+                &JobMessage {
+                    delivery_id,
+                    problem,
+                },
+                &job,
+            )
+            .await?;
             let sent = coordinator
                 .broker
                 .jetstream

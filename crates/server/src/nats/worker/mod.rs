@@ -43,7 +43,7 @@ pub struct RemoteWorker<'a> {
     presence: Arc<Presence>,
     broker: Broker,
     shared_judge: SharedJudge,
-    stock: ProblemCache<'a>,
+    problem_cache: ProblemCache<'a>,
     /// Shared by all jobs but a suspect, which has it alone.
     machine: RwLock<()>,
     runtime: Runtime,
@@ -60,7 +60,7 @@ impl<'a> RemoteWorker<'a> {
             return Err("there is no toolchain for any language here; see gavel doctor".into());
         }
         let pool = Key::of(VERSION).setting(&toolchains.keys()).finish();
-        let card = WorkerInfo {
+        let worker_info = WorkerInfo {
             name: config.name,
             version: VERSION.to_owned(),
             pool: pool.to_string(),
@@ -71,19 +71,24 @@ impl<'a> RemoteWorker<'a> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime = runtime.worker_threads(1).enable_all().build()?;
         let broker = runtime.block_on(Broker::connect(&config.access))?;
-        let presence = Presence::new(unique_name()?, card, config.is_leaving, broker.clone());
+        let presence = Presence::new(
+            unique_name()?,
+            worker_info,
+            config.is_leaving,
+            broker.clone(),
+        );
         Ok(RemoteWorker {
             presence: Arc::new(presence),
             broker,
             shared_judge,
-            stock: ProblemCache::new(cache),
+            problem_cache: ProblemCache::new(cache),
             machine: RwLock::default(),
             runtime,
         })
     }
 
-    pub fn card(&self) -> &WorkerInfo {
-        &self.presence.card
+    pub fn worker_info(&self) -> &WorkerInfo {
+        &self.presence.worker_info
     }
 
     /// Until it has left, or the judge is cancelled.
@@ -95,7 +100,7 @@ impl<'a> RemoteWorker<'a> {
                 let slot = thread.spawn_scoped(scope, || self.fill_a_slot());
                 slot.inspect_err(|_| self.presence.is_leaving.store(true, Ordering::Relaxed))
             };
-            let slots = (0..self.card().slots).map(start);
+            let slots = (0..self.worker_info().slots).map(start);
             let slots = slots.collect::<io::Result<Vec<_>>>()?;
             self.keep_tidy(trim_cache, || slots.iter().any(|slot| slot.is_finished()));
             Ok(())
@@ -114,7 +119,7 @@ impl<'a> RemoteWorker<'a> {
                 (tidied, rounds) = (Instant::now(), rounds + 1);
                 if rounds % TIDYINGS_TO_A_RENEWAL == 0 {
                     self.shared_judge.renew();
-                    self.stock.unload();
+                    self.problem_cache.unload();
                 }
                 trim_cache();
             }

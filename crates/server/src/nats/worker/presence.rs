@@ -23,7 +23,7 @@ const MAX_BEAT: Duration = Duration::from_secs(2);
 
 pub struct Presence {
     pub id: String,
-    pub card: WorkerInfo,
+    pub worker_info: WorkerInfo,
     pub is_leaving: Arc<AtomicBool>,
     /// `None` while there is no work queue for it.
     pub jobs: watch::Sender<Option<PullConsumer>>,
@@ -33,13 +33,13 @@ pub struct Presence {
 impl Presence {
     pub fn new(
         id: String,
-        card: WorkerInfo,
+        worker_info: WorkerInfo,
         is_leaving: Arc<AtomicBool>,
         broker: Broker,
     ) -> Presence {
         Presence {
             id,
-            card,
+            worker_info,
             is_leaving,
             jobs: watch::Sender::new(None),
             broker,
@@ -55,21 +55,23 @@ impl Presence {
         loop {
             let was_leaving = self.is_leaving();
             let outcome = self.broker.attempt(self.renew()).await;
-            let (beat, trouble) = match outcome {
+            let (beat, page_error) = match outcome {
                 Ok(beat) => (beat, None),
                 Err(why) => (PAUSE * (failures / 8 + 1).min(4), Some(why.to_string())),
             };
-            failures = trouble.as_ref().map_or(0, |_| failures.saturating_add(1));
-            if trouble.is_some() {
+            failures = page_error
+                .as_ref()
+                .map_or(0, |_| failures.saturating_add(1));
+            if page_error.is_some() {
                 self.jobs.send_if_modified(|jobs| jobs.take().is_some());
             }
             // The first few are usual while it connects and joins.
-            if !(1..4).contains(&failures) && logged.as_ref() != Some(&trouble) {
-                match &trouble {
+            if !(1..4).contains(&failures) && logged.as_ref() != Some(&page_error) {
+                match &page_error {
                     None => tracing::info!("joined the queue"),
                     Some(why) => tracing::warn!(why, "waiting for the queue"),
                 }
-                logged = Some(trouble);
+                logged = Some(page_error);
             }
             let due = Instant::now() + beat;
             while Instant::now() < due && self.is_leaving() == was_leaving {
@@ -86,13 +88,13 @@ impl Presence {
 
     /// Says how soon it is due again.
     async fn renew(&self) -> Result<Duration> {
-        let card = WorkerInfo {
+        let worker_info = WorkerInfo {
             is_leaving: self.is_leaving(),
-            ..self.card.clone()
+            ..self.worker_info.clone()
         };
         let (jetstream, roll) = (&self.broker.jetstream, self.roll().await?);
         // With another version too, so that the teacher sees why it is idle.
-        roll.put(&self.id, serde_json::to_vec(&card)?.into())
+        roll.put(&self.id, serde_json::to_vec(&worker_info)?.into())
             .await?;
         let config = &roll.stream.cached_info().config;
         let theirs = config.description.as_deref().unwrap_or_default();
@@ -102,7 +104,7 @@ impl Presence {
             )
             .into());
         }
-        let stream = jetstream.stream_by_subject(self.broker.jobs_subject(&card.pool));
+        let stream = jetstream.stream_by_subject(self.broker.jobs_subject(&worker_info.pool));
         let stream = (stream.await).map_err(|_| "the server has not answered; is it running?")?;
         let is_current = |jobs: &PullConsumer| jobs.cached_info().stream_name == stream;
         if !self.jobs.borrow().as_ref().is_some_and(is_current) {

@@ -39,9 +39,9 @@ impl RemoteWorker<'_> {
     }
 
     async fn pull(&self) -> Result<Option<(Message, Duration)>> {
-        let mut news = self.presence.jobs.subscribe();
-        let Some(jobs) = news.borrow_and_update().clone() else {
-            let _ = timeout(PULL_TIME, news.changed()).await;
+        let mut job_update = self.presence.jobs.subscribe();
+        let Some(jobs) = job_update.borrow_and_update().clone() else {
+            let _ = timeout(PULL_TIME, job_update.changed()).await;
             return Ok(None);
         };
         let one = jobs.batch().max_messages(1).expires(PULL_TIME);
@@ -51,7 +51,7 @@ impl RemoteWorker<'_> {
             biased;
             message = one.try_next() => Ok(message?.map(|message| (message, ack_wait))),
             // A work queue that is gone does not answer.
-            _ = news.changed() => Ok(None),
+            _ = job_update.changed() => Ok(None),
         }
     }
 
@@ -59,13 +59,13 @@ impl RemoteWorker<'_> {
         let keeper = keep_alive(self.broker.clone(), message.clone(), ack_wait / BEATS);
         let keeper = AbortOnDrop(self.runtime.spawn(keeper));
         let is_settled = match Envelope::<JobMessage>::read(&message.payload) {
-            Ok(order) => {
-                let stub = order.head.stub.clone();
-                let (news, body) = match message.info().map_or(1, |info| info.delivered) {
-                    ..=1 => self.carry_out(order),
+            Ok(job_message) => {
+                let delivery_id = job_message.head.delivery_id.clone();
+                let (job_update, body) = match message.info().map_or(1, |info| info.delivered) {
+                    ..=1 => self.carry_out(job_message),
                     _ => (JobUpdate::Redelivered, Vec::new()),
                 };
-                self.insist(&stub, news, &body)
+                self.insist(&delivery_id, job_update, &body)
             }
             Err(why) => {
                 tracing::error!(%why, "a job cannot be read");
@@ -80,12 +80,12 @@ impl RemoteWorker<'_> {
     }
 
     /// What to tell the server in the end.
-    fn carry_out(&self, order: Envelope<JobMessage>) -> (JobUpdate, Vec<u8>) {
-        let is_suspect = order.head.stub.tries >= TRIES_OF_A_SUSPECT;
+    fn carry_out(&self, job_message: Envelope<JobMessage>) -> (JobUpdate, Vec<u8>) {
+        let is_suspect = job_message.head.delivery_id.tries >= TRIES_OF_A_SUSPECT;
         let _alone = is_suspect.then(|| self.machine.write());
         let _shared = (!is_suspect).then(|| self.machine.read());
-        let job_id = order.head.stub.job_id;
-        match self.judge(order) {
+        let job_id = job_message.head.delivery_id.job_id;
+        match self.judge(job_message) {
             Ok(Some((toolchain, answer))) => (JobUpdate::Done { toolchain }, answer),
             Ok(None) => (JobUpdate::Dropped, Vec::new()),
             Err(why) => {
@@ -99,16 +99,21 @@ impl RemoteWorker<'_> {
     }
 
     /// The toolchain and the answer. `None` if it is unwanted, or the judge was cancelled.
-    fn judge(&self, mut order: Envelope<JobMessage>) -> Result<Option<(Option<String>, Vec<u8>)>> {
-        let stub = &order.head.stub.clone();
-        let begun = self.ask(stub, JobUpdate::Running(JobProgress::default()), &[]);
+    fn judge(
+        &self,
+        mut job_message: Envelope<JobMessage>,
+    ) -> Result<Option<(Option<String>, Vec<u8>)>> {
+        let delivery_id = &job_message.head.delivery_id.clone();
+        let begun = self.ask(delivery_id, JobUpdate::Running(JobProgress::default()), &[]);
         if !matches!(begun, Some(ServerReply::Noted)) {
             return Ok(None);
         }
-        let body = self.broker.attempt(order.take_body(&self.broker));
+        let body = self.broker.attempt(job_message.take_body(&self.broker));
         let job: JudgeJob = postcard::from_bytes(&self.runtime.block_on(body)?)?;
-        let label = &order.head.problem;
-        let loaded = self.stock.get(label, |zip| self.fetch(stub, label, zip));
+        let label = &job_message.head.problem;
+        let loaded = self
+            .problem_cache
+            .get(label, |zip| self.fetch(delivery_id, label, zip));
         let loaded = loaded.map_err(|why| format!("the problem could not be had: {why}"))?;
 
         let last_told = Mutex::new(Instant::now());
@@ -116,7 +121,7 @@ impl RemoteWorker<'_> {
             let mut last_told = lock(&last_told);
             if last_told.elapsed() >= PROGRESS_INTERVAL {
                 *last_told = Instant::now();
-                self.mention(self.report(stub, JobUpdate::Running(progress.clone())));
+                self.mention(self.report(delivery_id, JobUpdate::Running(progress.clone())));
             }
         };
         let was_leaving = self.presence.is_leaving();
@@ -134,8 +139,8 @@ impl RemoteWorker<'_> {
         Ok(Some((toolchain, serde_json::to_vec(&answer)?)))
     }
 
-    fn fetch(&self, stub: &DeliveryId, label: &BundleId, zip: &mut File) -> Result<()> {
-        match self.ask(stub, JobUpdate::LacksProblem, &[]) {
+    fn fetch(&self, delivery_id: &DeliveryId, label: &BundleId, zip: &mut File) -> Result<()> {
+        match self.ask(delivery_id, JobUpdate::LacksProblem, &[]) {
             Some(ServerReply::Noted) => {}
             Some(ServerReply::Failed(why)) => {
                 return Err(format!("it cannot be uploaded: {why}").into());
@@ -154,12 +159,12 @@ impl RemoteWorker<'_> {
         }))
     }
 
-    fn report(&self, stub: &DeliveryId, news: JobUpdate) -> WorkerReport {
+    fn report(&self, delivery_id: &DeliveryId, job_update: JobUpdate) -> WorkerReport {
         WorkerReport {
-            stub: stub.clone(),
+            delivery_id: delivery_id.clone(),
             worker: self.presence.id.clone(),
-            name: self.card().name.clone(),
-            news,
+            name: self.worker_info().name.clone(),
+            job_update,
         }
     }
 
@@ -176,8 +181,13 @@ impl RemoteWorker<'_> {
     }
 
     /// Until the server replies. A worker that is stopping gives up after a while.
-    fn ask(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> Option<ServerReply> {
-        let (broker, report) = (&self.broker, self.report(stub, news));
+    fn ask(
+        &self,
+        delivery_id: &DeliveryId,
+        job_update: JobUpdate,
+        body: &[u8],
+    ) -> Option<ServerReply> {
+        let (broker, report) = (&self.broker, self.report(delivery_id, job_update));
         let request = || async {
             let message = envelope::write(broker, &report, body).await?;
             let reply = broker
@@ -198,10 +208,10 @@ impl RemoteWorker<'_> {
     }
 
     /// Until the server has taken it, which a full disk may put off. Says whether it has.
-    fn insist(&self, stub: &DeliveryId, news: JobUpdate, body: &[u8]) -> bool {
+    fn insist(&self, delivery_id: &DeliveryId, job_update: JobUpdate, body: &[u8]) -> bool {
         let since = Instant::now();
         loop {
-            match self.ask(stub, news.clone(), body) {
+            match self.ask(delivery_id, job_update.clone(), body) {
                 Some(ServerReply::Noted | ServerReply::Unwanted) => return true,
                 Some(ServerReply::Failed(why)) if !self.has_waited_enough(since) => {
                     tracing::warn!(why, "the server cannot take a result");

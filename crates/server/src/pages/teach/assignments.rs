@@ -232,8 +232,8 @@ async fn draw(
         true => "New assignment",
         false => "Edit assignment",
     };
-    let frame = request.frame(Section::Course, title).refusing(error);
-    frame.around(Form {
+    let page_layout = request.page_layout(Section::Course, title).refusing(error);
+    page_layout.around(Form {
         request,
         entry,
         is_new,

@@ -43,8 +43,8 @@ pub async fn show(request: &AuthedRequest, name: String, error: Option<Error>) -
         }
         book => book?,
     };
-    let frame = request.frame(Section::Course, &book.assignment.title);
-    frame
+    let page_layout = request.page_layout(Section::Course, &book.assignment.title);
+    page_layout
         .refusing(error)
         .around(GradebookPage { request, book })
 }
@@ -80,8 +80,8 @@ pub async fn for_lms(request: AuthedRequest, Path(name): Path<String>) -> Reply 
     let filled = request.ask(move |it, by| it.lms_csv(by, &assignment, &sheet, column.as_deref()));
     match filled.await {
         Ok(export) => {
-            let frame = request.frame(Section::Course, "Grades to import");
-            frame.around(Filled {
+            let page_layout = request.page_layout(Section::Course, "Grades to import");
+            page_layout.around(Filled {
                 name: &name,
                 export,
             })

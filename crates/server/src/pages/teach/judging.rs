@@ -34,7 +34,7 @@ struct QueuePage {
 pub async fn rejudges(request: AuthedRequest) -> Reply {
     let paging = request.paging()?;
     let page = request.ask(move |it, by| it.rejudges(by, paging)).await?;
-    (request.frame(Section::Rejudges, "Rejudges")).around(RejudgesPage { page })
+    (request.page_layout(Section::Rejudges, "Rejudges")).around(RejudgesPage { page })
 }
 
 pub async fn rejudge(request: AuthedRequest) -> Reply {
@@ -56,14 +56,16 @@ pub async fn changes(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
         .await?;
     let title = format!("Rejudge {id}");
     let is_pending = detail.rejudge.done < detail.rejudge.total;
-    let frame = request.frame(Section::Rejudges, &title).waiting(is_pending);
-    frame.around(RejudgePage { detail })
+    let page_layout = request
+        .page_layout(Section::Rejudges, &title)
+        .waiting(is_pending);
+    page_layout.around(RejudgePage { detail })
 }
 
 pub async fn queue(request: AuthedRequest) -> Reply {
     let state = request.ask(|it, by| it.queue(by)).await?;
     request
-        .frame(Section::Queue, "Queue")
+        .page_layout(Section::Queue, "Queue")
         .around(QueuePage { state })
 }
 

@@ -84,9 +84,11 @@ pub async fn set_access(request: AuthedRequest) -> Reply {
 
 async fn draw(request: &AuthedRequest, error: Option<Error>) -> Reply {
     let users = request.ask(|it, by| it.users(by)).await?;
-    let frame = request.frame(Section::People, "People").refusing(error);
+    let page_layout = request
+        .page_layout(Section::People, "People")
+        .refusing(error);
     let form_id = new_form_id()?;
-    frame.around(People {
+    page_layout.around(People {
         request,
         users,
         form_id,
@@ -108,7 +110,7 @@ async fn hand_out(
         .await
     {
         Ok(slips) => request
-            .frame(Section::People, "Passwords")
+            .page_layout(Section::People, "Passwords")
             .around(Passwords { slips }),
         Err(error) => draw(request, Some(error)).await,
     }
