@@ -125,7 +125,7 @@ fn check_report_all(
     let mut audits = Vec::new();
     for package in packages {
         let progress = Progress::start();
-        // The audit says all that the judge would warn of.
+        // The check says all that the judge would warn of.
         let (mut check_report, judged) = auditor.check_report(package, &|event| {
             if !matches!(event, Event::Warning(_)) {
                 progress.hear(event);

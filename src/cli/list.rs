@@ -21,9 +21,9 @@ pub fn run(output: Output) -> Result<ExitStatus, CliError> {
         match package.load() {
             Ok(problem) => listed.push(ProblemLine {
                 cases: problem.groups.iter().map(|group| group.cases.len()).sum(),
+                function: problem.signature().map(|it| it.name.clone()),
                 name: problem.name,
                 title: problem.title,
-                function: problem.signature.map(|signature| signature.name),
                 bundled: package.path().is_none(),
             }),
             Err(faults) => {

@@ -89,7 +89,7 @@ fn input(arguments: &Arguments, problem: &Problem) -> Result<Input, CliError> {
     };
     let typed = parse([line, ending].concat());
     let path = Path::new(text);
-    if path.is_file() && (typed.is_err() || problem.signature.is_none()) {
+    if path.is_file() && (typed.is_err() || problem.signature().is_none()) {
         terminal::tell(&format!(
             "Reading the input from the file {}.",
             path.display()

@@ -149,7 +149,7 @@ pub fn open(data: &std::path::Path, opener: Opener) -> Result<Store, CliError> {
     Store::open(data, opener).map_err(|error| CliError::refused(format!("{error:#}")))
 }
 
-/// On standard error: a JSON object a line, or on a terminal plain lines.
+/// Starts the log on standard error: a JSON object a line, or on a terminal plain lines.
 pub fn start_log() {
     let log = tracing_subscriber::fmt().with_writer(io::stderr);
     // Otherwise a log on a full disk would be a panic.

@@ -84,7 +84,7 @@ impl JudgeContext {
         &self.trimmer.cache
     }
 
-    /// For a command whose work is never done.
+    /// Trims the cache, for a command whose work is never done.
     pub fn trim_cache(&self) {
         self.trimmer.cache.trim(self.trimmer.limit.0);
     }
@@ -106,7 +106,7 @@ impl JudgeOptions {
         !self.no_cache
     }
 
-    /// As with `--no-cache`, where times must be this run's own.
+    /// The options as with `--no-cache`, where times must be this run's own.
     pub fn uncached_if(&self, is_timed: bool) -> JudgeOptions {
         let mut judge_options = self.clone();
         judge_options.no_cache |= is_timed;
@@ -260,7 +260,8 @@ pub fn languages() -> Result<Languages, CliError> {
     Languages::load(file.as_deref()).map_err(|error| CliError::refused(format!("{error:#}")))
 }
 
-/// From here on a signal lets the judge unwind, which ends its processes and removes its folders.
+/// From this call on, a signal lets the judge unwind, which ends its processes and removes its
+/// folders.
 fn cancel_on_interrupt(outlives_sigterm: bool) -> Result<Cancel, CliError> {
     let cancel = Cancel::default();
     let sigterm = (!outlives_sigterm).then_some(SIGTERM);

@@ -91,7 +91,7 @@ pub fn load(name: &OsStr) -> Result<(Package, Problem), CliError> {
 }
 
 pub fn subject(problem: &Problem, name: String, solution: &BuiltSolution) -> StressSubject {
-    let params = problem.signature.iter().flat_map(|it| &it.params);
+    let params = problem.signature().into_iter().flat_map(|it| &it.params);
     StressSubject {
         problem: problem.name.clone(),
         title: problem.title.clone(),

@@ -18,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// For a server that stops answering while we wait, as it does during an upgrade.
+/// The longest wait for a server that stops answering while we wait, as it does during an upgrade.
 const TIMEOUT: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const MAX_PAUSE: Duration = Duration::from_secs(1);

@@ -18,7 +18,8 @@ use walkdir::WalkDir;
 
 /// An editor's save is several steps, which this must outlast.
 const SETTLING: Duration = Duration::from_millis(100);
-/// With the languages' own. Other files in a folder, such as a report of ours, start no round.
+/// The extensions to watch, beside the languages' own. Other files in a folder, such as a report of
+/// ours, start no round.
 const EXTENSIONS: [&str; 9] = ["toml", "in", "out", "ans", "h", "hpp", "hh", "md", "ipynb"];
 
 pub struct Watch {

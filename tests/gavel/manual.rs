@@ -84,9 +84,10 @@ fn follow(tutorial: &str, scene: &Scene) {
         // A block such as ```python my.py is what the reader saves in that file.
         match Vec::from_iter(label.split(' '))[..] {
             [_, file] => scene.file(file, &*block),
-            [_, file, "append"] => {
-                scene.file(file, fs::read_to_string(scene.path(file)).unwrap() + &block)
-            }
+            [_, file, "append"] => scene.file(
+                file,
+                fs::read_to_string(scene.path(file)).unwrap() + &*block,
+            ),
             _ => scene,
         };
         for exchange in block.split("$ gavel ").skip(1) {

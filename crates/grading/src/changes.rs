@@ -39,7 +39,7 @@ struct ProblemSnapshot {
     score: Option<f64>,
     max: f64,
     void: Vec<String>,
-    /// Of the environment and the languages that were allowed.
+    /// The hash of the environment and the languages that were allowed.
     #[serde(default)]
     rules: Option<Key>,
     #[serde(default)]
@@ -95,7 +95,7 @@ impl GradeSnapshot {
         }
     }
 
-    /// As if each of its grades had been exported.
+    /// The export history as if each of its grades had been exported.
     pub fn as_exported(&self) -> History {
         let rows = self.students.iter();
         let grades = rows.filter_map(|row| Some((row.id.clone(), vec![row.final_score?])));

@@ -2,7 +2,7 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// In lower case and without accents.
+/// The words of a name, in lower case and without accents.
 pub fn words(name: &str) -> Vec<String> {
     let letters = name.nfkd().filter(|letter| !is_combining_mark(*letter));
     let plain: String = letters.flat_map(char::to_lowercase).collect();
@@ -19,7 +19,7 @@ pub fn is_anonymous(name: &str) -> bool {
     ["anon", "participant", "teilnehmerin"].contains(&&*squashed(last))
 }
 
-/// As Canvas writes it into a file's name.
+/// A name as Canvas writes it into a file's name.
 pub fn squashed(name: &str) -> String {
     words(name).concat()
 }
@@ -44,7 +44,8 @@ pub fn could_be_one(one: &str, other: &str) -> bool {
     one == other || is_within(&first, &second) || is_within(&second, &first)
 }
 
-/// Enough to ask the teacher, and no more: "smithbob" and "rsmith_hw3" may be Robert Smith.
+/// Whether a label resembles a name enough to ask the teacher, and no more: "smithbob" and
+/// "rsmith_hw3" may be Robert Smith.
 pub fn hints_at(label: &str, name: &str) -> bool {
     const MIN_TELLING_LENGTH: usize = 3;
     let (parts, own) = (words(label), words(name));

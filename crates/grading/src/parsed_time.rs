@@ -7,7 +7,7 @@ use jiff::{
     tz::{AmbiguousOffset, Offset, TimeZone},
 };
 
-/// In English and German.
+/// The months' names, in English and German.
 const MONTHS: [&str; 12] = [
     "jan january januar jänner",
     "feb february februar",

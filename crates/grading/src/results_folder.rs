@@ -172,7 +172,7 @@ impl ResultsFolder {
         Ok(copies)
     }
 
-    /// Where it lies now, and where it belongs.
+    /// Writes a file under a temporary name. Gives that path, and the one where it belongs.
     fn stage(&self, name: &str, bytes: &[u8], number: usize) -> io::Result<(PathBuf, PathBuf)> {
         let (from, to) = (
             self.path.join(STAGE).join(number.to_string()),

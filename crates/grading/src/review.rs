@@ -12,13 +12,13 @@ use gavel_model::{ClassFlag, FileStatus, GradedClass, GradedStudent, Key, Record
 use jiff::Timestamp;
 use std::collections::{BTreeMap, HashMap};
 
-/// Of the time limit. Above it, another machine could well give another verdict.
+/// A share of the time limit. Above it, another machine could well give another verdict.
 const NEARLY_ALL: f64 = 0.8;
 /// The judge ends a case at 1.1 times the limit; one that finished before that nearly passed.
 const BARELY_OVER: f64 = 1.08;
 
 impl StudentWork {
-    /// With no attempts.
+    /// The student's entry, with no attempts.
     pub fn entry(&self) -> StudentAttempts {
         StudentAttempts {
             student: self.student.clone(),

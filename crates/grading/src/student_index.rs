@@ -3,7 +3,7 @@
 use gavel_model::Student;
 use std::collections::HashMap;
 
-/// From the strictest way of looking to the loosest.
+/// Students by their keys, in three maps from the strictest way of comparing to the loosest.
 pub struct StudentIndex([HashMap<String, Vec<usize>>; 3]);
 
 impl StudentIndex {

@@ -10,7 +10,7 @@ pub struct RepairRules {
 }
 
 impl RepairRules {
-    /// For code that earns no grade, such as a checker.
+    /// The rules for code that earns no grade, such as a checker.
     pub const LENIENT: RepairRules = RepairRules {
         environment: Environment::LeetCode,
         repairs: true,
@@ -57,7 +57,7 @@ pub struct BuildCandidate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prelude {
     Without,
-    /// Only for speed: a later candidate does without.
+    /// The prelude is there only for speed. A later candidate does without it.
     ShortCut,
     /// If the usual one is not enough, the full one is tried.
     Needed,
@@ -65,7 +65,7 @@ pub enum Prelude {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceFile {
-    /// Within the build folder.
+    /// Its path within the build folder.
     pub path: String,
     /// What its author calls it.
     pub shown_as: String,
@@ -84,7 +84,8 @@ impl SourceFile {
 
 /// A submission, as the compiler's caller needs to know it.
 pub trait BuildCandidates {
-    /// In the order to try them, given the headers and supertypes that the compiler has not found.
+    /// The candidates in the order to try them, given the headers and supertypes that the compiler
+    /// has not found.
     fn candidates(&self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate>;
 
     /// What to say when the driver's call does not compile.

@@ -61,13 +61,13 @@ pub struct Language {
 }
 
 impl Language {
-    /// For a file that gavel names.
+    /// The name for a file that gavel names.
     pub fn file_name(&self, stem: &str) -> String {
         let extension = self.extensions.first().unwrap_or(&self.name);
         format!("{stem}.{}", extension.trim_start_matches('.'))
     }
 
-    /// With room for what its way of building costs.
+    /// The limits, with room for what its way of building costs.
     pub fn stretch(&self, limits: Limits) -> Limits {
         let times = |factor: Option<NonZeroU8>| factor.map_or(1, NonZeroU8::get);
         Limits {
@@ -138,7 +138,7 @@ impl Languages {
         &self.0
     }
 
-    /// By its name, an alias or an extension, in any letter case.
+    /// Finds a language by its name, an alias or an extension, in any letter case.
     pub fn named(&self, word: &str) -> Option<&Arc<Language>> {
         let word = word.to_lowercase();
         let mut all = self.0.iter();

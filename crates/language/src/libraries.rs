@@ -17,8 +17,8 @@ impl Library {
 }
 
 impl Language {
-    /// Those of its libraries' `uses` and of its `shared_memory_modules` that `files` import, or use
-    /// without defining them. Where there is no grammar, any whole word in the files counts.
+    /// Gives those of its libraries' `uses` and of its `shared_memory_modules` that `files` import,
+    /// or use without defining them. Where there is no grammar, any whole word in the files counts.
     pub fn uses_in<'a>(&self, files: impl Iterator<Item = &'a SourceFile>) -> BTreeSet<String> {
         let libraries = self.libraries.iter();
         let wanted = libraries.flat_map(|(name, library)| library.uses(name));

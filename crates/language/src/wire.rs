@@ -61,7 +61,7 @@ fn write(ty: &Type, value: &Value, out: &mut Vec<u8>) {
 #[derive(Debug, PartialEq)]
 pub enum Returned {
     Value(Value),
-    /// Not of the answer's type. `shown` is how its author would write it.
+    /// The returned value is not of the answer's type. `shown` is how its author would write it.
     WrongType {
         value: Value,
         shown: String,

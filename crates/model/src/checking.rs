@@ -33,7 +33,7 @@ pub struct Checker {
     /// A file, or a folder: of sources, or with a `build` or a `run` script.
     pub location: Location,
     pub protocol: Protocol,
-    /// For one case.
+    /// The limits for one case.
     pub limits: Limits,
 }
 
@@ -55,9 +55,9 @@ pub enum Protocol {
 /// What can differ from case to case, beside the input and the answer.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CaseOptions {
-    /// For the solution's command line.
+    /// Arguments for the solution's command line.
     pub args: Vec<String>,
-    /// For the checkers and the interactor, after the arguments of their protocol.
+    /// Arguments for the checkers and the interactor, after the arguments of their protocol.
     pub checker_args: Vec<String>,
     /// Replaces the problem's.
     pub compare: Option<Compare>,

@@ -5,7 +5,7 @@ use jiff::ZonedDateTime;
 use serde::Serialize;
 use std::{collections::HashMap, fmt, path::PathBuf};
 
-/// For teachers only: it holds hidden cases.
+/// A whole class's grades. It holds hidden cases, so it is for teachers only.
 #[derive(Clone, Debug)]
 pub struct GradedClass {
     pub title: String,
@@ -162,14 +162,14 @@ pub struct ClassProblem {
 #[derive(Clone, Debug)]
 pub struct GradedStudent {
     pub student: Student,
-    /// One for each of the class's problems, in their order.
+    /// There is one for each of the class's problems, in their order.
     pub work: Vec<GradedWork>,
     pub status: GradeStatus,
-    /// With any extension.
+    /// The student's deadline, with any extension.
     pub due: Option<ZonedDateTime>,
-    /// Before lateness and adjustment. `None` is never to be read as zero.
+    /// The points before lateness and adjustment. `None` is never to be read as zero.
     pub score: Option<f64>,
-    /// Of the latest of the attempts that count.
+    /// The late days of the latest of the attempts that count.
     pub late_days: u32,
     /// The points that lateness costs.
     pub penalty: f64,
@@ -194,7 +194,7 @@ pub struct Student {
 }
 
 impl Student {
-    /// Its id first.
+    /// All that identifies the student, with the id first.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         [&self.id]
             .into_iter()
@@ -215,7 +215,7 @@ pub struct GradedWork {
     pub source: String,
     pub submitted: Option<ZonedDateTime>,
     pub late_days: u32,
-    /// In the assignment's points, before lateness.
+    /// The score in the assignment's points, before lateness.
     pub score: Option<f64>,
     /// Its score includes the points of the voided cases, which keep their own verdicts.
     pub record: Option<Record>,
@@ -225,7 +225,7 @@ pub struct GradedWork {
 pub enum GradeStatus {
     /// Nothing was handed in.
     Missing,
-    /// Of a student: some problems are missing, and the others accepted.
+    /// Some of a student's problems are missing, and the others are accepted.
     Partial,
     /// Nothing is judged: it is unclear whose a file is or which file counts, or that is unreadable.
     Unsettled,
@@ -334,9 +334,9 @@ pub struct GradingSummary {
     pub reused: usize,
     /// `None` where the folder had no earlier grades.
     pub moves: Option<Vec<GradeChange>>,
-    /// Within `out`.
+    /// The files that were written, as paths within `out`.
     pub written: Vec<String>,
-    /// About the file for the LMS.
+    /// Warnings about the file for the LMS.
     pub warnings: Vec<String>,
 }
 

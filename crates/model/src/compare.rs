@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Compare {
     pub mode: Mode,
-    /// Absolute or relative, for numbers.
+    /// The tolerance is absolute or relative, for numbers.
     pub tolerance: Option<f64>,
 }
 

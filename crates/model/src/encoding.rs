@@ -190,7 +190,7 @@ impl Encode for CaseOptions {
     }
 }
 
-/// For enums without data.
+/// Implements `Encode` for enums without data.
 macro_rules! encode_as_word {
     ($($choice:ident { $($variant:ident => $word:literal),+ })+) => {$(
         impl Encode for $choice {
@@ -256,6 +256,7 @@ impl Encode for Combine {
     fn encode(&self) -> String {
         let word = match self {
             Combine::AllOrNothing(points) => return tagged("AllOrNothing", points),
+            Combine::Shares(points) => return tagged("Shares", points),
             Combine::Sum => "Sum",
             Combine::Average => "Average",
             Combine::Least => "Least",

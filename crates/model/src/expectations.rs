@@ -1,4 +1,4 @@
-//! What a problem demands of one of its own solutions, beyond a single verdict.
+//! What a problem expects of one of its own solutions, beyond a single verdict.
 
 use super::{Location, Verdict};
 use std::{collections::BTreeSet, sync::Arc};
@@ -26,13 +26,13 @@ pub struct Expectation {
 
 #[derive(Clone, Debug)]
 pub enum ExpectationKind {
-    /// On every case.
+    /// Only these verdicts may occur on every case.
     Permitted(Vec<Verdict>),
-    /// On some case.
+    /// One of these verdicts must occur on some case.
     Required(Vec<Verdict>),
-    /// As the submission's verdict.
+    /// One of these is needed as the submission's verdict.
     Final(Vec<Verdict>),
-    /// Of a group, or with none of the submission.
+    /// The range for the score of a group or, where `group` is `None`, of the submission.
     Score {
         group: Option<String>,
         least: f64,
@@ -40,14 +40,14 @@ pub enum ExpectationKind {
     },
     /// Short of the best score, and either accepted by the package's rules or above nothing.
     Partial { must_pass: bool },
-    /// Within the judge's message on some case.
+    /// This text must be within the judge's message on some case.
     Message(String),
 }
 
 impl Expectations {
     pub const PARTIAL_FOLDER: &str = "partially_accepted";
 
-    /// For the one folder of gavel's own format that is not named after a verdict.
+    /// The expectations for the one folder of gavel's own format that is not named after a verdict.
     pub fn of_own_folder(name: &str) -> Option<Arc<Expectations>> {
         let expectation = Expectation {
             source: format!("{name}/"),
@@ -80,7 +80,7 @@ impl Expectations {
 /// A solution in one of a problem's verdict folders.
 #[derive(Clone, Debug)]
 pub struct KnownSolution {
-    /// Such as `wrong_answer/greedy.py`.
+    /// Its path, such as `wrong_answer/greedy.py`.
     pub id: String,
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.

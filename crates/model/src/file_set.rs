@@ -18,7 +18,7 @@ pub struct FileSet {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedFile {
-    /// Within the folder; for a single file, its name.
+    /// Its path within the folder; for a single file, its name.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub executable: bool,

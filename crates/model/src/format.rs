@@ -3,7 +3,7 @@
 /// Nobody reads a longer quotation, and nobody mistypes a longer name.
 const MAX_QUOTE_LENGTH: usize = 60;
 
-/// In backticks, cut short, and with control characters spelled out.
+/// The text in backticks, cut short, and with control characters spelled out.
 pub fn quoted(text: &str) -> String {
     let mut letters = text.chars();
     let mut quote = String::from("`");

@@ -1,9 +1,9 @@
-//! How a package's nested groups turn the outcomes of cases into a score.
+//! How groups, which a package may nest, turn the outcomes of cases into a score.
 
 use super::{CaseOutcome, PartialScore, Verdict, case_outcome::InvalidScore};
 use std::{collections::HashMap, ops::Range};
 
-/// A group of a package. Its cases, depth first, are the problem's in report order.
+/// A group. Its cases, depth first, are the problem's in report order.
 #[derive(Clone, Debug, Default)]
 pub struct GroupTree {
     pub name: String,
@@ -36,6 +36,8 @@ pub enum Combine {
     Greatest,
     /// This much if the group passes, and otherwise nothing.
     AllOrNothing(f64),
+    /// The members share these points equally. Unlike a sum of shares, it gives whole numbers exactly.
+    Shares(f64),
 }
 
 /// Which of its members must pass for a group to pass.
@@ -250,6 +252,14 @@ impl GroupTree {
             Combine::Greatest => scores.reduce(f64::max).unwrap_or(0.0),
             Combine::AllOrNothing(points) if passes => points,
             Combine::AllOrNothing(_) => 0.0,
+            Combine::Shares(points) => {
+                let (full, partial): (Vec<_>, Vec<_>) =
+                    scores.partition(|score| *score >= self.case_points.accepted);
+                match partial.is_empty() {
+                    true => points,
+                    false => points * full.len() as f64 / count + partial.iter().sum::<f64>(),
+                }
+            }
         }
     }
 
@@ -263,7 +273,7 @@ impl GroupTree {
         })
     }
 
-    /// For each case, in report order. One that does not count is worth nothing.
+    /// The points of each case, in report order. A case that does not count is worth nothing.
     pub(super) fn all_case_points(&self) -> Vec<CasePoints> {
         let all_case_points = self.members.iter().flat_map(|member| match member {
             GroupMember::Case => vec![self.case_points],

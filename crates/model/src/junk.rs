@@ -91,7 +91,7 @@ pub fn is_generated(path: &Path, is_folder: bool, exists: impl Fn(&Path) -> bool
         || MARKERS.into_iter().any(holds)
 }
 
-/// By its name, or by the files that `exists` finds in or beside it.
+/// Tells junk by its name, or by the files that `exists` finds in or beside it.
 pub fn is_junk(path: &Path, is_folder: bool, exists: impl Fn(&Path) -> bool) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     has_junk_name(&name, is_folder) || is_generated(path, is_folder, exists)

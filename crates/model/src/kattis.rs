@@ -9,10 +9,10 @@ use std::{
 
 #[derive(Debug)]
 pub struct KattisExtras {
-    /// As the statement shows them, which may differ from what is judged.
+    /// The samples as the statement shows them, which may differ from what is judged.
     pub samples: Vec<Case>,
     pub input_validators: Vec<InputValidator>,
-    /// By the id of the case.
+    /// The arguments, by the id of the case.
     pub validator_args: HashMap<String, ValidatorArgs>,
     /// Files that are added to a submission, by the format's code for its language or `default`.
     pub included: BTreeMap<String, Vec<SavedFile>>,
@@ -56,8 +56,8 @@ impl ValidatorArgs {
 /// The factors by which a time limit should stand off from solutions.
 #[derive(Clone, Copy, Debug)]
 pub struct Margins {
-    /// From the slowest that must have time enough.
+    /// The factor from the slowest that must have time enough.
     pub below: f64,
-    /// From the fastest that must be too slow.
+    /// The factor from the fastest that must be too slow.
     pub above: f64,
 }

@@ -30,7 +30,7 @@ impl KeyBuilder {
         self
     }
 
-    /// For small settings, whose `Debug` form names every field, those added later too. That form
+    /// Adds a small setting, whose `Debug` form names every field, those added later too. That form
     /// changes with a rename, so this is only for the cache, never for a key that is stored.
     pub fn setting(self, part: &impl fmt::Debug) -> Self {
         self.bytes(format!("{part:?}"))

@@ -53,7 +53,7 @@ pub use kattis::{InputValidator, KattisExtras, Margins, ValidatorArgs};
 pub use key::{Key, KeyBuilder};
 pub use limits::{Bytes, Limits};
 pub use pins::{AnswerSnapshot, AnswerSnapshots};
-pub use problem::{Environment, Group, Problem, Scoring};
+pub use problem::{Environment, Group, Problem, ProblemKind, Scoring};
 pub use record::{CaseRecord, Diff, FailureRecord, GroupRecord, NamedInput, Record, milliseconds};
 pub use result::{
     CaseResult, Cost, DiffLine, DiffSide, ExpectationResult, Failure, GroupScore, Report,

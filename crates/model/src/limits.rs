@@ -45,7 +45,7 @@ impl Default for Limits {
     }
 }
 
-/// As a problem's statement gives them.
+/// Shows the limits as a problem's statement gives them.
 impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (seconds, Limits { memory, output, .. }) = (self.time.as_secs_f64(), self);

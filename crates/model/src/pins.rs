@@ -34,7 +34,7 @@ impl Input {
     }
 }
 
-/// Not as JSON, which would take several times as long in every run.
+/// Encodes a value for hashing. JSON would take several times as long in every run.
 fn spell(value: &Value, bytes: &mut Vec<u8>) {
     let (tag, word) = match value {
         Value::Null => (0, 0),

@@ -13,8 +13,7 @@ pub struct Problem {
     pub title: String,
     /// `None` for a problem that is built into the binary.
     pub folder: Option<PathBuf>,
-    /// `None` where the cases are plain text.
-    pub signature: Option<Signature>,
+    pub kind: ProblemKind,
     pub environment: Environment,
     /// The words for the languages that solutions may be in. Empty where all are taken.
     pub languages: Vec<String>,
@@ -25,11 +24,11 @@ pub struct Problem {
     pub explain: Option<Location>,
     pub limits: Limits,
     pub time_source: TimeSource,
-    /// By language name, with the keys left out filled in from `limits`.
+    /// The limits by language name, with the keys left out filled in from `limits`.
     pub language_limits: BTreeMap<String, Limits>,
     pub compare: Compare,
     pub checking: Checking,
-    /// In report order. There is at least one, and none is empty.
+    /// The groups, in report order. There is at least one, and none is empty.
     pub groups: Vec<Group>,
     /// A package's own way of scoring, which replaces the groups' `scoring`.
     pub group_tree: Option<GroupTree>,
@@ -43,7 +42,23 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+/// How a solution gets a case, and gives its answer.
+#[derive(Clone, Debug)]
+pub enum ProblemKind {
+    /// The cases are plain text, which a program reads and prints.
+    StandardInput,
+    /// The cases are typed arguments and a result. A program may read them as text instead.
+    Function(Signature),
+}
+
 impl Problem {
+    pub fn signature(&self) -> Option<&Signature> {
+        match &self.kind {
+            ProblemKind::StandardInput => None,
+            ProblemKind::Function(signature) => Some(signature),
+        }
+    }
+
     /// The answer to every input, where an interactor judges alone and needs none.
     pub fn blank_answer(&self) -> Option<Answer> {
         let blank = Answer::Text(Vec::new());
@@ -68,7 +83,7 @@ impl Problem {
             .unwrap_or(&self.limits)
     }
 
-    /// In report order.
+    /// All cases, in report order.
     pub fn cases(&self) -> impl Iterator<Item = &Case> + Clone {
         self.groups.iter().flat_map(|group| &group.cases)
     }
@@ -130,10 +145,10 @@ impl Problem {
 /// What a solution may use without importing it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Environment {
-    /// Only what its language gives, and the types in the problem's function.
+    /// A solution has only what its language gives, and the types in the problem's function.
     #[default]
     Standard,
-    /// Also what LeetCode imports for every solution.
+    /// A solution also has what LeetCode imports for every solution.
     LeetCode,
 }
 

@@ -23,7 +23,7 @@ pub struct Record<Case = CaseRecord> {
     /// The rule of its package that a known solution breaks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmet: Option<String>,
-    /// Null where it was not judged, which must never be read as zero.
+    /// The score is null where it was not judged, which must never be read as zero.
     pub score: Option<f64>,
     pub max_score: f64,
     pub time_limit_ms: f64,
@@ -64,10 +64,11 @@ pub struct CaseRecord {
     /// A checker's partial score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<PartialScore>,
-    /// From a checker or an interactor. It may give away the answer, so no student sees it.
+    /// A message from a checker or an interactor. It may give away the answer, so no student sees
+    /// it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_message: Option<String>,
-    /// From a checker or an interactor, for the solution's author.
+    /// A message from a checker or an interactor, for the solution's author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team_message: Option<String>,
     #[serde(flatten)]
@@ -91,7 +92,8 @@ pub struct FailureRecord {
     pub diff: Diff,
     pub stdout: String,
     pub stderr: String,
-    /// In an interactive problem. Lines start with `<` from the interactor, `>` from the solution.
+    /// What was said in an interactive problem. Lines start with `<` from the interactor, and with
+    /// `>` from the solution.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialogue: Option<String>,
     pub explanation: Option<String>,
@@ -112,7 +114,7 @@ pub enum NamedInput {
 pub struct Diff(pub Vec<DiffLine>);
 
 impl Record {
-    /// For a submission that could not be put to any case, through no fault of its own.
+    /// The record for a submission that could not be put to any case, through no fault of its own.
     pub fn of_fault(name: &str, language: Option<String>, max_score: f64, cause: String) -> Record {
         Record {
             id: name.to_owned(),

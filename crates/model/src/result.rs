@@ -94,7 +94,7 @@ impl SubmissionResult {
         }
     }
 
-    /// The demand that it does not meet, where `expected_verdict` does not say it all.
+    /// The expectation that it does not meet, where `expected_verdict` does not say it all.
     pub fn unmet(&self) -> Option<&str> {
         match &self.fit {
             ExpectationResult::Unmet(expectation) => Some(expectation),

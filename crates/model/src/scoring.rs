@@ -2,9 +2,9 @@
 //! scored again.
 
 use super::{
-    CaseOutcome, CasePoints, CaseRecord, Group, GroupRecord, GroupResult, GroupScore, GroupTree,
-    PartialCredit, Problem, Record, Scoring, Verdict, case_outcome::InvalidScore,
-    group_tree::TreeScore,
+    CaseOutcome, CasePoints, CaseRecord, Combine, Group, GroupMember, GroupRecord, GroupResult,
+    GroupScore, GroupTree, PartialCredit, Problem, Record, Scoring, Verdict,
+    case_outcome::InvalidScore, group_tree::TreeScore,
 };
 use std::collections::HashMap;
 
@@ -29,11 +29,13 @@ impl Problem {
     /// `outcomes` are those of all cases, in report order.
     pub fn score(&self, outcomes: &[CaseOutcome]) -> Scorecard {
         let mut tree_score = TreeScore::default();
-        let whole = match &self.group_tree {
-            Some(group_tree) if !outcomes.is_empty() => {
-                group_tree.score(outcomes, true, &mut tree_score)
-            }
-            _ => score_flat_groups(&self.groups, outcomes, &mut tree_score),
+        let whole = match (&self.group_tree, outcomes) {
+            (_, []) => GroupResult {
+                passes: true,
+                ..GroupResult::default()
+            },
+            (Some(tree), _) => tree.score(outcomes, true, &mut tree_score),
+            (None, _) => tree_of(&self.groups).score(outcomes, true, &mut tree_score),
         };
         let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
         let verdict = match verdicts.clone().any(|it| it == Verdict::JudgeError) {
@@ -130,63 +132,36 @@ impl Problem {
     }
 }
 
-/// gavel's own groups, whose scores add up.
-fn score_flat_groups(
-    groups: &[Group],
-    outcomes: &[CaseOutcome],
-    all: &mut TreeScore,
-) -> GroupResult {
-    let mut whole = GroupResult {
-        passes: outcomes.iter().all(|it| it.verdict == Verdict::Accepted),
-        ..GroupResult::default()
+/// gavel's own groups are a tree with one level, whose scores add up.
+fn tree_of(groups: &[Group]) -> GroupTree {
+    let member = |group: &Group| {
+        let (combine, accepted) = match group.scoring {
+            Scoring::Each => (
+                Combine::Shares(group.points),
+                group.points / group.cases.len() as f64,
+            ),
+            Scoring::All => (Combine::Least, group.points),
+        };
+        GroupMember::Group(GroupTree {
+            name: group.name.clone(),
+            members: vec![GroupMember::Case; group.cases.len()],
+            combine,
+            stops: group.scoring == Scoring::All,
+            case_points: CasePoints {
+                accepted,
+                credit: PartialCredit::Bounded,
+                ..CasePoints::default()
+            },
+            ..GroupTree::default()
+        })
     };
-    for group in groups {
-        let cases = all.reached.len()..all.reached.len() + group.cases.len();
-        let Some(own) = outcomes.get(cases.clone()) else {
-            break;
-        };
-        let count = own.len() as f64;
-        let case_points = CasePoints {
-            accepted: match group.scoring {
-                Scoring::Each => group.points / count,
-                Scoring::All => group.points,
-            },
-            rejected: 0.0,
-            credit: PartialCredit::Bounded,
-            is_strict: false,
-        };
-        let (mut goes_on, mut full, mut partial, mut least) = (true, 0.0, 0.0, group.points);
-        for (case, outcome) in cases.clone().zip(own) {
-            all.reached.push(goes_on);
-            goes_on &= group.scoring == Scoring::Each || !outcome.verdict.is_failure();
-            let score = case_points.score(*outcome).unwrap_or_else(|fault| {
-                let reason = format!("the checker {fault}");
-                all.fault.get_or_insert(InvalidScore { case, reason });
-                0.0
-            });
-            least = least.min(score);
-            match score >= case_points.accepted {
-                true => full += 1.0,
-                false => partial += score,
-            }
-        }
-        let earned = GroupResult {
-            passes: own.iter().all(|it| it.verdict == Verdict::Accepted),
-            score: match group.scoring {
-                _ if full == count => group.points,
-                Scoring::Each => group.points * full / count + partial,
-                Scoring::All => least,
-            },
-            max_score: group.points,
-        };
-        whole.score += earned.score;
-        whole.max_score += earned.max_score;
-        all.runs.push((cases, earned));
+    GroupTree {
+        members: groups.iter().map(member).collect(),
+        ..GroupTree::default()
     }
-    whole
 }
 
-/// To a millionth, so that the sum of 0.1 and 0.2 is 0.3.
+/// Rounds to a millionth, so that the sum of 0.1 and 0.2 is 0.3.
 fn rounded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6
 }

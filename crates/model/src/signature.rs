@@ -6,7 +6,7 @@ pub struct Signature {
     pub name: String,
     pub params: Vec<Param>,
     pub returns: Returns,
-    /// Some case expects rows of different lengths, or empty ones.
+    /// Whether some case expects rows of different lengths, or empty ones.
     pub has_jagged_answer: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Which solutions to one problem look alike. These are leads for a person, and touch no score.
+//! Which solutions to one problem look alike. A match is for a person to look at, and changes no
+//! score.
 
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -34,9 +35,9 @@ impl SimilarityMatch {
 pub struct MarkedWork {
     /// An id.
     pub student: String,
-    /// How much of the code is marked, from 0 to 1. In a lead, rarer code counts for more.
+    /// How much of the code is marked, from 0 to 1. In a match, rarer code counts for more.
     pub share: f64,
-    /// Empty far down a long list.
+    /// The code is left out, so this is empty far down a long list.
     pub files: Vec<MarkedFile>,
 }
 

@@ -14,7 +14,7 @@ pub struct InputResult {
     pub checker_feedback: CheckerFeedback,
 }
 
-/// The solution that a hunt is about.
+/// The solution that a stress test is about.
 #[derive(Clone, Debug)]
 pub struct StressSubject {
     pub problem: String,
@@ -45,7 +45,7 @@ impl std::ops::AddAssign for InputCounts {
 pub struct StressReport {
     pub seed: u64,
     pub tally: InputCounts,
-    /// Of the search, without building and shrinking.
+    /// The time of the search, without building and shrinking.
     pub search_time: Duration,
     pub found: Option<FoundFailure>,
 }
@@ -53,7 +53,7 @@ pub struct StressReport {
 #[derive(Clone, Debug)]
 pub struct FoundFailure {
     pub case: InputResult,
-    /// Of the first input that failed.
+    /// The size of the first input that failed.
     pub first_size: usize,
 }
 
@@ -93,12 +93,12 @@ pub struct MutationReport {
     pub seed: u64,
     pub killed: usize,
     pub unbuilt: usize,
-    /// In the order of the source.
+    /// The mutants that passed, in the order of the source.
     pub survivors: Vec<SurvivingMutant>,
 }
 
 impl MutationReport {
-    /// Without those that did not build.
+    /// The number of mutants, without those that did not build.
     pub fn mutants(&self) -> usize {
         self.killed + self.survivors.len()
     }

@@ -48,7 +48,8 @@ impl StudentView {
         StudentView::showing(record, |case| !case.hidden)
     }
 
-    /// For a stored result. It also hides the groups that `problem` hides now and did not then.
+    /// The view for a stored result. It also hides the groups that `problem` hides now and did not
+    /// then.
     pub fn of_stored(record: &Record, problem: &Problem) -> StudentView {
         let hidden = problem.groups.iter().filter(|group| group.hidden);
         let hidden: HashSet<_> = hidden.map(|group| &group.name).collect();
@@ -120,7 +121,8 @@ impl StudentView {
         self.cases.iter().filter(|case| !case.void)
     }
 
-    /// Among the open cases that count. One that has the submission's own verdict comes first.
+    /// The smallest failure among the visible cases that count. One that has the submission's own
+    /// verdict comes first.
     pub fn smallest_failure(&self) -> Option<(&CaseRecord, &FailureRecord)> {
         let open = self.counting_cases().filter_map(StudentCase::open);
         open.filter_map(|case| Some((case, case.failure.as_deref()?)))

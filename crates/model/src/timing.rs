@@ -9,14 +9,14 @@ pub enum TimeSource {
     Given,
     /// The problem's limit means nothing until `Judge::make_ready` has settled it.
     Pending(Arc<Derivation>),
-    /// With how, in words.
+    /// The limit was derived. This says how, in words.
     Derived(String),
 }
 
 #[derive(Clone, Debug)]
 pub struct Derivation {
     pub timing_solutions: Vec<TimingSolution>,
-    /// On the slowest case of any of `timing_solutions`.
+    /// The factor on the slowest case of any of `timing_solutions`.
     pub factor: f64,
     /// The limit is a multiple of this.
     pub resolution: Duration,

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 /// What checking one problem came to.
 #[derive(Clone, Debug)]
 pub struct CheckReport {
-    /// Of its known solutions. It has none if the problem is at fault.
+    /// The results of its known solutions. It has none if the problem is at fault.
     pub report: Report,
     /// `None` for a problem that is built into the binary.
     pub folder: Option<PathBuf>,
@@ -49,7 +49,7 @@ pub struct Finding {
     pub suggested_time: Option<Duration>,
 }
 
-/// From the mildest to the gravest.
+/// The variants run from the mildest to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {

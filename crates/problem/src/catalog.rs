@@ -18,8 +18,8 @@ pub fn find(argument: &OsStr) -> Result<Package, LoadError> {
     by_name(&argument.to_string_lossy(), &problem_sets())
 }
 
-/// As a file in `folder` names it: a path starts there, and a name is first looked for in the
-/// `problems` of that folder and of those above it.
+/// Finds a problem as a file in `folder` names it: a path starts there, and a name is first looked
+/// for in the `problems` of that folder and of those above it.
 pub fn find_from(folder: &Path, typed: &str) -> Result<Package, LoadError> {
     if let Some(package) = at_path(&folder.join(typed)) {
         return Ok(package);
@@ -73,7 +73,7 @@ fn packages_in(folder: &ProblemPath) -> Vec<Package> {
     packages
 }
 
-/// By number; those without one stay in their order, at the end.
+/// Sorts by number; those without one stay in their order, at the end.
 pub(super) fn sort(packages: &mut [Package]) {
     packages.sort_by_key(|package| split_number(package.name()).0.unwrap_or(u64::MAX));
 }

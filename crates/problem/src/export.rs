@@ -22,7 +22,7 @@ pub struct ProblemExport {
     pub folder: PathBuf,
     /// The folders of shared headers.
     pub include: Vec<PathBuf>,
-    /// Sorted by path.
+    /// The files are sorted by path.
     pub files: Vec<(PathBuf, ExportedFile)>,
     /// The problem as it loads where it lies. A bundled one need not be loaded to list its files.
     pub original: Option<Problem>,
@@ -44,7 +44,7 @@ impl ExportedFile {
     }
 }
 
-/// By absolute path.
+/// The files to export, by absolute path.
 struct Listing<'a> {
     files: BTreeMap<PathBuf, ProblemPath>,
     is_kattis: bool,

@@ -9,7 +9,7 @@ use super::{
     repository::{Repositories, Repository},
     solutions,
 };
-use gavel_model::{Answer, Group, KnownSolution, Location, Problem, Signature};
+use gavel_model::{Answer, Group, KnownSolution, Location, Problem, ProblemKind};
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
@@ -56,7 +56,7 @@ impl Package {
         })
     }
 
-    /// From an `Export` whose files were written into `root`, which is canonical.
+    /// Opens a package from an `Export` whose files were written into `root`, which is canonical.
     pub fn of_copy(name: &str, root: &Path, folder: &Path, include: &[PathBuf]) -> Package {
         let folder = root.join(folder);
         let is_native = folder.join(manifest::FILE_NAME).is_file();
@@ -128,7 +128,7 @@ impl Package {
             return Ok(problem);
         }
         let mut findings = Diagnostics::default();
-        let pins = pins::read(&self.place, problem.signature.as_ref(), &mut findings).map(Arc::new);
+        let pins = pins::read(&self.place, problem.signature(), &mut findings).map(Arc::new);
         if findings.has_faults() {
             let subject = format!(
                 "answers.toml, which `gavel check {} --record` writes anew,",
@@ -139,7 +139,7 @@ impl Package {
         Ok(Problem { pins, ..problem })
     }
 
-    /// As if it had no `answers.toml`.
+    /// Loads the problem as if it had no `answers.toml`.
     pub fn load_unpinned(&self) -> Result<Problem, LoadError> {
         self.read(&mut Vec::new())
     }
@@ -163,15 +163,15 @@ impl Package {
             return Err(findings.into_error(&self.name));
         }
         named.append(&mut findings.named);
-        let signature = manifest.kind.into_signature().map(|signature| Signature {
-            has_jagged_answer: expects_jagged_rows(&groups),
-            ..signature
-        });
+        let mut kind = manifest.kind.unwrap_or(ProblemKind::StandardInput);
+        if let ProblemKind::Function(signature) = &mut kind {
+            signature.has_jagged_answer = expects_jagged_rows(&groups);
+        }
         Ok(Problem {
             name: self.name.clone(),
             title: manifest.title.unwrap_or_else(|| self.name.clone()),
             folder: self.folder().map(Path::to_owned),
-            signature,
+            kind,
             environment: manifest.environment,
             languages: manifest.languages,
             reference: manifest.reference,
@@ -206,7 +206,7 @@ impl Package {
         self.attached().into_iter().map(|(name, _)| name).collect()
     }
 
-    /// Only one that `attachments` names.
+    /// Reads an attachment. It must be one that `attachments` names.
     pub fn attachment(&self, name: &str) -> std::io::Result<Vec<u8>> {
         let found = self.attached().into_iter().find(|(own, _)| own == name);
         let (_, place) = found.ok_or(std::io::ErrorKind::NotFound)?;
@@ -225,7 +225,7 @@ impl Package {
         names.map(|it| (it.clone(), self.place.join(it))).collect()
     }
 
-    /// In Markdown. `None` if the problem has none.
+    /// The statement, in Markdown. `None` if the problem has none.
     pub fn statement(&self) -> std::io::Result<Option<String>> {
         if let Some(kattis) = &self.kattis {
             return kattis.statement();
@@ -239,8 +239,8 @@ impl Package {
             .map(|bytes| super::files::decode_toml(bytes).0))
     }
 
-    /// In the order of the verdict folders, then by name; then those that `gavel.toml` names. For a
-    /// bundled problem, those replace the bundled solutions.
+    /// The solutions in the order of the verdict folders, then by name; then those that
+    /// `gavel.toml` names. For a bundled problem, those replace the bundled solutions.
     pub fn known_solutions(&self) -> Result<Vec<KnownSolution>, LoadError> {
         let (repository, names) = (self.repository()?, ProblemName::of(&self.name));
         let matches = repository.iter().flat_map(|it| &it.matches().solutions);

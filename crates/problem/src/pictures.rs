@@ -14,7 +14,8 @@ pub fn is_image(name: &str) -> bool {
     EXTENSIONS.iter().any(|it| kind.eq_ignore_ascii_case(it))
 }
 
-/// Their paths within `folder`. Only image files count, so that no link gives away a case.
+/// The pictures that a statement shows, as paths within `folder`. Only image files count, so that
+/// no link gives away a case.
 pub fn named_in(statement: &str, folder: &ProblemPath) -> BTreeSet<String> {
     let mut addresses = Vec::new();
     for event in Parser::new_ext(statement, Options::ENABLE_TABLES) {

@@ -40,7 +40,7 @@ enum Environment {
     LeetCode,
 }
 
-/// For each case. A table named after a language holds that language's own.
+/// The limits for each case. A table named after a language holds that language's own.
 #[derive(JsonSchema)]
 struct AllLimits {
     #[schemars(flatten)]
@@ -49,7 +49,7 @@ struct AllLimits {
     by_language: BTreeMap<String, LanguageLimits>,
 }
 
-/// Those left out come from [limits].
+/// One language's limits. Those left out come from [limits].
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct LanguageLimits {
@@ -81,7 +81,7 @@ struct Compare {
     /// A program that the solution talks to, and that decides the verdict.
     interactor: Option<String>,
     protocol: Option<Protocol>,
-    /// For the checker and the interactor, after the arguments of their protocol.
+    /// Arguments for the checker and the interactor, after the arguments of their protocol.
     args: Option<Vec<String>>,
     limits: Option<CheckerLimits>,
 }
@@ -94,7 +94,7 @@ enum Protocol {
     Testlib,
 }
 
-/// For the checker and the interactor, on each case.
+/// The limits for the checker and the interactor, on each case.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct CheckerLimits {
@@ -157,7 +157,7 @@ struct NarrowerConstraints {
 
 #[derive(JsonSchema)]
 struct Constraints {
-    /// For each dimension, outermost first, a number or [min, max].
+    /// The size: for each dimension, outermost first, a number or [min, max].
     size: Option<Size>,
     /// [min, max], both included.
     range: Option<[f64; 2]>,
@@ -194,7 +194,8 @@ pub struct CaseFile {
     #[schemars(range(min = 0))]
     points: Option<f64>,
     scoring: Option<Scoring>,
-    /// Not for students' eyes. Default: true if the file's name starts with `secret`, `hidden` or `private`.
+    /// Whether students may not see its cases. Default: true if the file's name starts with
+    /// `secret`, `hidden` or `private`.
     hidden: Option<bool>,
     case: Option<Vec<Case>>,
 }
@@ -246,7 +247,7 @@ struct Generate {
     params: Option<BTreeMap<String, NarrowerConstraints>>,
     /// Prints the input, in place of the built-in generator.
     program: Option<String>,
-    /// For `program`, which gets the case's seed after them.
+    /// Arguments for `program`, which gets the case's seed after them.
     args: Option<Vec<Argument>>,
 }
 

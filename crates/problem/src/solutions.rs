@@ -7,7 +7,7 @@ use super::{
 use gavel_model::{Expectations, KnownSolution, Verdict, advice, quoted};
 use std::{collections::BTreeMap, path::Path};
 
-/// Those in a folder that holds verdict folders.
+/// The solutions in a folder that holds verdict folders.
 pub fn solutions_in(folder: &Path) -> Result<Vec<KnownSolution>, LoadError> {
     gather(
         &[ProblemPath::Disk(folder.to_owned())],

@@ -13,7 +13,7 @@ pub struct JsonCheck<'a> {
     /// Whether the exit code is 0.
     passed: bool,
     problems: Vec<JsonCheckedProblem<'a>>,
-    /// Those that concern no single problem.
+    /// The findings that concern no single problem.
     findings: Vec<JsonFinding<'a>>,
     solutions_without_problem: &'a [String],
 }
@@ -22,7 +22,7 @@ pub struct JsonCheck<'a> {
 struct JsonCheckedProblem<'a> {
     #[serde(flatten)]
     report: JsonReport<'a>,
-    /// Null for a bundled problem.
+    /// The folder is null for a bundled problem.
     folder: Option<Cow<'a, str>>,
     /// The gravest first.
     findings: Vec<JsonFinding<'a>>,

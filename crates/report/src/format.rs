@@ -3,7 +3,8 @@
 use gavel_model::{readable, visible};
 use std::time::Duration;
 
-/// For names and sentences. A program's code, input or output goes through [`spelled_out`].
+/// Escapes text for names and sentences. A program's code, input or output goes through
+/// [`spelled_out`].
 pub fn safe(text: &str) -> String {
     readable(text)
 }
@@ -12,7 +13,7 @@ pub fn safe_lines(text: &str) -> Vec<String> {
     lines_without_tabs(text, safe)
 }
 
-/// With every character that cannot be seen written as an escape.
+/// The text with every character that cannot be seen written as an escape.
 pub fn spelled_out(text: &str) -> String {
     visible(text.as_bytes())
 }
@@ -36,7 +37,7 @@ pub fn time(time: Duration) -> String {
     }
 }
 
-/// To two decimals, without needless zeros.
+/// Shows points to two decimals, without needless zeros.
 pub fn points(points: f64) -> String {
     format!("{points:.2}")
         .trim_end_matches('0')

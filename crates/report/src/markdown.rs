@@ -11,7 +11,7 @@ const MAX_INDENT_DEPTH: usize = 24;
 #[derive(Default)]
 struct Page {
     lines: Vec<String>,
-    /// Of the block or cell that is being read.
+    /// The text of the block or cell that is being read.
     text: String,
     /// For each open list, its next number.
     lists: Vec<Option<u64>>,
@@ -139,7 +139,7 @@ fn plain(formula: &str) -> String {
     text
 }
 
-/// In columns where that fits; otherwise each cell on a line, after its heading.
+/// Draws a table in columns where that fits; otherwise each cell on a line, after its heading.
 fn table(rows: &[Vec<String>]) -> Vec<String> {
     let Some((headings, body)) = rows.split_first() else {
         return Vec::new();

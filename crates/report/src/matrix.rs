@@ -32,7 +32,7 @@ pub fn mark(verdict: Verdict) -> &'static str {
     }
 }
 
-/// What the marks of these rows stand for.
+/// What the symbols of these rows stand for.
 pub fn legend(rows: &[&SubmissionResult]) -> String {
     let cases = rows.iter().flat_map(|result| &result.cases);
     let verdicts: std::collections::BTreeSet<_> = cases.map(|case| case.verdict).collect();

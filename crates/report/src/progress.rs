@@ -18,7 +18,7 @@ impl Progress {
         Progress::styled("{spinner} {bar:30} {percent:>3}%  {wide_msg}")
     }
 
-    /// For work whose length is not known.
+    /// A progress line for work whose length is not known.
     pub fn without_bar() -> Progress {
         Progress::styled("{spinner} {elapsed}  {wide_msg}")
     }

@@ -18,8 +18,8 @@ pub struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    /// From the first group that is not hidden, which is `samples` if there is one. An interactor's
-    /// inputs are no samples, since a solution never reads them.
+    /// The samples come from the first group that is not hidden, which is `samples` if there is
+    /// one. An interactor's inputs are no samples, since a solution never reads them.
     pub fn samples(&self) -> impl Iterator<Item = (&Case, &Input)> {
         let group = self.problem.groups.iter().find(|group| !group.hidden);
         let cases = match &self.problem.kattis_extras {
@@ -37,7 +37,11 @@ impl Statement<'_> {
     }
 
     fn param_names(&self) -> impl Iterator<Item = &str> {
-        let params = self.problem.signature.iter().flat_map(|it| &it.params);
+        let params = self
+            .problem
+            .signature()
+            .into_iter()
+            .flat_map(|it| &it.params);
         params.map(|param| param.name.as_str())
     }
 
@@ -55,7 +59,7 @@ impl Statement<'_> {
             lines.extend(self.markdown.map(|_| String::new()));
         }
         lines.extend(markdown::render(statement));
-        if let Some(signature) = &problem.signature {
+        if let Some(signature) = problem.signature() {
             lines.extend(heading("Function"));
             lines.extend(wrap(&declaration(signature), 2));
         }
@@ -76,7 +80,7 @@ impl Statement<'_> {
         lines.join("\n")
     }
 
-    /// In words, a line at a time.
+    /// The limits in words, a line at a time.
     pub fn limits(&self) -> Vec<String> {
         let problem = self.problem;
         let mut lines = match problem.time_source {
@@ -151,7 +155,7 @@ impl Statement<'_> {
             "problem": problem.name,
             "title": problem.title,
             "statement": self.markdown,
-            "function": problem.signature.as_ref().map(declaration),
+            "function": problem.signature().map(declaration),
             "interactive": problem.checking.is_interactive(),
             "has_checker": !problem.checking.checkers.is_empty(),
             "limits": limits(&problem.limits),

@@ -12,7 +12,7 @@ impl Cancel {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// For a signal handler to set.
+    /// The flag for a signal handler to set.
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()
     }

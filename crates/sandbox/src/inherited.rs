@@ -4,7 +4,7 @@ use rustix::process::{Resource, getrlimit};
 
 const GIB: u64 = 1 << 30;
 
-/// One that is low enough to make a sound solution fail, in words.
+/// An inherited limit that is low enough to make a sound solution fail, in words.
 pub fn binding_limit() -> Option<String> {
     // The stack and the CPU time are set for each case, up to the hard limit. Runtimes reserve
     // gigabytes of addresses that they never use.

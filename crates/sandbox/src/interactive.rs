@@ -32,7 +32,8 @@ pub struct InteractiveRun {
     pub interactor: Run,
     /// The interactor ended without having been told that the solution had no more to say.
     pub interactor_left_first: bool,
-    /// Its start and its end. Lines start with `<` from the interactor, `>` from the solution.
+    /// The start and the end of what was said. Lines start with `<` from the interactor, `>` from
+    /// the solution.
     pub transcript: Vec<u8>,
 }
 
@@ -189,7 +190,7 @@ impl Exchange<'_> {
         let [solution, interactor, ..] = self.wait()?;
         self.solution.attend(&solution)?;
         let activity = self.interactor.attend(&interactor)?;
-        // The solution's ending is known before this, so none of its last words can be missed.
+        // The solution's termination is known before this, so none of its last words can be missed.
         let has_ended = [&self.solution, &self.interactor].map(|side| side.run.is_some());
         self.to_interactor
             .pass(&mut self.transcript, has_ended[0])?;
@@ -276,7 +277,8 @@ impl Exchange<'_> {
         Ok(had_all && !activity.is_sleeping && !activity.is_running)
     }
 
-    /// With what only the judge's side knows: how much it said, and whether we kept it waiting.
+    /// The run, with what only the judge's side knows: how much it said, and whether we kept it
+    /// waiting.
     fn settled(&self, run: &Run, budget: ResourceLimits) -> Run {
         let termination = match run.termination {
             _ if self.to_interactor.total() > budget.output => {

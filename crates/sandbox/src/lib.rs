@@ -105,8 +105,8 @@ impl Termination {
         self == Termination::Exceeded(Resource::Wall { starved: true })
     }
 
-    /// As if an administrator, a service manager or earlyoom had ended it. A program can also do
-    /// that to itself, but then it does so each time.
+    /// Whether it looks as if an administrator, a service manager or earlyoom had ended it. A
+    /// program can also do that to itself, but then it does so each time.
     pub fn suggests_a_kill(self) -> bool {
         let signal = match self {
             Termination::Signaled(signal) => signal,
@@ -144,14 +144,14 @@ pub struct Run {
     pub termination: Termination,
     pub usage: Usage,
     pub stdout: Vec<u8>,
-    /// Its start and its end, where it is long.
+    /// The standard error. Where it is long, only its start and its end are kept.
     pub stderr: Vec<u8>,
     /// What was written to descriptor 3.
     pub returned: Vec<u8>,
 }
 
 impl Run {
-    /// One that wrote nothing.
+    /// A run that wrote nothing.
     pub fn quiet(termination: Termination, usage: Usage) -> Run {
         Run {
             termination,

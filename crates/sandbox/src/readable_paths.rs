@@ -8,7 +8,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-/// Not `/usr` as a whole: containers keep projects in `/usr/src` and `/usr/local/src`.
+/// The system's readable folders. `/usr` as a whole is not one, since containers keep projects in
+/// `/usr/src` and `/usr/local/src`.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",

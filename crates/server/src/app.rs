@@ -17,7 +17,8 @@ use std::{
 };
 use tokio::sync::Semaphore;
 
-/// Room for the largest source and input, where a form spends three bytes on each of theirs.
+/// This leaves room for the largest source and input, where a form spends three bytes on each of
+/// theirs.
 pub const MAX_BODY_SIZE: Bytes = Bytes::mib(8);
 /// Each takes a core and 19 MiB.
 const HASHES_AT_ONCE: usize = 2;
@@ -51,7 +52,7 @@ impl App {
         self.is_https
     }
 
-    /// On a thread that may block. It runs to its end even if the client goes away.
+    /// Runs `work` on a thread that may block. It runs to its end even if the client goes away.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Service) -> Result<T> + Send + 'static,

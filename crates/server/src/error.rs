@@ -54,7 +54,7 @@ impl Error {
         }
     }
 
-    /// In seconds, for the `Retry-After` header.
+    /// The wait in seconds, for the `Retry-After` header.
     pub fn retry_after(&self) -> Option<u64> {
         match self {
             Error::TooFast { wait, .. } => Some(whole_seconds(*wait)),

@@ -14,7 +14,7 @@ use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer}
 
 const MAX_SILENCE_IN_BODY: Duration = Duration::from_secs(30);
 
-/// For a response that has not set its own.
+/// The headers for a response that has not set its own.
 const HEADERS: [(HeaderName, &str); 5] = [
     (
         header::CONTENT_SECURITY_POLICY,

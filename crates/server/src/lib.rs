@@ -35,7 +35,7 @@ use store::{Store, users};
 
 const TIDYING_INTERVAL: Duration = Duration::from_secs(60);
 const TIDYINGS_TO_A_RENEWAL: u64 = 60;
-/// For requests that have begun, once the server is told to stop.
+/// The time for requests that have begun, once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Config {

@@ -17,7 +17,7 @@ const MAX_FILE_SIZE: Bytes = Bytes::mib(32);
 
 pub struct Inputs {
     pub assignment: Assignment,
-    /// Where the assignment's paths start.
+    /// The folder where the assignment's paths start.
     folder: PathBuf,
     pub packages: Vec<Package>,
     pub problems: Vec<Problem>,
@@ -25,7 +25,7 @@ pub struct Inputs {
     roster: Option<Roster>,
     /// What an export fills in, and its path.
     pub gradebook: Option<(Roster, PathBuf)>,
-    /// Of all of these, canonical.
+    /// The canonical paths of all these inputs.
     pub paths: Vec<PathBuf>,
 }
 

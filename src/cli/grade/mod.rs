@@ -203,7 +203,7 @@ fn allowed_languages(
     inputs.problems.iter().map(narrowed).collect()
 }
 
-/// With the results, how many submissions had to be run.
+/// Judges the class. Gives the results, and how many submissions had to be run.
 fn judge(
     judge: &Judge,
     inputs: &mut Inputs,

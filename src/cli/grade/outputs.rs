@@ -11,7 +11,7 @@ use gavel_report::html;
 
 pub struct Outputs {
     pub files: Vec<(String, Vec<u8>)>,
-    /// About the files for the LMS.
+    /// Warnings about the files for the LMS.
     pub warnings: Vec<String>,
     /// With the grades of this run's export, if it has one.
     pub exported: History,
@@ -74,7 +74,7 @@ pub fn check_export(
     export(arguments, inputs, class, &History::default()).map(drop)
 }
 
-/// With the name of its file.
+/// The export, with the name of its file.
 fn export(
     arguments: &Arguments,
     inputs: &Inputs,

@@ -16,7 +16,7 @@ pub struct Destination {
 }
 
 enum DestinationKind {
-    /// With links followed, so that they stay links.
+    /// A file's path, with links followed, so that they stay links.
     File(PathBuf),
     /// A pipe or a device, such as `/dev/stdout`.
     Stream(File),

@@ -67,7 +67,8 @@ impl Arguments {
         }
     }
 
-    /// For a command that judges one problem, which a baseline of others says nothing about.
+    /// Opens the reports for a command that judges one problem, which a baseline of others says
+    /// nothing about.
     pub fn open_for(&self, problem: &str) -> Result<Reports, CliError> {
         let reports = self.open()?;
         match &reports.baseline {

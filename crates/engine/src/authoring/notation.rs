@@ -23,7 +23,7 @@ pub fn case(name: &str, keys: impl IntoIterator<Item = (String, String)>) -> Str
     )
 }
 
-/// Those of `size` and `range` that apply to a type.
+/// The keys among `size` and `range` that apply to a type.
 pub fn constraints(ty: &Type, length: &str, range: &str) -> Vec<String> {
     let innermost = ty.innermost();
     let has_length = matches!(innermost, Type::String | Type::ListNode | Type::TreeNode);

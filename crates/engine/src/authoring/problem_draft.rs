@@ -10,7 +10,7 @@ use std::{
 };
 
 const PROBLEMS: &str = "problems";
-/// In letters, of which 60 fit in any file name.
+/// The length counts letters. Any 60 of them fit in a file's name.
 const MAX_NAME_LENGTH: usize = 60;
 
 #[derive(Default)]

@@ -206,7 +206,7 @@ fn split(syntax: Syntax, text: &str, earlier: &[String]) -> DeclaredValue {
     }
 }
 
-/// Empty where none is written.
+/// The declared return type, which is empty where none is written.
 fn return_type(syntax: Syntax, name: &str, definition: &str) -> String {
     let is_whole_word = |(at, _): &(usize, &str)| {
         !definition[..*at].ends_with(is_in_name)
@@ -247,7 +247,8 @@ fn return_type(syntax: Syntax, name: &str, definition: &str) -> String {
     written.trim().to_owned()
 }
 
-/// From `@param {T} name` or `:type name: T`; for the result, `@return {T}` or `:rtype: T`.
+/// The type that a comment states, taken from `@param {T} name` or `:type name: T`; for the result,
+/// `@return {T}` or `:rtype: T`.
 fn documented(comments: &str, param: Option<&str>) -> String {
     let in_line = |line: &str| {
         let line = line.trim_start_matches([' ', '\t', '*']);

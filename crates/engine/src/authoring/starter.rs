@@ -53,7 +53,7 @@ fn starter(language: &Language, problem: &Problem) -> String {
     let mark = if syntax == Syntax::Python { "#" } else { "//" };
     // A backslash would continue the comment in C, and start an escape in Java.
     let title = visible(problem.title.as_bytes()).replace('\\', "");
-    let code = match &problem.signature {
+    let code = match problem.signature() {
         Some(signature) => function(syntax, signature, mark),
         None if problem.checking.is_interactive() => interactive_program(syntax)
             .replace('@', &format!("{mark} {PROMPT} Flush after each line.")),
@@ -199,7 +199,7 @@ fn program(syntax: Syntax) -> &'static str {
     }
 }
 
-/// For an interactive problem, where reading all of the input would wait for ever.
+/// The starter for an interactive problem, where reading all of the input would wait for ever.
 fn interactive_program(syntax: Syntax) -> &'static str {
     match syntax {
         Syntax::C => {

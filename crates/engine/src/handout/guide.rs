@@ -4,7 +4,7 @@ use super::{VisibleCase, native};
 use crate::judge::IoFormat;
 use gavel_model::{Problem, Signature, Type, readable};
 
-/// In bytes.
+/// The length is in bytes.
 const MAX_EXAMPLE_LENGTH: usize = 1000;
 
 /// `omitted` names the programs that the problem needs and the handout lacks.
@@ -41,7 +41,7 @@ pub fn text(
                 .to_owned(),
         );
     } else {
-        parts.push(match &problem.signature {
+        parts.push(match problem.signature() {
             Some(signature) => layout(signature),
             None => "Your program reads standard input and prints its answer.".to_owned(),
         });

@@ -13,13 +13,13 @@ use std::{
 const MANIFESTS: [&str; 2] = ["problem.yaml", "domjudge-problem.ini"];
 const GROUP_SETTINGS: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
-/// By language, the files that are laid over a submission before it is built.
+/// The files that are laid over a submission before it is built, by language.
 pub fn included_code(problem: &Problem) -> impl Iterator<Item = (&String, &Vec<SavedFile>)> {
     let all = problem.kattis_extras.iter().flat_map(|it| &it.included);
     all.filter(|(_, files)| !files.is_empty())
 }
 
-/// As the statement shows them. Their `.ans` may be meant for the validator alone.
+/// The samples as the statement shows them. Their `.ans` may be meant for the validator alone.
 pub fn shown_samples(problem: &Problem) -> Vec<VisibleCase<'_>> {
     let samples = problem.kattis_extras.iter().flat_map(|it| &it.samples);
     let worked = samples.filter_map(|case| match (&case.input, &case.expected) {

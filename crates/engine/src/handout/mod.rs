@@ -30,7 +30,7 @@ pub enum Programs {
 
 pub struct HandoutOptions<'a> {
     pub package: &'a Package,
-    /// Whole, with its time limit settled.
+    /// The problem with its hidden cases, and with its time limit settled.
     pub problem: &'a Problem,
     pub languages: &'a Languages,
     pub programs: Programs,
@@ -146,7 +146,7 @@ fn work_out<'a>(
     Ok(all.map(worked).collect())
 }
 
-/// With its pictures and attachments. Returns its path, if the problem has one.
+/// Adds the statement with its pictures and attachments. Returns its path, if the problem has one.
 fn add_statement(
     files: &mut HandoutFiles,
     package: &Package,

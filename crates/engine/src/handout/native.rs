@@ -11,7 +11,7 @@ use gavel_problem::{Package, decode_side_file};
 use toml::Table;
 
 const MANIFEST: &str = "problem.toml";
-/// Of the manifest. Its comments are dropped with all other keys.
+/// The manifest's keys that a handout keeps. All other keys are dropped, and so are its comments.
 const KEYS_KEPT: [&str; 7] = [
     "format",
     "title",
@@ -76,7 +76,7 @@ fn add_group(files: &mut HandoutFiles, problem: &Problem, group: &Group, cases: 
         let stem = format!("data/{}-{number}", group.name);
         let input = match &*worked.input {
             Input::Arguments(values) => {
-                let params = problem.signature.iter().flat_map(|it| &it.params);
+                let params = problem.signature().into_iter().flat_map(|it| &it.params);
                 let named = params.zip(values);
                 let named =
                     named.map(|(param, value)| format!("{} = {}", param.name, typed(value)));
@@ -122,8 +122,8 @@ fn plain(files: &mut HandoutFiles, key: &str, path: String, bytes: &[u8]) -> (St
     (format!("{key}_file"), name)
 }
 
-/// For a handout that gavel cannot judge: each case as a program reads and answers it. Those of an
-/// interactive problem are the interactor's secrets, and of no use without it.
+/// Adds examples to a handout that gavel cannot judge: each case as a program reads and answers it.
+/// Those of an interactive problem are the interactor's secrets, and of no use without it.
 pub fn add_examples(files: &mut HandoutFiles, problem: &Problem, cases: &[VisibleCase]) {
     if problem.checking.is_interactive() {
         return;
@@ -137,7 +137,7 @@ pub fn add_examples(files: &mut HandoutFiles, problem: &Problem, cases: &[Visibl
 
 /// The input and the answer.
 pub fn as_text(problem: &Problem, worked: &VisibleCase) -> [Vec<u8>; 2] {
-    let signature = problem.signature.as_ref();
+    let signature = problem.signature();
     let input = judge::text_for_programs(signature, &worked.input);
     let answer = judge::answer_for_programs(signature, &worked.answer);
     [input.into_owned(), answer.into_owned()]

@@ -65,7 +65,7 @@ fn right_solution(order: &HandoutOptions) -> Option<SubmissionSpec> {
 }
 
 fn difference(problem: &Problem, cases: &[VisibleCase], copy: &Problem) -> Option<String> {
-    let layout = |it: &Problem| it.signature.as_ref().map(IoFormat::of);
+    let layout = |it: &Problem| it.signature().map(IoFormat::of);
     if layout(problem) != layout(copy) {
         return Some(
             "programs read JSON only because a hidden case expects an empty row or rows of \
@@ -74,7 +74,7 @@ fn difference(problem: &Problem, cases: &[VisibleCase], copy: &Problem) -> Optio
         );
     }
     let function = |it: &Problem| {
-        it.signature.clone().map(|signature| Signature {
+        it.signature().cloned().map(|signature| Signature {
             has_jagged_answer: false,
             ..signature
         })

@@ -1,4 +1,4 @@
-//! One contestant's way through the cases: which are settled, and which to take next.
+//! The cases of one submission: which have a result, and which to run next.
 
 use super::cases::ReadyCase;
 use gavel_model::{
@@ -6,7 +6,7 @@ use gavel_model::{
     Verdict,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::HashMap, ptr};
+use std::collections::HashMap;
 
 /// What running one case came to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,14 +40,14 @@ impl From<CachedAnswer> for Answer {
     }
 }
 
-/// What the cache holds of a contestant under one set of rules. It is one entry for all cases,
+/// What the cache holds of a submission under one set of rules. It is one entry for all cases,
 /// since a file for each would cost more than running a quick one.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CachedResults {
     pub style: Option<Style>,
     pub notes: Vec<String>,
     pub repairs: Vec<String>,
-    /// By the key of the input and its answer.
+    /// Each run is stored by the key of the input and its answer.
     pub case_runs: HashMap<Key, CaseRun>,
 }
 
@@ -57,13 +57,11 @@ pub struct CaseQueue<'a> {
     next: usize,
     /// Whether the first failure in an all-or-nothing group skips the rest of it.
     skips: bool,
-    /// The case before `next` that ended its group, if any has.
-    stopped_at: Option<usize>,
-    /// For a problem with a rubric: the cases that the failures so far have not ruled out.
+    /// The cases that the failures so far have not ruled out.
     reachable: Vec<bool>,
 }
 
-/// A case without a mark gets the verdict `open`.
+/// The outcome of each case. One that has not been run gets the verdict `open`.
 pub fn outcomes(case_runs: &[Option<CaseRun>], open: Verdict) -> Vec<CaseOutcome> {
     let outcome = |case_run: &Option<CaseRun>| match case_run {
         Some(case_run) => CaseOutcome::new(case_run.verdict, case_run.checker_feedback.credit),
@@ -84,7 +82,6 @@ impl<'a> CaseQueue<'a> {
             case_runs,
             next: 0,
             skips,
-            stopped_at: None,
         }
     }
 
@@ -95,10 +92,7 @@ impl<'a> CaseQueue<'a> {
     /// Moves past the cases that need no running, and says which is next.
     pub fn peek(&mut self, cases: &[ReadyCase]) -> Option<usize> {
         while self.next < self.case_runs.len() {
-            let is_skipped = self
-                .stopped_at
-                .is_some_and(|at| ptr::eq(cases[at].group, cases[self.next].group));
-            if self.case_runs[self.next].is_none() && !is_skipped && self.reachable[self.next] {
+            if self.case_runs[self.next].is_none() && self.reachable[self.next] {
                 return Some(self.next);
             }
             self.notice_failure(cases, self.next);
@@ -127,11 +121,10 @@ impl<'a> CaseQueue<'a> {
         if !has_failed || !self.skips || !self.reachable[position] {
             return;
         }
-        if self.problem.group_tree.is_some() {
+        // Scoring takes time for every case, so it is not asked where a failure cannot skip any.
+        if self.problem.group_tree.is_some() || cases[position].group.scoring == Scoring::All {
             let at_best = outcomes(&self.case_runs, Verdict::Accepted);
             self.reachable = self.problem.score(&at_best).reached;
-        } else if cases[position].group.scoring == Scoring::All {
-            self.stopped_at = self.stopped_at.max(Some(position));
         }
     }
 }

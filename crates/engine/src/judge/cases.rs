@@ -17,7 +17,7 @@ use std::{
     time::Duration,
 };
 
-/// For generators and validators.
+/// The limits for generators and validators.
 pub const HELPER_LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
     memory: Bytes::mib(2048),
@@ -28,7 +28,7 @@ pub struct ReadyCase<'p> {
     pub case: &'p Case,
     pub group: &'p Group,
     pub input: Arc<Input>,
-    /// Of the input and the options.
+    /// The hash of the input and the options.
     pub key: Key,
     /// Only if the case has no `expected`, and its input is the one that was pinned.
     pub pin: Option<&'p AnswerSnapshot>,
@@ -39,7 +39,7 @@ pub struct ReadyCase<'p> {
 
 impl<'p> ReadyCase<'p> {
     fn new(problem: &'p Problem, group: &'p Group, case: &'p Case, input: Arc<Input>) -> Self {
-        let signature = problem.signature.as_ref();
+        let signature = problem.signature();
         let pin = pin_of(problem, case).filter(|pin| pin.input == input.fingerprint());
         let mut ready = ReadyCase {
             pin,
@@ -118,7 +118,7 @@ pub fn text_for_programs<'a>(signature: Option<&Signature>, input: &'a Input) ->
     }
 }
 
-/// As a program prints it.
+/// The answer as a program prints it.
 pub fn answer_for_programs<'a>(signature: Option<&Signature>, answer: &'a Answer) -> Cow<'a, [u8]> {
     match (answer, signature) {
         (Answer::Text(text), _) => text.into(),
@@ -127,7 +127,7 @@ pub fn answer_for_programs<'a>(signature: Option<&Signature>, answer: &'a Answer
     }
 }
 
-/// In report order.
+/// Generates each case's input, and gives the cases in report order.
 pub fn resolve<'p>(judge: &Judge, problem: &'p Problem) -> Result<Vec<ReadyCase<'p>>, JudgeError> {
     let cases = problem
         .groups
@@ -169,7 +169,7 @@ pub fn generator_call(args: &[String]) -> JuryCall<'static> {
 }
 
 pub fn as_input(problem: &Problem, printed: Vec<u8>) -> Result<Input, JudgeError> {
-    let Some(signature) = &problem.signature else {
+    let Some(signature) = problem.signature() else {
         return Ok(Input::Text(printed));
     };
     let arguments = gavel_problem::parse_arguments(signature, &String::from_utf8_lossy(&printed));

@@ -9,9 +9,9 @@ use unicode_width::UnicodeWidthStr;
 const LINES_BEFORE: usize = 2;
 const LINES_AFTER: usize = 2;
 const CHANGED_LINES: usize = 4;
-/// Enough to tell a missing line from a changed one.
+/// This many lines are enough to tell a missing line from a changed one.
 const LINES_COMPARED: usize = 50;
-/// In columns of the screen, of which an escaped byte takes four.
+/// The width is in columns of the screen, of which an escaped byte takes four.
 const WIDTH: usize = 60;
 const MAX_LETTER_LENGTH: usize = 4;
 /// A difference before this column is seen without a caret.

@@ -28,7 +28,7 @@ pub struct CaseToRun<'a> {
 
 /// What a solution that ended well gave as its answer.
 pub enum ActualOutput {
-    /// With the value that it reads as, for a typed problem.
+    /// A program's output, with the value that it reads as in a typed problem.
     Printed(Option<Value>),
     Returned(Value),
     WrongType {
@@ -98,7 +98,7 @@ impl Evaluator<'_> {
         }
         let expected = None;
         let well_formed = self.by_comparing(run, CaseToRun { expected, ..task });
-        let checker_result = match (&well_formed.given, &self.problem.signature) {
+        let checker_result = match (&well_formed.given, self.problem.signature()) {
             _ if well_formed.verdict != Verdict::Accepted => None,
             (
                 Some(ActualOutput::Returned(value) | ActualOutput::Printed(Some(value))),
@@ -115,8 +115,9 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The first that applies: the interactor's failure, a rejection that came first, the
-    /// solution's bad ending, the interactor's ruling, and the judging of the file that it wrote.
+    /// The verdict comes from the first of these that applies: the interactor failed; it rejected
+    /// before the solution ended; the solution ended badly; the interactor's own result; the
+    /// checkers' result on the file that it wrote.
     pub fn evaluate_interaction(
         &self,
         run: &Run,
@@ -170,7 +171,7 @@ impl Evaluator<'_> {
         if let Some((verdict, reason)) = bad_termination(self.program, self.limits, run) {
             return failed(verdict, reason, false);
         }
-        let Some(signature) = &self.problem.signature else {
+        let Some(signature) = self.problem.signature() else {
             return self.compared(ActualOutput::Printed(None), run, task);
         };
         let ty = signature.answer_type();
@@ -221,7 +222,7 @@ impl Evaluator<'_> {
             ActualOutput::Printed(value) => value.as_ref(),
             ActualOutput::Returned(value) | ActualOutput::WrongType { value, .. } => Some(value),
         };
-        let is_right = match (task.expected, &self.problem.signature) {
+        let is_right = match (task.expected, self.problem.signature()) {
             (Some(Answer::Text(wanted)), _) => printed_is(wanted),
             (Some(Answer::Value(wanted)), Some(signature)) => match self.as_contest_text(wanted) {
                 Some(text) => printed_is(&text),
@@ -241,7 +242,7 @@ impl Evaluator<'_> {
 
     /// A typed answer as this program should print it, where the two are compared as text.
     pub fn as_contest_text(&self, answer: &Value) -> Option<Vec<u8>> {
-        let signature = self.problem.signature.as_ref()?;
+        let signature = self.problem.signature()?;
         let is_text = self.program.style() != Style::Function
             && IoFormat::of(signature) == IoFormat::Contest
             && !matches!(self.problem.compare.mode, Mode::Unordered(_));

@@ -75,7 +75,7 @@ impl Judge {
 
 /// The case as a program reads it, and then the answer as a program prints it.
 fn question(problem: &Problem, input: &Input, answer: &Value) -> Vec<u8> {
-    match (&problem.signature, input, answer) {
+    match (problem.signature(), input, answer) {
         (Some(signature), Input::Arguments(arguments), _) => {
             let layout = IoFormat::of(signature);
             let answer = layout.answer(signature.answer_type(), answer);

@@ -19,8 +19,7 @@ pub fn describe(evaluator: &Evaluator, attempt: EvaluatedRun, task: CaseToRun) -
     let has_checker = !evaluator.problem.checking.checkers.is_empty();
     let ty = evaluator
         .problem
-        .signature
-        .as_ref()
+        .signature()
         .map(|signature| signature.answer_type());
     let printed = || String::from_utf8_lossy(&run.stdout);
     let diff = match (&evaluation.given, expected, ty) {

@@ -73,11 +73,12 @@ pub fn is_header(path: &Path) -> bool {
 
 struct Header {
     origin: PathBuf,
-    /// Among the solution's files.
+    /// Its path among the solution's files.
     path: PathBuf,
 }
 
-/// Beside the file that includes it, as a compiler would look, and then in each folder.
+/// Looks for a header beside the file that includes it, as a compiler would look, and then in each
+/// folder.
 fn find(name: &Path, includer: Option<&Path>, folders: &[PathBuf]) -> Option<Header> {
     let places = includer.and_then(Path::parent).into_iter();
     let places = places.chain(folders.iter().map(PathBuf::as_path));

@@ -1,4 +1,4 @@
-//! One contestant being judged: its cached record, its sheet, and the running of its cases.
+//! Judges one submission: takes what the cache has, and runs the remaining cases.
 
 use super::{
     Judge,
@@ -20,7 +20,7 @@ use std::{
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
-/// Marks of cases that the problem no longer has are dropped once there are this many.
+/// Cached results of cases that the problem no longer has are dropped once there are this many.
 const MAX_SPARE_MARKS: usize = 20_000;
 
 pub static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
@@ -109,7 +109,8 @@ impl<'a> Job<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Without those that the cache or a failure has settled at the front of the queue.
+    /// The number of cases still to run, without those at the front of the queue that the cache or
+    /// a failure has settled.
     pub fn cases_left(&self) -> usize {
         let mut queue = self.queue();
         queue.peek(self.cases);
@@ -187,7 +188,7 @@ impl<'a> Job<'a> {
         case_run
     }
 
-    /// Stores what is new, and gives the marks with what is known of the build.
+    /// Stores what is new, and gives each case's result with what is known of the build.
     pub fn finish(self) -> (PreparedSubmission, Result<FinishedJob, BuildError>) {
         let case_runs = self
             .queue

@@ -56,7 +56,7 @@ impl JuryProgram {
         }
     }
 
-    /// Of all that decides what it is built into.
+    /// The hash of all that decides what it is built into.
     pub fn key(&self) -> Key {
         match &self.0 {
             JurySource::Source(prepared) => prepared.key,
@@ -121,7 +121,8 @@ pub fn with_headers(problem: &Problem, location: &Location) -> Result<FileSet, S
     Ok(saved)
 }
 
-/// Beside the repository's: its own folder and the problem's, where `testlib.h` usually lies.
+/// The folders to search beside the repository's: the program's own and the problem's, where
+/// `testlib.h` usually lies.
 fn header_folders(problem: &Problem, location: &Location) -> Vec<PathBuf> {
     let beside = match location {
         Location::Disk(path) => path.parent(),

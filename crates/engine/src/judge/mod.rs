@@ -53,7 +53,7 @@ pub struct JudgeSettings {
     pub reuses_results: bool,
     /// A newly started runtime for every case.
     pub fresh: bool,
-    /// Also the cases that an all-or-nothing group would skip.
+    /// Whether to run even the cases that an all-or-nothing group would skip.
     pub runs_all: bool,
     /// Whether a submission may be repaired, as by supplying an import. If not, it runs as written.
     /// A problem's own programs and known solutions always may be.
@@ -68,7 +68,7 @@ pub struct SubmissionSpec {
     pub expected: Verdict,
     /// A package's rules, which replace `expected`.
     pub expectations: Option<Arc<Expectations>>,
-    /// One of the problem's own solutions, which a missing toolchain only skips.
+    /// Whether it is one of the problem's own solutions, which a missing toolchain only skips.
     pub is_known: bool,
     /// The reference or another program that the problem runs for itself.
     pub is_own: bool,
@@ -114,7 +114,7 @@ pub struct Judge {
     builder: Arc<Builder>,
     cache: Arc<Cache>,
     settings: JudgeSettings,
-    /// Whether entrants, but never the problem's own programs, are built with sanitizers.
+    /// Whether submissions, but never the problem's own programs, are built with sanitizers.
     pub debugs: bool,
     /// Shared by all that builds or runs; held alone to measure a time again.
     machine: Arc<RwLock<()>>,
@@ -147,7 +147,8 @@ impl Judge {
         judge
     }
 
-    /// Never taken twice by one thread, which could wait for ever behind one who wants it alone.
+    /// One thread must never take this lock twice, or it could wait for ever behind a thread that
+    /// wants the machine alone.
     fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
         self.machine.read().unwrap_or_else(PoisonError::into_inner)
     }
@@ -170,7 +171,7 @@ impl Judge {
         &self.languages
     }
 
-    /// Its version. `None` if this machine has none.
+    /// The version of the language's toolchain, or `None` if this machine has none.
     pub fn toolchain(&self, language: &Language) -> Option<String> {
         Some(self.builder.toolchain(language).ok()?.version.clone())
     }
@@ -183,7 +184,7 @@ impl Judge {
         self.workspace.cancel().is_cancelled()
     }
 
-    /// Of all cases, in report order. Generator programs are run for them.
+    /// The inputs of all cases, in report order. Generator programs are run for them.
     pub fn inputs(&self, problem: &Problem) -> Result<Vec<Arc<Input>>, JudgeError> {
         cases::inputs(self, problem)
     }
@@ -207,8 +208,8 @@ impl Judge {
         }
     }
 
-    /// With the answers that it judged by. Where they show a fault of the problem, it is for the
-    /// caller to withhold the report.
+    /// Judges, and also gives the answers that it judged by. Where they show a fault of the
+    /// problem, it is for the caller to withhold the report.
     pub fn judge_with_key(
         &self,
         problem: &Problem,
@@ -239,8 +240,8 @@ impl Judge {
             return Err(SessionError::Cancelled);
         }
         let params = problem
-            .signature
-            .iter()
+            .signature()
+            .into_iter()
             .flat_map(|signature| &signature.params);
         let report = Report {
             problem: problem.name.clone(),

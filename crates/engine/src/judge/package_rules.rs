@@ -136,7 +136,7 @@ impl PreparedSubmission {
                 repairs: judge.settings.repairs || spec.is_known,
             },
         };
-        let signature = problem.signature.as_ref();
+        let signature = problem.signature();
         let read = |it: &SubmissionSpec| {
             PreparedSubmission::new(judge, signature, &problem.include, it, rules)
         };

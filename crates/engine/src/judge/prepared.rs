@@ -15,7 +15,7 @@ use std::{
 
 pub struct PreparedSubmission {
     pub submission: Submission,
-    /// Of all that decides what it is built into.
+    /// The hash of all that decides what it is built into.
     pub key: Key,
     toolchain: Option<Arc<Toolchain>>,
     program: OnceLock<Result<Arc<Program>, BuildError>>,

@@ -11,14 +11,14 @@ use std::time::Duration;
 
 pub struct Expected {
     pub answer: Answer,
-    /// Of the input and this answer.
+    /// The hash of the input and this answer.
     pub key: Key,
     pub reference_cpu: Option<Duration>,
 }
 
 /// The answers that a problem's cases were judged by.
 pub struct AnswerKey {
-    /// In report order.
+    /// The answers are in report order.
     pub answers: Vec<Answer>,
     /// Why they all had to come from the problem's files.
     pub reference_skipped: Option<String>,
@@ -50,8 +50,7 @@ fn undeclared_jagged_answer(
     answers: &[Answer],
 ) -> Option<String> {
     problem
-        .signature
-        .as_ref()
+        .signature()
         .filter(|signature| IoFormat::of(signature) == IoFormat::Contest)?;
     let is_jagged = |answer: &Answer| matches!(answer, Answer::Value(value) if value.is_jagged());
     let case = cases[answers.iter().position(is_jagged)?].case;

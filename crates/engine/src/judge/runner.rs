@@ -43,7 +43,7 @@ pub struct EvaluatedRun {
     pub run: Run,
     pub evaluation: Evaluation,
     pub warm: bool,
-    /// In an interactive problem.
+    /// What the solution and the interactor said, in an interactive problem.
     pub transcript: Option<Vec<u8>>,
 }
 

@@ -1,4 +1,4 @@
-//! From a sheet of marks to a submission's result.
+//! Turns the results of a submission's cases into its verdict and score.
 
 use super::{
     SubmissionSpec,
@@ -16,7 +16,7 @@ use gavel_model::{
 pub struct Scorer<'a> {
     pub problem: &'a Problem,
     pub cases: &'a [ReadyCase<'a>],
-    /// Empty where the answers could not be had.
+    /// This is empty where the answers could not be had.
     pub expected: &'a [Expected],
     pub skips: bool,
 }
@@ -180,7 +180,7 @@ impl Scorer<'_> {
     }
 }
 
-/// With the verdict to show as the expected one.
+/// Whether the result is as expected, with the verdict to show as the expected one.
 fn fit(
     spec: &SubmissionSpec,
     verdict: Verdict,

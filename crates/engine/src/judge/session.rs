@@ -1,4 +1,4 @@
-//! One call to judge: the reference first, then every entrant, with builds overlapping both.
+//! One call to judge: the reference first, then every submission, with builds overlapping both.
 
 use super::{
     EventListener, Judge, JudgeError, SubmissionSpec,
@@ -38,7 +38,7 @@ struct JudgeSession<'a> {
     problem: &'a Problem,
     cases: &'a [ReadyCase<'a>],
     checkers: &'a Checkers,
-    /// The reference, if there is one, and then the entrants.
+    /// The reference, if there is one, and then the submissions.
     specs: Vec<Option<&'a SubmissionSpec>>,
     stages: Vec<Mutex<Stage<'a>>>,
     answers: &'a Answers,
@@ -177,7 +177,7 @@ impl<'a> JudgeSession<'a> {
         }
     }
 
-    /// By the file's name alone, which is enough to schedule by.
+    /// Guesses the language by the file's name alone, which is enough to schedule by.
     fn likely_language(&self, position: usize) -> Option<&'a Arc<Language>> {
         let name = match &self.specs[position]?.location {
             Location::Disk(path) => path,

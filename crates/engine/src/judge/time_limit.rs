@@ -96,7 +96,7 @@ impl Judge {
         })
     }
 
-    /// The pacers all have the same cases.
+    /// The timed solutions all have the same cases.
     fn time(
         &self,
         problem: &Problem,

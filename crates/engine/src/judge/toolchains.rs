@@ -5,11 +5,11 @@ use gavel_language::RepairRules;
 use gavel_model::{CaseInput, Location, Problem};
 use std::collections::BTreeSet;
 
-/// By the names of languages.
+/// The languages whose toolchains a problem needs, by name.
 #[derive(Clone, Debug)]
 pub struct RequiredToolchains {
     to_judge: BTreeSet<String>,
-    /// For an input of a student's own.
+    /// The languages that are needed to validate an input of a student's own.
     to_validate: BTreeSet<String>,
     /// The reference's, also where every answer is written and judging can do without it.
     reference: Option<String>,
@@ -39,7 +39,7 @@ impl RequiredToolchains {
         let mut cases = problem.cases();
         let lacks_answers = cases.any(|it| it.expected.is_none() && pin_of(problem, it).is_none());
         let reference = problem.reference.as_ref();
-        let reference = reference.and_then(|it| language(it, problem.signature.as_ref()));
+        let reference = reference.and_then(|it| language(it, problem.signature()));
         let for_answers = reference.clone().filter(|_| lacks_answers);
         let programs = programs.into_iter().filter_map(|it| language(it, None));
         let validator = problem.validator.iter();
@@ -50,7 +50,7 @@ impl RequiredToolchains {
         }
     }
 
-    /// To run the reference on every case.
+    /// The languages that are needed to run the reference on every case.
     pub fn to_verify(&self) -> impl Iterator<Item = &String> {
         self.to_judge.iter().chain(&self.reference)
     }

@@ -20,7 +20,7 @@ const MAX_LINE_SHOWN_LENGTH: usize = 300;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Validity {
     Valid,
-    /// With what the validator said.
+    /// The input is not valid. This holds what the validator said.
     Invalid(String),
 }
 
@@ -96,12 +96,12 @@ impl Validator<'_> {
     fn validate_with(&mut self, input: &Input, args: &[String]) -> Result<Validity, JudgeError> {
         let input =
             gavel_problem::in_memory(input).map_err(|why| JudgeError::Judge(why.to_string()))?;
-        let text = cases::text_for_programs(self.problem.signature.as_ref(), &input);
+        let text = cases::text_for_programs(self.problem.signature(), &input);
         self.run(&text, args)
             .map_err(|judge_error| blame(self.problem, self.of_package, judge_error))
     }
 
-    /// For each case, in report order.
+    /// The validator's arguments for each case, in report order.
     fn arguments(&self) -> Vec<Vec<String>> {
         let of_case = |case: &Case| {
             let all = self
@@ -124,7 +124,7 @@ impl Validator<'_> {
         &mut self,
         inputs: &[Arc<Input>],
     ) -> Result<Vec<(usize, String)>, JudgeError> {
-        let (judge, signature) = (self.judge, self.problem.signature.as_ref());
+        let (judge, signature) = (self.judge, self.problem.signature());
         let arguments = self.arguments();
         let key = Key::of("valid inputs")
             .key(self.program.key())

@@ -10,7 +10,7 @@ use std::cell::Cell;
 #[derive(Clone, Copy)]
 pub enum FailureFilter<'a> {
     Any,
-    /// Those that fail in the same way as this one.
+    /// Only failures that fail in the same way as this one.
     Like(&'a InputResult),
 }
 
@@ -73,7 +73,7 @@ fn strictly(mut tried: InputResult) -> Result<InputResult, JudgeError> {
 #[derive(Default)]
 pub struct Scan {
     pub tally: InputCounts,
-    /// With its position among the inputs.
+    /// The failure that was found, with its position among the inputs.
     pub failure: Option<(usize, InputResult)>,
     pub was_stopped: bool,
 }
@@ -201,7 +201,7 @@ impl<'a> DifferentialTest<'a> {
         Ok(scan)
     }
 
-    /// For an input that no batch got through. `expected` may come from a batch.
+    /// Runs an input that no batch got through. `expected` may come from a batch.
     fn unseen(
         &mut self,
         input: &Input,

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 /// The longest dimension in each of the first rounds: most mistakes show in a tiny case.
 const OPENING: [usize; 12] = [1, 2, 3, 3, 4, 4, 4, 5, 4, 5, 4, 6];
-/// And in the rounds after those, over and over. The largest come before the middling, on which a
+/// The sizes for the later rounds, which repeat. The largest come before the middling, on which a
 /// slow solution would use up the budget without ever passing the limit.
 const CYCLE: [usize; 16] = [usize::MAX, 4, 5, 4, 40, 5, 4, 6, 5, 16, 4, 5, 3, 8, 4, 5];
 /// For the same reason, a round with longer dimensions than this starts with its largest input.
 const SHORT: usize = 8;
 const MAX_DRAWN: usize = 256;
-/// Where each input costs a process: a generator's, or that of a solution that is no function.
+/// The most inputs in a round where each costs a process: a generator's, or that of a solution that
+/// is no function.
 const MAX_SEPARATE: usize = 24;
 /// A round ends once it has this many values, so that a batch fits in the limits of one case.
 const FULL_ROUND: usize = 100_000;
@@ -24,9 +25,9 @@ const GENERATED_EVERY: u64 = 8;
 /// One way in which the problem's cases call a generator program.
 struct GeneratorCall {
     generator: Arc<Generator>,
-    /// Without the seed.
+    /// The arguments, without the seed.
     args: Vec<String>,
-    /// Of the input that it gave one of those cases.
+    /// The size of the input that it gave one of those cases.
     usual_size: usize,
 }
 
@@ -67,7 +68,7 @@ impl<'a> InputSource<'a> {
             });
         }
         calls.sort_by_key(|call| call.usual_size);
-        if problem.signature.is_none() && calls.is_empty() {
+        if problem.signature().is_none() && calls.is_empty() {
             return Err(JudgeError::Problem(format!(
                 "no new input can be made for {}: it has no [function] to draw one from, and none \
                  of its cases has `generate = {{ program = ... }}`",
@@ -85,7 +86,7 @@ impl<'a> InputSource<'a> {
     pub fn round(&self, seed: u64, round: u64, style: Style) -> Result<Vec<Input>, JudgeError> {
         let indices = round * MAX_DRAWN as u64..;
         let is_generated = !self.calls.is_empty() && (round + 1).is_multiple_of(GENERATED_EVERY);
-        let turn = match &self.problem.signature {
+        let turn = match self.problem.signature() {
             Some(_) if is_generated => round / GENERATED_EVERY,
             Some(signature) => {
                 let in_cycle = || CYCLE[(round as usize - OPENING.len()) % CYCLE.len()];

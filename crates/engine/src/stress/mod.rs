@@ -21,13 +21,13 @@ use inputs::InputSource;
 use search::Search;
 use std::time::{Duration, Instant};
 
-/// Hears what a hunt is doing, in a few words.
+/// Hears what a stress test is doing, in a few words.
 pub type StatusListener<'a> = &'a (dyn Fn(String) + Sync);
 
 #[derive(Clone, Copy)]
 pub struct SearchOptions {
     pub seed: u64,
-    /// For finding a failure. Shrinking it comes on top.
+    /// The time for finding a failure. Shrinking it comes on top.
     pub budget: Duration,
     pub jobs: usize,
 }
@@ -66,7 +66,7 @@ impl<'a> StressTest<'a> {
         let search_time = started.elapsed();
         let found = failure.map(|(round, first)| {
             let first_size = first.input.size();
-            let case = match &self.problem.signature {
+            let case = match self.problem.signature() {
                 Some(signature) => shrink::shrink(self, signature, solution, first, status),
                 None => search.look_for_smaller(round, first),
             };

@@ -4,11 +4,11 @@ use gavel_model::{Input, Problem, Signature};
 use gavel_problem::{decode_side_file, parse_arguments};
 use serde_json::Value as Json;
 
-/// For a typed problem, as LeetCode writes it in its console, one value a line, or in its examples:
-/// `nums = [1,2], target = 3`.
+/// Reads an input that a person typed. For a typed problem it is written as in LeetCode's console,
+/// one value a line, or as in its examples: `nums = [1,2], target = 3`.
 pub fn read_input(problem: &Problem, typed: Vec<u8>) -> Result<Input, String> {
     let bytes = decode_side_file(typed)?;
-    let Some(signature) = &problem.signature else {
+    let Some(signature) = problem.signature() else {
         return Ok(Input::Text(bytes));
     };
     let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;

@@ -20,7 +20,7 @@ pub struct Counterexample<'a> {
 
 pub struct SavedCases {
     pub file: PathBuf,
-    /// Without those that the problem already had.
+    /// The number of new cases, without those that the problem already had.
     pub added: usize,
     /// What the file's cases are worth together, which its author may have changed.
     pub points: f64,
@@ -102,7 +102,7 @@ fn append(package: &Package, path: &Path, entries: &str) -> io::Result<Problem> 
     outcome
 }
 
-/// In the file's own encoding, and with its line breaks.
+/// The text to append, in the file's own encoding, and with its line breaks.
 fn continuation(before: &[u8], entries: &str) -> Vec<u8> {
     let (old, ..) = UTF_8.decode(before);
     let gap = if old.is_empty() || old.ends_with('\n') {
@@ -130,7 +130,7 @@ fn entry(
 ) -> Result<String, &'static str> {
     let input = match &case.input {
         Input::Arguments(values) => {
-            let params = problem.signature.iter().flat_map(|it| &it.params);
+            let params = problem.signature().into_iter().flat_map(|it| &it.params);
             let pairs = params
                 .zip(values)
                 .map(|(param, value)| format!("{} = {}", param.name, as_toml(value)));
@@ -150,7 +150,8 @@ fn entry(
     ))
 }
 
-/// One that is too large to show, or that is not text, is left to the reference.
+/// The answer to save. One that is too large to show, or that is not text, is left to the
+/// reference.
 fn exact_answer(details: &Failure) -> Option<&Value> {
     let is_damaged = |it: &Value| matches!(it, Value::Text(text) if text.contains('\u{fffd}'));
     details

@@ -29,7 +29,7 @@ pub struct Search<'a> {
     status: StatusListener<'a>,
     started: Instant,
     next_round: AtomicU64,
-    /// The earliest round that has found a failure or met a setback.
+    /// The earliest round that has found a failure or met an error.
     last_round: AtomicU64,
     tried: AtomicU64,
     scans: Mutex<BTreeMap<u64, Result<Scan, JudgeError>>>,

@@ -58,7 +58,7 @@ fn answer_of(
     })
 }
 
-/// One that has `expected`, if there are several.
+/// The case that has this input. Among several, one that has `expected` is preferred.
 fn case_with<'p>(problem: &'p Problem, input: &Input) -> Option<&'p Case> {
     let cases = problem.cases();
     let same = cases.filter(|case| matches!(&case.input, CaseInput::Given(own) if **own == *input));

@@ -24,8 +24,8 @@ pub(super) fn duplicates(resolved_cases: &[ResolvedCase]) -> Option<Finding> {
 
 pub(super) fn unreached_bounds(problem: &Problem, resolved_cases: &[ResolvedCase]) -> Vec<Finding> {
     let params = problem
-        .signature
-        .iter()
+        .signature()
+        .into_iter()
         .flat_map(|signature| &signature.params);
     let messages = params.enumerate().flat_map(|(position, param)| {
         let mut reach = Extremes::default();
@@ -44,7 +44,7 @@ pub(super) fn unreached_bounds(problem: &Problem, resolved_cases: &[ResolvedCase
 /// The extremes of one parameter over all cases.
 #[derive(Default)]
 struct Extremes {
-    /// For each dimension.
+    /// The least and the greatest size that a case has, for each dimension.
     sizes: Vec<Option<Bounds<usize>>>,
     integers: Option<Bounds<i64>>,
     floats: Option<Bounds<f64>>,

@@ -26,7 +26,7 @@ pub struct Verifier<'a> {
     pub judge: &'a Judge,
     /// Pin the reference's answers, where otherwise it is held to the pins.
     pub records: bool,
-    /// In place of each problem's own.
+    /// A time limit to use in place of each problem's own.
     pub time_limit: Option<std::time::Duration>,
 }
 
@@ -132,7 +132,7 @@ impl Verifier<'_> {
             }
         }
 
-        // As one more entrant, the reference must match the answers of its own first run.
+        // As one more submission, the reference must match the answers of its own first run.
         let mut specs: Vec<_> = solutions.into_iter().map(SubmissionSpec::known).collect();
         let known = specs.len();
         specs.extend(problem.reference.as_ref().map(second_run));

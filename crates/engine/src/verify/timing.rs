@@ -30,7 +30,7 @@ type TimedSolution<'a> = (&'a SubmissionSpec, &'a SubmissionResult);
 #[derive(Clone, Copy)]
 struct CaseTime<'a> {
     id: &'a str,
-    /// Of its slowest case.
+    /// The time of its slowest case.
     time: Duration,
 }
 
@@ -291,7 +291,7 @@ fn suggestion(
     }
 }
 
-/// To two digits, and at least a millisecond.
+/// Rounds to two digits, and at least a millisecond.
 fn rounded(time: Duration) -> Duration {
     let millis = (time.as_millis() as u64).max(1);
     let step = 10_u64.pow(millis.ilog10().saturating_sub(1));

@@ -32,7 +32,8 @@ impl LatePolicy {
         days
     }
 
-    /// After this, work that was `due` then scores 0. `None` where lateness never costs everything.
+    /// The time after which work with this deadline scores 0. `None` where lateness never costs
+    /// everything.
     pub fn closes(&self, due: &ZonedDateTime) -> Option<Timestamp> {
         let to_nothing = (self.percent_per_day > 0.0)
             .then(|| ((100.0 / self.percent_per_day).ceil() - 1.0) as u32);
@@ -68,7 +69,7 @@ impl LatePolicy {
         rounded(points * (1.0 - self.share_lost(days)))
     }
 
-    /// From 0 to 1.
+    /// The share of the score that so many late days cost, from 0 to 1.
     pub fn share_lost(&self, days: u32) -> f64 {
         match self.is_past_last_day(days) {
             true => 1.0,
@@ -77,7 +78,7 @@ impl LatePolicy {
     }
 }
 
-/// At the clock time of `due`.
+/// A late day ends at the clock time of `due`.
 fn end_of_day(due: &ZonedDateTime, day: u32) -> Timestamp {
     let end = Span::new()
         .try_days(day)

@@ -26,9 +26,9 @@ pub struct Assignment {
     pub void: Vec<SpannedText>,
     pub allows_binaries: bool,
     pub repairs: Repairs,
-    /// Empty where all that the problems take are allowed.
+    /// The allowed languages. The list is empty where all that the problems take are allowed.
     pub languages: Vec<SpannedText>,
-    /// Of source files that are not UTF-8.
+    /// The encoding of source files that are not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Whether the server shows the reference's answer to a student's own input.
     pub shows_reference_answers: bool,
@@ -177,7 +177,8 @@ impl Assignment {
         Ok(listed)
     }
 
-    /// Of the one problem that `typed` names: as `problems` has it, or by its name or number.
+    /// The position of the one problem that `typed` names: as `problems` has it, or by its name or
+    /// number.
     pub fn position_of(&self, typed: &str, problems: &[ClassProblem]) -> Option<usize> {
         let is_exact = |at: &usize| {
             [&self.tasks[*at].problem.text, &problems[*at].name].contains(&&typed.to_owned())
@@ -216,7 +217,7 @@ impl Assignment {
         Ok(found)
     }
 
-    /// For grading only a part of the class.
+    /// Drops the overrides of everyone else, for grading only a part of the class.
     pub fn keep_overrides_of(&mut self, students: &[Student]) {
         let directory = StudentIndex::of(students);
         self.overrides

@@ -10,17 +10,18 @@ use std::collections::BTreeMap;
 pub struct AssignmentFile {
     #[schemars(range(min = 1, max = 1))]
     format: Option<u32>,
-    /// Also the name of its column in Canvas. Default: the titles of its problems.
+    /// The title, which is also the name of its column in Canvas. Default: the titles of its
+    /// problems.
     title: Option<String>,
     #[schemars(length(min = 1))]
     problems: Vec<ProblemEntry>,
     /// A CSV file with id, name, and optionally email and submitted; or the LMS's own export.
     roster: Option<String>,
-    /// Of every time that has no offset, such as "Europe/Berlin".
+    /// The time zone of every time that has no offset, such as "Europe/Berlin".
     timezone: Option<String>,
     /// When the server starts to show the assignment, such as 2027-01-08T09:00:00.
     opens: Option<String>,
-    /// Such as 2027-01-15T23:59:00.
+    /// The deadline, such as 2027-01-15T23:59:00.
     due: Option<String>,
     attempt: Option<Attempt>,
     /// Each is "PROBLEM/CASE-ID". Everyone who hands in the problem gets the case's points.
@@ -31,12 +32,12 @@ pub struct AssignmentFile {
     /// The only languages that work may be in, such as ["python"]. Default: all that the problems take.
     #[schemars(length(min = 1))]
     languages: Option<Vec<String>>,
-    /// Of source files that are not UTF-8, such as "windows-1252".
+    /// The encoding of source files that are not UTF-8, such as "windows-1252".
     encoding: Option<String>,
     /// Whether the server shows the reference's answer to a student's own input. Default: false.
     reference_answers: Option<bool>,
     late: Option<Late>,
-    /// By id or email.
+    /// Your decisions about single students, by id or email.
     students: Option<BTreeMap<String, Override>>,
 }
 
@@ -83,9 +84,10 @@ enum Attempt {
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct Late {
-    /// Such as "15m". It forgives work within it, and moves no later boundary.
+    /// A time after the deadline that costs nothing, such as "15m". It moves no later boundary.
     grace: Option<String>,
-    /// Of the earned score. Day 1 starts at `due`, and each next day at the same clock time.
+    /// What each late day costs, in percent of the earned score. Day 1 starts at `due`, and each
+    /// next day at the same clock time.
     #[schemars(range(min = 0, max = 100))]
     percent_per_day: Option<f64>,
     /// Work that is later scores 0.
@@ -105,9 +107,9 @@ struct Override {
     score: Option<f64>,
     file: Option<File>,
     repairs: Option<Repairs>,
-    /// Of their source files that are not UTF-8.
+    /// The encoding of their source files that are not UTF-8.
     encoding: Option<String>,
-    /// For the gradebook, and for the student to read.
+    /// A note for the gradebook, and for the student to read.
     note: Option<String>,
 }
 

@@ -25,9 +25,11 @@ pub struct Listing {
 
 #[derive(Clone)]
 pub struct ListedFile {
-    /// With `/` between its parts. That of a folder which is empty or not entered ends in one.
+    /// Its path, with `/` between its parts. That of a folder which is empty or not entered ends in
+    /// one.
     pub name: String,
-    /// If a tool made it or a folder around it, the length of what follows that in `name`.
+    /// If a tool made this file or a folder around it: the length of the rest of `name` after that
+    /// part.
     pub after_generated: Option<usize>,
     place: FileSource,
 }

@@ -16,7 +16,7 @@ pub struct Owner {
 /// One of the files that Canvas keeps for a student.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CanvasFile {
-    /// Without what Canvas adds to a name that is used again.
+    /// Its name, without what Canvas adds to a name that is used again.
     pub name: String,
     /// Whether the number that `name` leaves out may be the student's own, as in `problem-1.py`.
     pub may_be_numbered: bool,
@@ -73,7 +73,7 @@ impl ParsedName {
         }
     }
 
-    /// Of a plain one.
+    /// Whether a file that no LMS has named lies in a folder.
     pub fn is_in_folder(&self) -> bool {
         self.path != self.prefix
     }

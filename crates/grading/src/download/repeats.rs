@@ -1,7 +1,8 @@
 //! Undoes how Canvas renames a file whose name the student has used before in the course.
 //!
-//! Canvas adds one mark before the extension: the first free number from `-1`, and from the eighth
-//! time a UUID, where older releases count on. A student's own `problem-1.py` looks the same.
+//! Canvas adds one suffix before the extension: the first free number from `-1`, and from the
+//! eighth time a UUID, where older releases count on. A student's own `problem-1.py` looks the
+//! same.
 
 use super::{
     SubmittedFile,
@@ -55,7 +56,7 @@ pub fn keep_names_in_use(files: &mut [SubmittedFile]) {
     }
 }
 
-/// The name without what could be Canvas's mark, and the mark's number unless it is a UUID.
+/// The name without what could be Canvas's suffix, and the suffix's number unless it is a UUID.
 fn without_mark(name: &str) -> Option<(String, Option<u8>)> {
     let (stem, extension) = name.split_at(extension_start(name));
     let at_uuid = stem.len().checked_sub(37);

@@ -58,7 +58,7 @@ impl<'a> Teams<'a> {
         self.of_member[member]
     }
 
-    /// Those whose name the owner's LMS would write in just this way.
+    /// The teams whose name the owner's LMS would write in just this way.
     pub fn spelled_as(&self, owner: &Owner) -> Vec<&'a str> {
         let found = match owner.platform {
             Some(Platform::Canvas) => self.in_canvas.get(&in_canvas(&owner.name)),
@@ -67,13 +67,13 @@ impl<'a> Teams<'a> {
         found.cloned().unwrap_or_default()
     }
 
-    /// Those that differ from `name` only in case, accents and punctuation.
+    /// The teams that differ from `name` only in case, accents and punctuation.
     pub fn alike(&self, name: &str) -> Vec<&'a str> {
         let found = self.loose.get(&Teams::loosely(name));
         found.cloned().unwrap_or_default()
     }
 
-    /// Those that are spelled as the owner is or, if there are none, those that are alike.
+    /// The teams that are spelled as the owner is or, if there are none, those that are alike.
     pub fn named_by(&self, owner: &Owner) -> Vec<&'a str> {
         match self.spelled_as(owner) {
             none if none.is_empty() => self.alike(&owner.name),

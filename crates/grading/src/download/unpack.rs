@@ -29,7 +29,7 @@ pub struct SubmittedFile {
     pub listed: String,
     /// Its path as the student has it.
     pub shown: String,
-    /// Under its name before Canvas changed that.
+    /// The file, under its name before Canvas changed that.
     pub saved: SavedFile,
     pub upload: Option<CanvasFile>,
 }

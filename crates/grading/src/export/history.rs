@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// By a student's id, the grades that the LMS may have from us, the oldest first. There can be
-/// several, since nothing says which of our files were uploaded. Every later release must read it.
+/// The grades that the LMS may have from us, by a student's id and the oldest first. There can be
+/// several, since nothing says which of our files were uploaded. Every later release must read
+/// this.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct History {
     pub grades: BTreeMap<String, Vec<f64>>,

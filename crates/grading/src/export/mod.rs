@@ -22,7 +22,7 @@ use std::collections::HashSet;
 pub struct Export {
     pub csv: String,
     pub warnings: Vec<String>,
-    /// With the grades of this file. The caller stores it for the next export.
+    /// The history, with the grades of this file. The caller stores it for the next export.
     pub history: History,
     /// The ids of the class's students who have a row in the file.
     students: HashSet<String>,

@@ -112,7 +112,8 @@ impl GradingInputs<'_> {
         Ok(())
     }
 
-    /// In the newest round that has it, or else as a round of its own.
+    /// Puts the file into the newest version of the upload that has it, or else makes it a version
+    /// of its own.
     fn place(&self, file: &ChosenFile, rounds: &mut Vec<UploadVersion>) -> Result<(), String> {
         let path = &file.path.text;
         for round in rounds.iter_mut().rev() {
@@ -275,7 +276,7 @@ impl GradingInputs<'_> {
     }
 }
 
-/// In the order of the downloads, unless Canvas's file ids tell better.
+/// Unpacks a student's uploads in the order of the downloads, unless Canvas's file ids tell better.
 fn unpack(uploads: &[(usize, usize)], downloads: &mut [Download]) -> Vec<UploadVersion> {
     let mut rounds: BTreeMap<_, UploadVersion> = BTreeMap::new();
     for &(at, within) in uploads {

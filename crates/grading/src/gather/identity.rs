@@ -19,7 +19,7 @@ pub enum Identity {
     Team(Vec<usize>, Vec<usize>),
     /// Canvas has filed it under this member, and does not say who the others are.
     Group(usize, ReviewFlag),
-    /// With those whom it might be.
+    /// The owner is not known. This holds the students who might be meant.
     Unknown(Vec<usize>),
 }
 
@@ -109,7 +109,7 @@ impl<'a> RosterMatcher<'a> {
         }
     }
 
-    /// For each of one download's deliveries.
+    /// Finds the owner of each upload in one download.
     pub fn identify_all(&self, uploads: &[Upload]) -> Vec<Identity> {
         let mut bearers = Bearers::default();
         for Owner { name, platform, .. } in uploads.iter().map(|it| &it.owner) {
@@ -262,7 +262,7 @@ impl<'a> RosterMatcher<'a> {
         }
     }
 
-    /// By an id, an email or its first part, or a whole name.
+    /// Finds students by an id, an email or its first part, or a whole name.
     fn by_label(&self, label: &str) -> &[usize] {
         let by_mailbox = || self.by_mailbox.get(&label.to_lowercase());
         let looser = || by_mailbox().or_else(|| self.by_name.get(&names::squashed(label)));

@@ -25,7 +25,7 @@ use times::HandIn;
 /// All that decides whose work is which.
 pub struct GradingInputs<'a> {
     pub assignment: &'a Assignment,
-    /// Where the assignment's paths start.
+    /// The folder where the assignment's paths start.
     pub folder: &'a Path,
     pub roster: Option<&'a Roster>,
     pub problems: &'a [&'a Problem],

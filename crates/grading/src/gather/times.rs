@@ -80,7 +80,7 @@ impl GradingInputs<'_> {
         Ok(KnownTimes { timezone, students })
     }
 
-    /// By a single `submitted`, or else by the roster.
+    /// Sets the newest attempt's time by a single `submitted`, or else by the roster.
     fn date_newest(
         &self,
         student_work: &mut StudentWork,
@@ -223,7 +223,7 @@ fn share_within_teams(students_work: &mut [StudentWork]) {
     }
 }
 
-/// By a table `submitted`.
+/// Sets the attempts' times by a table `submitted`.
 fn date_by_name(
     student_work: &mut StudentWork,
     decided: &StudentOverride,
@@ -250,7 +250,8 @@ fn date_by_name(
 }
 
 impl StudentWork {
-    /// What is known of the time of a hand-in: the LMS's mark, and the time of the next one that has any.
+    /// What is known of the time of a hand-in: the LMS's late flag, and the time of the next one
+    /// that has any.
     pub fn bounds_of(&self, hand_in: usize) -> (Option<bool>, Option<Timestamp>) {
         let (own, later) = (&self.hand_ins[hand_in], &self.hand_ins[hand_in + 1..]);
         let precedes_timely_work = later.iter().any(|it| it.marked_late == Some(false));

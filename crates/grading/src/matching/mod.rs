@@ -39,7 +39,7 @@ pub enum ProblemFiles {
 
 pub struct Matcher<'a> {
     files: &'a [SubmittedFile],
-    /// For each problem.
+    /// There is one for each problem.
     choosers: Vec<Chooser<'a>>,
     /// For each file, the problems that it is for, by its function or else by its name.
     problems: Vec<Vec<usize>>,
@@ -54,7 +54,7 @@ impl<'a> Matcher<'a> {
             let language = only_taken_language(rules.languages, problem, saved.iter().copied());
             let context = ReadContext {
                 languages: rules.languages,
-                signature: problem.signature.as_ref(),
+                signature: problem.signature(),
                 language: language.as_ref().filter(|_| !problem.languages.is_empty()),
                 style: None,
             };
@@ -189,7 +189,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// As one submission, without the folders that hold all of it.
+    /// The chosen files as one submission, without the folders that hold all of it.
     pub fn saved(&self, chosen: &[usize]) -> FileSet {
         self.choosers[0].saved(chosen).0
     }
@@ -242,7 +242,7 @@ fn problems_solved_by(
     roles: &[&FileRole],
     rules: MatchingRules,
 ) -> Vec<usize> {
-    let function = |at: usize| rules.problems[at].signature.as_ref().map(|it| &it.name);
+    let function = |at: usize| rules.problems[at].signature().map(|it| &it.name);
     let defined: Vec<_> = (0..roles.len())
         .filter(|at| matches!(roles[*at], FileRole::Function | FileRole::Starter))
         .collect();

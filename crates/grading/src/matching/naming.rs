@@ -10,7 +10,8 @@ const BEFORE_A_NUMBER: [&str; 9] = [
 /// A shorter name counts only as a whole word, and a shorter word not at all.
 const MIN_TELLING_LENGTH: usize = 4;
 
-/// By the file's own name, or else by the nearest folder that names exactly one.
+/// Finds a file's problem by the file's own name, or else by the nearest folder that names exactly
+/// one.
 pub fn problem_named_by(path: &Path, problems: &[&Problem]) -> Option<usize> {
     path.with_extension("").iter().rev().find_map(|part| {
         let part = words(&part.to_string_lossy());
@@ -37,7 +38,7 @@ fn claim(part: &[String], problem: &Problem) -> Option<Claim> {
     let mut own = words(&problem.name);
     let number = own.first().and_then(|first| first.parse::<u64>().ok());
     own.drain(..usize::from(number.is_some()));
-    let function = problem.signature.as_ref().map(|it| squashed(&it.name));
+    let function = problem.signature().map(|it| squashed(&it.name));
     let names = [own.concat(), squashed(&problem.title)]
         .into_iter()
         .chain(function);

@@ -8,7 +8,7 @@ use crate::AttemptPolicy;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
     OnTime,
-    /// Also within the grace period.
+    /// Any time after the deadline, even within the grace period.
     AfterDeadline,
     Unknown,
 }

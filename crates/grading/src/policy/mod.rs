@@ -44,7 +44,7 @@ pub struct Attempt {
 
 #[derive(Clone, Debug)]
 pub enum AttemptOutcome {
-    /// In the problem's own points, with those of the voided cases.
+    /// The score is in the problem's own points, with those of the voided cases.
     Scored {
         verdict: Verdict,
         score: f64,

@@ -243,7 +243,7 @@ impl<'a> StudentPolicy<'a> {
         self.due.as_ref().map_or(0, |due| self.late.days(due, time))
     }
 
-    /// In the assignment's points, before lateness.
+    /// The attempt's score in the assignment's points, before lateness.
     fn points(&self, attempt: &Attempt) -> Option<f64> {
         attempt.outcome.points(self.problems[attempt.problem].max)
     }

@@ -23,7 +23,7 @@ fn attempt(score: f64, time: &str) -> Attempt {
     }
 }
 
-/// Of one problem that counts 100, and the student `007`.
+/// A graded class of one problem that counts 100, and the student `007`.
 fn class(policy: &str, attempts: Vec<Attempt>) -> Result<GradedClass, String> {
     let assignment = Assignment::parse("a.toml", format!("problems = ['p']\n{policy}").into())?;
     let problem = ClassProblem {

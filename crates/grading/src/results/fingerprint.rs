@@ -25,19 +25,21 @@ const FIRST_BUNDLED: [&str; 13] = [
     "tower-sketch",
 ];
 
-/// With the files' names, which a compiler's message would pass on to another student.
+/// The hash of the work, with the files' names, which a compiler's message would pass on to another
+/// student.
 pub fn of_work(saved: &FileSet) -> Key {
     saved.files.iter().fold(Key::of("work"), with_file).finish()
 }
 
-/// Of the definition of `language`, and its version. `None` if this machine lacks it.
+/// The hash of the definition of `language`, and its version. `None` if this machine lacks it.
 pub fn of_toolchain(judge: &Judge, language: Option<&str>) -> Option<Key> {
     let language = judge.languages().named(language?)?;
     let key = Key::of("toolchain").bytes(judge.toolchain(language)?);
     Some(key.bytes(&language.definition).finish())
 }
 
-/// Of what else goes into a result: the shared headers that `saved` includes, and the explanations.
+/// The hash of what else goes into a result: the shared headers that `saved` includes, and the
+/// explanations.
 pub fn of_extras(problem: &Problem, saved: &FileSet) -> Key {
     let own = (!problem.include.is_empty()).then(|| Location::Memory(saved.clone()));
     let programs = own.iter().chain(&problem.explain);
@@ -77,7 +79,7 @@ pub fn of_problem(problem: &Problem) -> Key {
         .finish()
 }
 
-/// Of the problem with its points: it changes with whatever can change a score.
+/// The hash of the problem with its points: it changes with whatever can change a score.
 pub fn of_scoring(problem: &Problem) -> Key {
     let points = |group: &Group| Encoded(tuple(&[&group.points, &group.scoring]));
     let points = Vec::from_iter(problem.groups.iter().map(points));
@@ -91,7 +93,7 @@ pub fn of_scoring(problem: &Problem) -> Key {
     }
 }
 
-/// In report order. `answers` are those of all cases, or none.
+/// The hash of each case, in report order. `answers` are those of all cases, or none.
 pub fn of_cases(problem: &Problem, answers: &[Answer]) -> Vec<Key> {
     let rules = of_rules(problem);
     let key = |(position, case): (usize, &Case)| {
@@ -111,7 +113,7 @@ pub fn of_cases(problem: &Problem, answers: &[Answer]) -> Vec<Key> {
 fn of_rules(problem: &Problem) -> Key {
     // Every field is named, so that whoever adds one must say whether it can change a verdict.
     let Problem {
-        signature,
+        kind: _,
         limits,
         language_limits,
         compare,
@@ -132,7 +134,7 @@ fn of_rules(problem: &Problem) -> Key {
         include: _,
         warnings: _,
     } = problem;
-    let function = signature.as_ref().map(|it| {
+    let function = problem.signature().map(|it| {
         let types = Vec::from_iter(it.params.iter().map(|param| param.ty.clone()));
         Encoded(tuple(&[
             &it.name,

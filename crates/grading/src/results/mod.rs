@@ -30,14 +30,16 @@ pub struct ProblemResults {
     /// What was derived from its solutions, where it states no limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     derived_time_limit_ms: Option<u64>,
-    /// Of each case's input, answer and rules, by its id.
+    /// The hash of each case's input, answer and rules, by its id.
     case_keys: BTreeMap<String, Key>,
-    /// With every repair that they need.
+    /// The submissions' results, with every repair that they need.
     pub submissions: Vec<StoredResult>,
-    /// Those of `submissions` that were decoded from a named encoding, judged as their bytes stand.
+    /// The results of those `submissions` that were decoded from a named encoding, judged as their
+    /// bytes stand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecoded: Vec<StoredResult>,
-    /// Those of both that relied on a repair which is not accepted, judged without it.
+    /// The results without repairs, for the entries of both lists above that relied on a repair
+    /// which is not accepted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub as_written: Vec<StoredResult>,
     /// The problem's own wrong solutions.
@@ -48,14 +50,14 @@ pub struct ProblemResults {
 pub struct StoredResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<String>,
-    /// Of its files.
+    /// The hash of its files.
     pub key: Key,
     /// Of its language's definition and version, if it was built with one.
     pub toolchain_key: Option<Key>,
-    /// Of the shared headers that it includes, and of the `explain` program.
+    /// The hash of the shared headers that it includes, and of the `explain` program.
     extras_key: Key,
-    /// Of the environment and the languages that were allowed. A result without it does not say
-    /// which repairs it relied on, or whether its compiler was stopped.
+    /// The hash of the environment and the languages that were allowed. A result without it does
+    /// not say which repairs it relied on, or whether its compiler was stopped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rules_key: Option<Key>,
     #[serde(flatten)]
@@ -63,7 +65,7 @@ pub struct StoredResult {
 }
 
 impl ProblemResults {
-    /// Of the environment and the languages that were allowed, unless no result says.
+    /// The hash of the environment and the languages that were allowed, unless no result says.
     pub fn rules_key(&self) -> Option<Key> {
         self.submissions.first()?.rules_key
     }

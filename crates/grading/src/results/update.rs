@@ -112,7 +112,7 @@ impl ResultsUpdate<'_> {
         let minding_repairs = pieces.iter().zip(&keys);
         let minding_repairs = minding_repairs.filter(|(it, _)| it.repairs != Repairs::Accept);
         let minding_repairs: HashSet<_> = minding_repairs.map(|(_, key)| key).collect();
-        // A toolchain that is gone leaves its results standing, so that any machine can apply policy.
+        // A toolchain that is gone leaves its results valid, so that any machine can apply policy.
         let stands = |old: &StoredResult, piece: &JudgeItem| {
             let has_same_rules = match old.rules_key {
                 Some(key) => key == rules_key,
@@ -232,7 +232,8 @@ impl ResultsUpdate<'_> {
         keys.iter().filter_map(old_id).collect()
     }
 
-    /// Under today's points and hints. `None` if it must be judged, as a fault of ours always must.
+    /// The stored result under today's points and hints. `None` if it must be judged, as a fault of
+    /// ours always must.
     fn settled(&self, problem: &Problem, record: &Record) -> Option<Record> {
         let is_void = |id: &str| self.void.iter().any(|void| void == id);
         problem.rescore(record, is_void)?.score?;
@@ -277,7 +278,7 @@ impl ResultsUpdate<'_> {
     }
 }
 
-/// With only the cases that still stand, under today's ids.
+/// The stored result with only the cases that are unchanged, under today's ids.
 fn renamed(old: &Record, old_ids: &HashMap<&str, &str>) -> Record {
     let cases: HashMap<_, _> = old
         .cases

@@ -104,7 +104,7 @@ impl Columns {
         (says_more || email.is_some_and(|email| email != id)).then_some(columns)
     }
 
-    /// One that is read, and that the header has twice.
+    /// A column that gavel reads, and that the header has twice.
     pub fn repeated<'a>(&self, header: &'a [String]) -> Option<&'a String> {
         let read = self
             .name

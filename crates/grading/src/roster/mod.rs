@@ -44,7 +44,7 @@ pub struct RosterEntry {
     pub submitted: Option<Timestamp>,
     /// The deadline that the LMS has granted them.
     pub extension: Option<Timestamp>,
-    /// As written, where Moodle gives such a deadline in a form that we cannot read.
+    /// The extension as written, where Moodle gives such a deadline in a form that we cannot read.
     pub(super) unread_extension: Option<String>,
     /// Moodle's own figure.
     pub(super) late_by: Option<LateBy>,

@@ -30,7 +30,7 @@ pub struct MoodleStatus<'a> {
 pub struct LateBy {
     pub at_least: SignedDuration,
     pub precision: SignedDuration,
-    /// As written.
+    /// The time as written.
     pub text: String,
 }
 

@@ -15,7 +15,7 @@ pub struct CsvTable {
 #[derive(Clone, Debug)]
 pub struct CsvRow {
     pub line: usize,
-    /// As written, for an export to give back.
+    /// The cells as written, for an export to give back.
     pub cells: Vec<String>,
 }
 
@@ -55,7 +55,7 @@ impl CsvTable {
 }
 
 impl CsvRow {
-    /// Without what only tells a spreadsheet that it is text, or that it is empty.
+    /// A cell's text, without what only tells a spreadsheet that it is text, or that it is empty.
     pub fn text(&self, column: Option<usize>) -> Option<&str> {
         let cell = self.cells[column?].trim();
         let inner = |start| cell.strip_prefix(start)?.strip_suffix('"');

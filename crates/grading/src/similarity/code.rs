@@ -13,7 +13,7 @@ use std::{
 
 /// Tokens in a fingerprint. None crosses the end of a statement, so order does not matter.
 const WINDOW: usize = 9;
-/// In bytes, of all files together.
+/// The limit is in bytes, of all files together.
 const MAX_SIZE: usize = 256 << 10;
 
 pub type Fingerprint = u64;
@@ -21,7 +21,7 @@ pub type Fingerprint = u64;
 pub struct FingerprintedCode {
     /// Code is compared within its dialect: C with C++, JavaScript with TypeScript.
     pub dialect: Syntax,
-    /// Sorted, each once.
+    /// The fingerprints are sorted, and each stands once.
     pub prints: Vec<Fingerprint>,
     files: Vec<FingerprintedFile>,
 }

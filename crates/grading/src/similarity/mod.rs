@@ -11,7 +11,7 @@ use gavel_model::{FileSet, MarkedWork, Problem, Similarity, SimilarityMatch};
 use pool::{PoolMatch, SolutionPool};
 use std::{cmp::Reverse, panic::resume_unwind, thread};
 
-/// Later leads come without their code, which keeps a report small.
+/// Later matches come without their code, which keeps a report small.
 const MAX_WITH_CODE: usize = 100;
 /// Where more than this of a typical solution is ignored as common, the teacher is shown it.
 const MAX_IGNORED_SILENTLY: f64 = 0.5;
@@ -25,7 +25,7 @@ pub fn leads(
 ) -> Similarity {
     let context = ReadContext {
         languages,
-        signature: problem.signature.as_ref(),
+        signature: problem.signature(),
         language: None,
         style: None,
     };

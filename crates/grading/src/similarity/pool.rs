@@ -8,7 +8,7 @@ const MIN_FOR_COMMON: usize = 5;
 /// The members of a family differ in a tenth of their prints at most, and in no more than this.
 /// Otherwise a long skeleton would make one family of the class.
 const MAX_DIFFERENCES: usize = 40;
-/// A lead needs this many prints in common: about three lines.
+/// A match needs this many fingerprints in common, which is about three lines.
 const MIN_SHARED: usize = 12;
 const MIN_SHARE: f64 = 0.5;
 /// How many of a family are searched for its closest pair.
@@ -16,7 +16,7 @@ const MAX_SEARCHED: usize = 100;
 
 pub struct SolutionPool<'a> {
     codes: Vec<&'a FingerprintedCode>,
-    /// Of each code, without the starter's.
+    /// The fingerprints of each code, without the starter's.
     prints: Vec<Vec<Fingerprint>>,
     /// Solutions that are nearly the same. Each family has one vote on what is common, so that no
     /// number of copies makes their code look ordinary.
@@ -36,7 +36,8 @@ pub struct PoolMatch {
 }
 
 impl PoolMatch {
-    /// In whole percent first, so that among full copies the longer and rarer ones lead.
+    /// Ranks a match: by whole percent first, so that among full copies the longer and rarer ones
+    /// come first.
     pub fn strength(&self) -> (u32, u64) {
         let percent = (self.shares[0] + self.shares[1]) * 50.0;
         (percent.round() as u32, (self.evidence * 1e3) as u64)
@@ -102,8 +103,8 @@ impl<'a> SolutionPool<'a> {
         shares.get(self.prints.len() / 2).copied()
     }
 
-    /// One for each family, and then between families only those that join two which stronger
-    /// matches have not joined. So there are fewer matches than students.
+    /// Gives one match for each family, and then between families only those that join two which
+    /// stronger matches have not joined. So there are fewer matches than students.
     pub fn matches(&self) -> Vec<PoolMatch> {
         let within = self.families.iter();
         let mut matches: Vec<_> = within.filter_map(|all| self.closest_of(all)).collect();

@@ -65,7 +65,8 @@ pub fn blames_driver(errors: &str) -> bool {
         .is_some_and(|file| file.contains(OURS))
 }
 
-/// With the author's file names, and without the lines about our files and the runtime's own.
+/// A message with the author's file names, and without the lines about our files and the runtime's
+/// own.
 pub fn with_original_names(text: &str, names: &DisplayNames) -> String {
     let mut kept: Vec<&str> = Vec::new();
     let mut in_our_excerpt = false;

@@ -59,7 +59,7 @@ impl From<io::Error> for BuildError {
 pub struct Builder {
     workspace: Arc<Workspace>,
     cache: Arc<Cache>,
-    /// For each language, its usual shop and the one for `--debug`.
+    /// For each language, its usual state and the one for `--debug`.
     language_states: BTreeMap<String, [LanguageState; 2]>,
 }
 

@@ -23,11 +23,11 @@ const STACK: u64 = 64 << 20;
 
 pub struct ScriptedBuild {
     files: Vec<SavedFile>,
-    /// Of the languages that it has a file in, or whose tool a script names.
+    /// The toolchains of the languages that it has a file in, or whose tool a script names.
     toolchains: Vec<Arc<Toolchain>>,
     /// Why one more of those is not among them.
     missing_toolchain: Option<BuildError>,
-    /// Of all that decides what it is built into.
+    /// The hash of all that decides what it is built into.
     pub key: Key,
 }
 

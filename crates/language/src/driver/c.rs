@@ -157,7 +157,7 @@ fn sizes(value: &str, ty: &Type) -> String {
     format!("{variables}void *{value}_sizes[] = {{{addresses}0}};\n")
 }
 
-/// As `gavel_c.h` reads it.
+/// A type's description, as `gavel_c.h` reads it.
 fn descriptor(ty: &Type) -> String {
     let letter = match ty.innermost() {
         Type::Int => 'i',

@@ -43,7 +43,7 @@ pub(super) fn declaration(signature: &Signature) -> String {
     )
 }
 
-/// To include at the crate's root.
+/// The code to include at the crate's root.
 pub fn support(supplies_imports: bool) -> String {
     let imports = match supplies_imports {
         true => LEETCODE_IMPORTS,
@@ -54,7 +54,7 @@ pub fn support(supplies_imports: bool) -> String {
     )
 }
 
-/// To include beside the function, where even a private one can be called.
+/// The code to include beside the function, where even a private one can be called.
 pub fn driver(signature: &Signature, call: &FunctionCall) -> String {
     let mut code = String::from("use crate::gavel_values as gavel_io;\n");
     for (node, kind) in [(Type::ListNode, "list"), (Type::TreeNode, "tree")] {

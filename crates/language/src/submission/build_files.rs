@@ -5,7 +5,7 @@ use super::extension;
 use gavel_model::SavedFile;
 use std::{collections::HashSet, path::Path};
 
-/// In lower case.
+/// The names of build files, in lower case.
 const NAMES: [&str; 21] = [
     "makefile",
     "gnumakefile",
@@ -90,7 +90,7 @@ impl NamedFiles {
         NamedFiles(words.map(String::from).collect())
     }
 
-    /// By its own name, or by that of its object file.
+    /// Whether the build file names a source, by its own name, or by that of its object file.
     pub fn has(&self, source: &Path) -> bool {
         [source.to_owned(), source.with_extension("o")]
             .iter()

@@ -25,9 +25,9 @@ pub struct FileUse {
     quoted: HashSet<String>,
     /// The last name in each of those, in lower case.
     names: HashSet<String>,
-    /// Those of the names that share a line with standard input.
+    /// The file names that share a line with standard input.
     inputs: HashSet<String>,
-    /// Those of the names that are on a line without it.
+    /// The file names that are on a line without standard input.
     non_inputs: HashSet<String>,
     extensions: HashSet<String>,
 }

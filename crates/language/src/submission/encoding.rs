@@ -91,7 +91,7 @@ fn syntax_of(file: &SavedFile, languages: &Languages) -> Option<Syntax> {
 
 fn has_known_encoding(file: &SavedFile, languages: &Languages) -> bool {
     let is_python = syntax_of(file, languages) == Some(Syntax::Python);
-    // UTF-16 without its mark is valid UTF-8 with a zero in every other byte.
+    // UTF-16 without its byte order mark is valid UTF-8 with a zero in every other byte.
     let is_utf8 =
         str::from_utf8(&file.bytes).is_ok() && !file.bytes.iter().take(2).any(|it| *it == 0);
     is_utf8

@@ -220,7 +220,7 @@ impl<'a> EntryPoint<'a> {
             .collect()
     }
 
-    /// Such as `Solution.twoSum`.
+    /// The function's full name, such as `Solution.twoSum`.
     pub fn dotted(&self) -> String {
         [self.owners(), vec![self.item().name().to_owned()]]
             .concat()
@@ -278,7 +278,8 @@ fn takes(function: &Function, count: usize, is_python_method: bool) -> bool {
         || (declared.saturating_sub(function.optional) <= count && (count <= declared || is_open))
 }
 
-/// The name in another language's convention, or with a mark that tells attempts apart.
+/// Whether it is the name in another language's convention, or with a mark that tells attempts
+/// apart.
 fn is_variant_of(wanted: &str, name: &str, syntax: Syntax) -> bool {
     let mut capitalised = wanted.to_owned();
     capitalised[..1].make_ascii_uppercase();

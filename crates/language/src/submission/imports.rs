@@ -168,8 +168,8 @@ pub fn drop_missing(
     any
 }
 
-/// Where JavaScript imports something that is not Node's own, and never uses it. Node would load it
-/// all the same, and fail if it is missing. TypeScript drops such an import itself.
+/// The places where JavaScript imports something that is not Node's own, and never uses it. Node
+/// would load it all the same, and fail if it is missing. TypeScript drops such an import itself.
 pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
     let items = text.outline.items.iter();
     let items = items.filter(|_| text.syntax == Some(Syntax::JavaScript));

@@ -26,7 +26,7 @@ const NODE_ENDINGS: [&str; 8] = [
 ];
 
 pub struct Include {
-    /// Of the name, with its quotes or angle brackets.
+    /// The range of the name, with its quotes or angle brackets.
     range: Range<usize>,
     written: String,
     is_quoted: bool,

@@ -88,7 +88,7 @@ fn is_header(path: &Path) -> bool {
     HEADERS.contains(&extension(path).as_str())
 }
 
-/// By its extension. A header counts as C++.
+/// Finds a file's language by its extension. A header counts as C++.
 fn language_of<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc<Language>> {
     let as_header = || languages.named("cpp").filter(|_| is_header(path));
     languages

@@ -11,7 +11,8 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 const MAX_EXECUTABLE_SIZE: Bytes = Bytes::mib(256);
-/// Also for a whole folder. Notebooks carry their pictures.
+/// The limit for anything but one source file, which is also that for a whole folder. Notebooks
+/// carry their pictures.
 const MAX_OTHER_SIZE: Bytes = Bytes::mib(32);
 const MAX_FILES: usize = 1000;
 

@@ -1,4 +1,4 @@
-//! Decides what kind of solution some source files are, and which of them leads.
+//! Decides what kind of solution some source files are, and which of them is the main file.
 
 use super::{
     ReadContext, ReadError,

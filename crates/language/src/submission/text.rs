@@ -48,7 +48,7 @@ pub fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
         .collect()
 }
 
-/// One that no compiler takes for an option, and no `#include` for the end of a name.
+/// A path that no compiler takes for an option, and no `#include` for the end of a name.
 pub fn safe_path(path: &Path) -> String {
     let path = path
         .to_string_lossy()

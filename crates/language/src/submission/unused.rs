@@ -19,9 +19,9 @@ use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
 pub enum StripLevel {
     /// Only what would run, or clash with the driver.
     WhatRuns,
-    /// Also tests, which may be what fails to compile.
+    /// Strips also tests, which may be what fails to compile.
     Tests,
-    /// All that the function does not need, since some of it relies on a missing file.
+    /// Strips all that the function does not need, since some of it relies on a missing file.
     Unneeded,
 }
 
@@ -42,11 +42,11 @@ pub enum Repeats {
 }
 
 pub struct Unused<'a> {
-    /// In the order of the file.
+    /// The unused items, in the order of the file.
     pub items: Vec<&'a Item>,
     /// The first of them that goes only because it is defined twice.
     pub first_repeat: Option<&'a Item>,
-    /// Those of them that replace a name which the function uses, each with that name.
+    /// The unused items that replace a name which the function uses, each with that name.
     pub shadowing: Vec<(&'a Item, String)>,
 }
 
@@ -163,8 +163,9 @@ pub fn find<'a>(
     }
 }
 
-/// Such as `sum = int(input())`, beside a function that calls `sum`. A test may well reset one of
-/// the solution's own variables, and what is under `if __name__ == "__main__"` never runs.
+/// Finds statements that replace a name, such as `sum = int(input())`, beside a function that calls
+/// `sum`. A test may well reset one of the solution's own variables, and what is under `if __name__
+/// == "__main__"` never runs.
 fn shadowing<'a>(
     text: &Text,
     going: &[&'a Item],

@@ -85,7 +85,7 @@ fn declaration(part: SourceNode) -> NodeRole {
     }
 }
 
-/// From the outermost, through pointers and parameter lists, to the name.
+/// The declarators from the outermost, through pointers and parameter lists, to the name.
 fn declarators(outer: SourceNode) -> impl Iterator<Item = SourceNode> {
     std::iter::successors(Some(outer), |part| match part.kind() {
         "reference_declarator" | "parenthesized_declarator" => part.children().next(),

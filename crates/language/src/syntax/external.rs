@@ -18,7 +18,7 @@ const DEFINING_FIELDS: [&str; 6] = [
 const DEFINING_KINDS: [&str; 4] = ["parameters", "pattern", "import", "catch_clause"];
 
 impl Syntax {
-    /// Those of `wanted` that it imports, at any depth, or uses without defining them.
+    /// The names in `wanted` that it imports, at any depth, or uses without defining them.
     pub fn external_uses<'w>(self, source: &[u8], wanted: &[&'w str]) -> BTreeSet<&'w str> {
         let text = String::from_utf8_lossy(source);
         let wanted = Vec::from_iter(wanted.iter().copied().filter(|it| text.contains(it)));

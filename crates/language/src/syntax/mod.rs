@@ -63,7 +63,7 @@ pub struct Item {
     pub names: Vec<String>,
     /// Every identifier within it; in a script, but for the parameters of its functions.
     pub mentions: BTreeSet<String>,
-    /// In a branch that the preprocessor is expected to skip.
+    /// Whether it is in a branch that the preprocessor is expected to skip.
     pub is_disabled: bool,
     pub has_errors: bool,
     pub children: Vec<Item>,
@@ -72,7 +72,7 @@ pub struct Item {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ItemKind {
     Package,
-    /// With the header, module or package that it names.
+    /// An import, with the header, module or package that it names.
     Import(String),
     /// A namespace or a module.
     Scope,
@@ -89,7 +89,7 @@ pub enum ItemKind {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Function {
-    /// As written, without `self`.
+    /// The parameters as written, without `self`.
     pub params: Vec<String>,
     /// How many of the last may be left out.
     pub optional: usize,
@@ -287,7 +287,7 @@ impl<'t> NodeRole<'t> {
         NodeRole::Item { kind, names, body }
     }
 
-    /// For the many nodes that have the fields `name` and `body`.
+    /// The role for the many nodes that have the fields `name` and `body`.
     fn named(kind: ItemKind, part: SourceNode<'t>) -> Self {
         let body = part
             .field("body")

@@ -82,7 +82,8 @@ pub struct MutationSite {
 }
 
 impl Syntax {
-    /// In the order of the source. A function's `main` is its author's own test, and never runs.
+    /// The places to mutate, in the order of the source. A function's `main` is its author's own
+    /// test, and never runs.
     pub fn mutation_sites(self, source: &[u8], is_function: bool) -> Vec<MutationSite> {
         let Some(tree) = self.parse(source) else {
             return Vec::new();
@@ -163,7 +164,7 @@ fn is_called(name: SourceNode) -> bool {
     after.starts_with(b"(") && around.take(2).any(|part| CALLS.contains(&part.kind()))
 }
 
-/// One more and one less, with the fraction or the suffix kept.
+/// The numbers that are one more and one less, with the fraction or the suffix kept.
 fn neighbours(number: SourceNode) -> Vec<String> {
     let text = number.text();
     let is_digit = |letter: char| letter.is_ascii_digit() || "-_'".contains(letter);

@@ -35,7 +35,7 @@ impl<'t> SourceNode<'t> {
         nodes.map(|node| SourceNode { node, ..self }).collect()
     }
 
-    /// Without punctuation and comments.
+    /// The child nodes, without punctuation and comments.
     pub fn children(self) -> impl Iterator<Item = SourceNode<'t>> {
         let nodes: Vec<_> = self.node.named_children(&mut self.node.walk()).collect();
         let parts = nodes
@@ -82,7 +82,7 @@ impl<'t> SourceNode<'t> {
         words.filter(|word| !word.is_empty())
     }
 
-    /// Without those that stand for a parameter of a function within it.
+    /// The identifiers, without those that stand for a parameter of a function within it.
     pub fn outer_identifiers(self) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         let mut bodies: Vec<(Range<usize>, Vec<String>)> = Vec::new();
@@ -127,7 +127,7 @@ impl<'t> SourceNode<'t> {
             .collect()
     }
 
-    /// For a node with the fields `parameters` and `body`.
+    /// Reads the function for a node with the fields `parameters` and `body`.
     pub fn as_function(self) -> Function {
         let params = self
             .field("parameters")

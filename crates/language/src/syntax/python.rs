@@ -60,9 +60,9 @@ fn bound_by(statement: SourceNode) -> Vec<String> {
 /// What a piece of Python does with plain names. An attribute or a keyword argument is none.
 #[derive(Default)]
 pub struct NameUse {
-    /// By `=` or by a `for` statement.
+    /// The names that get a value by `=` or by a `for` statement.
     pub assigned: BTreeSet<String>,
-    /// Those that it reads and never gives a value to.
+    /// The names that it reads and never gives a value to.
     pub free: BTreeSet<String>,
 }
 

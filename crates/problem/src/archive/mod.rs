@@ -18,7 +18,7 @@ pub struct ArchiveLimits {
     pub depth: usize,
     /// Inflated.
     pub file: Bytes,
-    /// Of all that is inflated.
+    /// The limit on the size of all that is inflated.
     pub total: Bytes,
 }
 
@@ -57,7 +57,7 @@ pub enum EntryError {
 pub struct ArchiveEntry {
     /// As the zip has it, but with `/` for `\`. Only for messages, and to tell whose it is.
     pub name: String,
-    /// Relative, and without `..`.
+    /// The path is relative, and without `..`.
     pub path: Result<PathBuf, EntryError>,
     pub executable: bool,
     index: usize,
@@ -105,7 +105,7 @@ impl<R: Read + Seek> Archive<R> {
         }
     }
 
-    /// Of an entry that `read` refuses as a link. It may lead anywhere.
+    /// The target of an entry that `read` refuses as a link. It may lead anywhere.
     pub fn link_target(&mut self, entry: &ArchiveEntry) -> Result<String, EntryError> {
         String::from_utf8(self.inflate(entry)?).map_err(damaged)
     }

@@ -3,11 +3,10 @@
 use super::{CaseContext, generate};
 use crate::{
     files::decode_side_file,
-    manifest::ProblemKind,
     reader::{TomlItem, TomlTable},
     values::{read_answer, read_argument},
 };
-use gavel_model::{Answer, Bytes, CaseInput, CaseOptions, Input, Signature};
+use gavel_model::{Answer, Bytes, CaseInput, CaseOptions, Input, ProblemKind, Signature};
 use std::sync::Arc;
 
 const KEYS: [&str; 7] = [
@@ -25,9 +24,9 @@ const MAX_SIDE_FILE_SIZE: Bytes = Bytes::mib(256);
 pub struct CaseEntry<'a> {
     pub item: TomlItem<'a>,
     pub name: Option<(TomlItem<'a>, &'a str)>,
-    /// None at all where the input is faulty.
+    /// The list is empty where the input is faulty.
     pub inputs: Vec<CaseInput>,
-    /// Its ids end in `#1`, `#2` and so on.
+    /// Whether its ids end in `#1`, `#2` and so on.
     pub numbered: bool,
     pub expected: Option<Answer>,
     pub hint: Option<&'a str>,
@@ -90,20 +89,20 @@ fn read_name(item: TomlItem<'_>) -> Option<&str> {
 fn read_input(item: TomlItem, context: &CaseContext) -> Option<CaseInput> {
     context.case_allowance.spend(1, item)?;
     let input = match &context.manifest.kind {
-        ProblemKind::Typed(signature) => read_arguments(inline_only(item)?, signature)?,
-        ProblemKind::PlainText => Input::Text(read_text(item, context)?),
-        ProblemKind::Unknown => return None,
+        Some(ProblemKind::Function(signature)) => read_arguments(inline_only(item)?, signature)?,
+        Some(ProblemKind::StandardInput) => Input::Text(read_text(item, context)?),
+        None => return None,
     };
     Some(CaseInput::Given(Arc::new(input)))
 }
 
 fn read_expected(item: TomlItem, context: &CaseContext) -> Option<Answer> {
     match &context.manifest.kind {
-        ProblemKind::Typed(signature) => {
+        Some(ProblemKind::Function(signature)) => {
             read_answer(inline_only(item)?, signature.answer_type()).map(Answer::Value)
         }
-        ProblemKind::PlainText => read_text(item, context).map(Answer::Text),
-        ProblemKind::Unknown => None,
+        Some(ProblemKind::StandardInput) => read_text(item, context).map(Answer::Text),
+        None => None,
     }
 }
 

@@ -3,10 +3,10 @@
 use super::CaseContext;
 use crate::{
     generator::{Recipe, draw_arguments},
-    manifest::{ProblemKind, read_narrowed},
+    manifest::read_narrowed,
     reader::{TomlItem, TomlTable},
 };
-use gavel_model::{CaseInput, Input, Param, Signature};
+use gavel_model::{CaseInput, Input, Param, ProblemKind, Signature};
 use std::sync::Arc;
 use toml::de::DeValue;
 
@@ -31,13 +31,13 @@ pub fn read(item: TomlItem, context: &CaseContext) -> Option<Vec<CaseInput>> {
         args.fault("`args` goes only with a `program`");
     }
     let recipes = match &context.manifest.kind {
-        ProblemKind::Typed(signature) => read_recipes(table, signature)?,
-        ProblemKind::PlainText => {
+        Some(ProblemKind::Function(signature)) => read_recipes(table, signature)?,
+        Some(ProblemKind::StandardInput) => {
             return item.reject(
                 "without a [function], `generate` needs a `program` that prints the input",
             );
         }
-        ProblemKind::Unknown => return None,
+        None => return None,
     };
     let largest = recipes
         .iter()

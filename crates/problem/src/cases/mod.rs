@@ -26,7 +26,7 @@ struct CaseContext<'a> {
     value_allowance: Quota,
 }
 
-/// In report order.
+/// Reads the groups, in report order.
 pub fn read_groups(
     folder: &ProblemPath,
     manifest: &Manifest,
@@ -82,8 +82,8 @@ pub fn read_groups(
     groups.into_iter().map(|(group, _)| group).collect()
 }
 
-/// The group, and whether its file says `hidden = true`. `None` where faults leave no case
-/// standing, which is not the same as having none.
+/// The group, and whether its file says `hidden = true`. `None` where faults leave no case, which
+/// is not the same as having none.
 fn read_group(root: TomlItem, name: &str, context: &CaseContext) -> Option<(Group, bool)> {
     let table = root.table(&["points", "scoring", "hidden", "case"])?;
     let points = table.get("points").and_then(read_points);

@@ -114,7 +114,7 @@ impl ProblemPath {
         }
     }
 
-    /// As a program for the judge to build.
+    /// This path as a program for the judge to build.
     pub fn to_location(&self) -> Location {
         let path = match self {
             ProblemPath::Disk(path) => return Location::Disk(path.clone()),

@@ -9,7 +9,7 @@ const DEFAULT_SIZE: Bounds<usize> = Bounds { min: 1, max: 10 };
 #[derive(Debug)]
 pub struct Recipe {
     ty: Type,
-    /// One for every dimension.
+    /// There is one for every dimension.
     pub(super) size: Vec<Bounds<usize>>,
     pub(super) domain: Domain,
     pub(super) jagged: bool,

@@ -16,7 +16,7 @@ struct Reader<'a> {
     checking: &'a Checking,
 }
 
-/// One for each run of cases that lie side by side in a group.
+/// Makes one group for each run of cases that lie side by side in a folder.
 pub fn groups(
     files: &PackageFiles,
     metadata: &Metadata,

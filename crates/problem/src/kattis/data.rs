@@ -26,11 +26,12 @@ const MAX_ENTRIES: usize = 500_000;
 pub struct DataGroup {
     /// Its path under `data/`, which is empty for that folder itself.
     pub name: String,
-    /// With what it inherits. `None` where the package has the current format's groups.
+    /// Its legacy settings, with what it inherits. `None` where the package has the current
+    /// format's groups.
     pub legacy: Option<Legacy>,
     pub current: Current,
     arguments: Arguments,
-    /// In judging order. No group among them is empty.
+    /// Its cases and groups, in judging order. No group among them is empty.
     pub items: Vec<DataItem>,
 }
 
@@ -55,7 +56,7 @@ impl DataGroup {
         cases.collect()
     }
 
-    /// At every depth.
+    /// The names of the groups at every depth.
     pub fn group_names(&self) -> Vec<&str> {
         let groups = self.items.iter().flat_map(|item| match item {
             DataItem::Case(_) => Vec::new(),

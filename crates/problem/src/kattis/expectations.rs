@@ -1,4 +1,4 @@
-//! What folders, `submissions.yaml` and `@EXPECTED_RESULTS@` demand of a solution.
+//! What folders, `submissions.yaml` and `@EXPECTED_RESULTS@` expect of a solution.
 
 use super::{flags::words, metadata::check_words};
 use gavel_model::{
@@ -61,7 +61,7 @@ impl Rule {
         })
     }
 
-    /// With these keys in place of its own.
+    /// This rule with these keys in place of its own.
     pub fn with(mut self, keys: &Map<String, Value>) -> Result<Rule, String> {
         for (key, value) in keys {
             match (key.as_str(), value) {

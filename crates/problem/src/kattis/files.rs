@@ -23,7 +23,7 @@ pub struct PackageFiles {
     /// The folder or zip as the user named it.
     origin: PathBuf,
     pub unpacked: Option<Arc<TempDir>>,
-    /// By `name` and by `name.variant`.
+    /// The constants, by `name` and by `name.variant`.
     pub constants: BTreeMap<String, String>,
 }
 
@@ -41,7 +41,7 @@ impl PackageFiles {
         })
     }
 
-    /// For messages.
+    /// A path as it is shown for messages.
     pub fn shown(&self, path: &str) -> String {
         self.origin.join(path).display().to_string()
     }
@@ -54,7 +54,7 @@ impl PackageFiles {
         self.root.join(path).is_dir()
     }
 
-    /// With links followed.
+    /// The path on disk, with links followed.
     pub fn real(&self, path: &str) -> Result<PathBuf, String> {
         match self.root.join(path).canonicalize() {
             Ok(real) if real.starts_with(&self.root) => Ok(real),
@@ -67,7 +67,8 @@ impl PackageFiles {
         format!("cannot read {}: {}", self.shown(path), cause.to_string())
     }
 
-    /// Sorted, and without those that the format ignores. Nothing, if there is no such folder.
+    /// The names in a folder, sorted, and without those that the format ignores. Nothing, if there
+    /// is no such folder.
     pub fn names_in(&self, folder: &str) -> Result<Vec<String>, String> {
         if !self.is_folder(folder) {
             return Ok(Vec::new());
@@ -87,7 +88,7 @@ impl PackageFiles {
         bytes.map_err(|error| self.unreadable(path, error))
     }
 
-    /// With the constants filled in. `None` if there is no such file.
+    /// A file's text, with the constants filled in. `None` if there is no such file.
     pub fn text(&self, path: &str) -> Result<Option<String>, String> {
         if self.root.join(path).symlink_metadata().is_err() {
             return Ok(None);
@@ -132,7 +133,7 @@ impl PackageFiles {
         self.saved(path).map(Location::Memory)
     }
 
-    /// With the constants filled in.
+    /// A program's files, with the constants filled in.
     pub fn saved(&self, path: &str) -> Result<FileSet, String> {
         let name = path.rsplit('/').next().unwrap_or(path).to_owned();
         let start = self.real(path)?;

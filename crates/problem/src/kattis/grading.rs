@@ -1,4 +1,4 @@
-//! Turns each format's settings for groups into a rubric.
+//! Turns each format's settings for groups into a tree of groups.
 
 use super::{
     data::{DataGroup, DataItem},
@@ -81,13 +81,13 @@ impl GroupTreeBuilder<'_> {
             } else {
                 0.0
             }),
-            worth: CasePoints::default(),
+            case_points: CasePoints::default(),
             ceiling: None,
             ..group_tree
         }
     }
 
-    /// With whether it ignores the samples.
+    /// The group in the legacy format, with whether it ignores the samples.
     fn legacy(&self, settings: &Legacy) -> Result<(GroupTree, bool), String> {
         if settings.grading == Some(Grading::Custom) {
             return Err("gavel does not support a custom grader (`grading: custom`)".to_owned());
@@ -116,7 +116,7 @@ impl GroupTreeBuilder<'_> {
                 _ => Passing::All,
             },
             stops: settings.on_reject != Some(OnReject::Continue),
-            worth: CasePoints {
+            case_points: CasePoints {
                 accepted: score("accept_score", &settings.accept_score, 1.0)?,
                 rejected: score("reject_score", &settings.reject_score, 0.0)?,
                 credit: match self.has_validator && self.metadata.validator_scores {
@@ -206,7 +206,7 @@ impl GroupTreeBuilder<'_> {
             combine,
             stops: aggregation != Aggregation::Sum && groups == 0,
             requires,
-            worth: CasePoints {
+            case_points: CasePoints {
                 accepted,
                 rejected: 0.0,
                 credit,

@@ -40,7 +40,7 @@ pub struct Metadata {
     pub code_limit: Option<Bytes>,
     pub languages: Option<Vec<String>>,
     pub constants: BTreeMap<String, String>,
-    /// Of a pass-fail problem.
+    /// The points of a pass-fail problem.
     pub points: f64,
     /// DOMjudge's key, where it names a program that is installed there.
     pub special_program: Option<&'static str>,
@@ -282,7 +282,7 @@ pub fn scalar(value: &Value) -> String {
         .map_or_else(|| value.to_string(), String::from)
 }
 
-/// Or else in the first language.
+/// The name in English, or else in the first language.
 fn in_english(name: &Value) -> Option<String> {
     match name {
         Value::Object(names) => names.get("en").or(names.values().next()).map(scalar),

@@ -18,7 +18,7 @@ use super::error::{Diagnostics, LoadError};
 use data::DataGroup;
 use files::PackageFiles;
 use gavel_model::{
-    CaseOutcome, Derivation, KattisExtras, KnownSolution, Problem, TimeSource, Verdict,
+    CaseOutcome, Derivation, KattisExtras, KnownSolution, Problem, ProblemKind, TimeSource, Verdict,
 };
 use metadata::Metadata;
 use std::{
@@ -40,7 +40,7 @@ pub struct KattisPackage {
     files: OnceLock<Result<PackageFiles, String>>,
 }
 
-/// All but the contents of the test files.
+/// The package, which is all but the contents of the test files.
 struct PackageOutline<'a> {
     files: PackageFiles,
     metadata: Metadata,
@@ -91,7 +91,7 @@ impl KattisPackage {
         findings.into_error(&self.name)
     }
 
-    /// For a zip, where it is unpacked.
+    /// The package's folder. For a zip, that is where it is unpacked.
     pub fn folder(&self) -> &Path {
         match self.path.is_dir() {
             true => &self.path,
@@ -143,7 +143,7 @@ impl KattisPackage {
         }
     }
 
-    /// In Markdown.
+    /// The statement, in Markdown.
     pub fn statement(&self) -> io::Result<Option<String>> {
         let (files, _) = self.described().map_err(io::Error::other)?;
         statement::read(&files).map_err(io::Error::other)
@@ -191,7 +191,7 @@ impl PackageOutline<'_> {
             name: name.to_owned(),
             title: title.unwrap_or_else(|| name.to_owned()),
             folder: Some(files.root.clone()),
-            signature: None,
+            kind: ProblemKind::StandardInput,
             environment: Default::default(),
             languages: metadata.languages.clone().unwrap_or_default(),
             reference: None,

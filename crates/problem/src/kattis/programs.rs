@@ -116,7 +116,7 @@ fn is_data(path: &Path) -> bool {
         && !path.ends_with("README.txt")
 }
 
-/// By the format's code for a language, or `default`.
+/// The included files, by the format's code for a language, or `default`.
 pub fn included(files: &PackageFiles) -> Result<BTreeMap<String, Vec<SavedFile>>, String> {
     let mut included = BTreeMap::new();
     for language in files.names_in("include")? {

@@ -29,7 +29,7 @@ fn source(files: &PackageFiles) -> Option<(&'static str, String)> {
     ranked.min().map(|(_, folder, name)| (folder, name))
 }
 
-/// With the title that a LaTeX statement gives.
+/// The statement in Markdown, with the title that a LaTeX statement gives.
 fn converted(files: &PackageFiles) -> Result<Option<latex::Converted>, String> {
     let Some((folder, name)) = source(files).filter(|(_, name)| !name.ends_with(".pdf")) else {
         return Ok(None);

@@ -309,7 +309,7 @@ impl Lister<'_> {
     }
 }
 
-/// DOMjudge's kind of demand: the verdict is among these, and so is that of each failing case.
+/// DOMjudge's kind of expectation: the verdict is among these, and so is that of each failing case.
 fn one_of(source: &str, allowed: &[Verdict]) -> Vec<Expectation> {
     let mut on_cases = vec![Verdict::Accepted];
     on_cases.extend(allowed.iter().filter(|verdict| verdict.is_failure()));

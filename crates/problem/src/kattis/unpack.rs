@@ -17,7 +17,7 @@ const LIMITS: ArchiveLimits = ArchiveLimits {
     total: Bytes::mib(8192),
 };
 
-/// With the folder within it that is the package.
+/// Opens the zip, and gives it with the folder within it that is the package.
 pub fn open(zip: &Path) -> Result<(Archive<File>, PathBuf), String> {
     let file = File::open(zip).map_err(|error| error.to_string())?;
     let archive = Archive::open(file, LIMITS).map_err(|error| error.to_string())?;

@@ -1,11 +1,11 @@
 //! Reads the keys of `[compare]` that name a checker or an interactor.
 
-use super::{ProblemKind, compare, limits};
+use super::{compare, limits};
 use crate::{
     files::ProblemPath,
     reader::{TomlItem, TomlTable},
 };
-use gavel_model::{CaseOptions, Checker, Checking, Protocol};
+use gavel_model::{CaseOptions, Checker, Checking, ProblemKind, Protocol};
 
 pub const KEYS: [&str; 5] = ["checker", "interactor", "protocol", "args", "limits"];
 const PROTOCOLS: [(&str, Protocol); 2] =
@@ -13,7 +13,7 @@ const PROTOCOLS: [(&str, Protocol); 2] =
 
 pub fn read(
     manifest: TomlTable,
-    kind: &ProblemKind,
+    kind: Option<&ProblemKind>,
     folder: &ProblemPath,
 ) -> Option<(Checking, CaseOptions)> {
     let table = compare_table(manifest)?;
@@ -67,7 +67,7 @@ fn compare_table(manifest: TomlTable) -> Option<TomlTable> {
         .open_table()
 }
 
-fn report_conflicts(table: TomlTable, kind: &ProblemKind, protocol: Protocol) {
+fn report_conflicts(table: TomlTable, kind: Option<&ProblemKind>, protocol: Protocol) {
     let (checker, interactor) = (table.get("checker"), table.get("interactor"));
     let refuse = |keys: &[&str], why: &str| {
         for item in keys.iter().filter_map(|key| table.get(key)) {
@@ -93,7 +93,7 @@ fn report_conflicts(table: TomlTable, kind: &ProblemKind, protocol: Protocol) {
             "can follow only a testlib interactor; a Kattis interactor is its own checker",
         );
     }
-    if matches!(kind, ProblemKind::Typed(_)) {
+    if matches!(kind, Some(ProblemKind::Function(_))) {
         refuse(
             &["interactor"],
             "needs solutions that are programs, so leave out [function]",

@@ -1,8 +1,8 @@
 //! Reads `[compare]`.
 
-use super::{ProblemKind, checking};
+use super::checking;
 use crate::reader::{TomlItem, TomlTable};
-use gavel_model::{Compare, Depth, Mode, Type};
+use gavel_model::{Compare, Depth, Mode, ProblemKind, Type};
 
 const MODES: [(&str, Mode); 4] = [
     ("tokens", Mode::Tokens),
@@ -13,10 +13,10 @@ const MODES: [(&str, Mode); 4] = [
 const DEPTHS: [(&str, Depth); 2] = [("outer", Depth::Outer), ("all", Depth::All)];
 pub const KEYS: [&str; 3] = ["mode", "depth", "tolerance"];
 
-pub fn read(manifest: TomlTable, kind: &ProblemKind) -> Compare {
+pub fn read(manifest: TomlTable, kind: Option<&ProblemKind>) -> Compare {
     let answer = match kind {
-        ProblemKind::Typed(signature) => Some(signature.answer_type()),
-        ProblemKind::PlainText | ProblemKind::Unknown => None,
+        Some(ProblemKind::Function(signature)) => Some(signature.answer_type()),
+        Some(ProblemKind::StandardInput) | None => None,
     };
     let mut compare = Compare::default();
     if let Some(table) = manifest.get("compare").and_then(TomlItem::open_table) {

@@ -164,7 +164,8 @@ fn keep_within<T: Copy + PartialOrd + Display>(
     }
 }
 
-/// Sorted and without repeats, so that how it was written does not change generated cases.
+/// The alphabet is sorted and without repeats, so that how it was written does not change generated
+/// cases.
 fn read_alphabet(item: TomlItem, ty: &Type, widest: Option<&[char]>) -> Option<Vec<char>> {
     if !matches!(ty.innermost(), Type::Char | Type::String) {
         return does_not_apply(item, ty);

@@ -15,7 +15,7 @@ use super::{
     files::ProblemPath,
     reader::{TomlItem, TomlTable, read_toml},
 };
-use gavel_model::{CaseOptions, Checking, Compare, Environment, Limits, Location, Signature};
+use gavel_model::{CaseOptions, Checking, Compare, Environment, Limits, Location, ProblemKind};
 use std::{collections::BTreeMap, sync::Arc};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -37,7 +37,8 @@ const KEYS: [&str; 10] = [
 #[derive(Default)]
 pub struct Manifest {
     pub title: Option<String>,
-    pub kind: ProblemKind,
+    /// `None` if a fault hides it, so that the inputs and answers of cases cannot be checked.
+    pub kind: Option<ProblemKind>,
     pub environment: Environment,
     pub languages: Vec<String>,
     pub reference: Option<Location>,
@@ -49,26 +50,8 @@ pub struct Manifest {
     pub language_limits: BTreeMap<String, Limits>,
     pub compare: Compare,
     pub checking: Checking,
-    /// For every case.
+    /// The options for every case.
     pub options: Arc<CaseOptions>,
-}
-
-#[derive(Default)]
-pub enum ProblemKind {
-    Typed(Signature),
-    PlainText,
-    /// A fault hides it, so the inputs and answers of cases cannot be checked.
-    #[default]
-    Unknown,
-}
-
-impl ProblemKind {
-    pub fn into_signature(self) -> Option<Signature> {
-        match self {
-            ProblemKind::Typed(signature) => Some(signature),
-            ProblemKind::PlainText | ProblemKind::Unknown => None,
-        }
-    }
 }
 
 /// `None` for a newer format, in which nothing else can be called a fault.
@@ -88,7 +71,7 @@ fn interpret(root: TomlItem, folder: &ProblemPath) -> Option<Manifest> {
         .get("limits")
         .and_then(limits::read)
         .unwrap_or_default();
-    let (checking, options) = checking::read(table, &kind, folder).unwrap_or_default();
+    let (checking, options) = checking::read(table, kind.as_ref(), folder).unwrap_or_default();
     Some(Manifest {
         title: table
             .get("title")
@@ -102,7 +85,7 @@ fn interpret(root: TomlItem, folder: &ProblemPath) -> Option<Manifest> {
         needs_expected: !table.attempts("reference") && checking::needs_answers(table),
         limits,
         language_limits,
-        compare: compare::read(table, &kind),
+        compare: compare::read(table, kind.as_ref()),
         checking,
         options: Arc::new(options),
         kind,
@@ -139,10 +122,10 @@ pub fn is_known_format(root: TomlTable) -> bool {
     true
 }
 
-fn read_kind(manifest: TomlTable) -> ProblemKind {
+fn read_kind(manifest: TomlTable) -> Option<ProblemKind> {
     match manifest.get("function") {
-        Some(item) => function::read(item).map_or(ProblemKind::Unknown, ProblemKind::Typed),
-        None if manifest.attempts("function") || manifest.attempts("class") => ProblemKind::Unknown,
-        None => ProblemKind::PlainText,
+        Some(item) => function::read(item).map(ProblemKind::Function),
+        None if manifest.attempts("function") || manifest.attempts("class") => None,
+        None => Some(ProblemKind::StandardInput),
     }
 }

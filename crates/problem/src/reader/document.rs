@@ -21,7 +21,7 @@ const NOT_UTF8: &str = "this is not valid UTF-8; save the file as UTF-8";
 pub struct Document {
     path: String,
     text: String,
-    /// Some bytes could not be decoded.
+    /// Whether some bytes could not be decoded.
     damaged: bool,
     newlines: Vec<usize>,
     faults: RefCell<Vec<(Range<usize>, String)>>,
@@ -41,7 +41,7 @@ pub fn read_toml<T>(
     Document::new(place.to_string(), bytes.map_err(report).ok()?).read(findings, interpret)
 }
 
-/// For a file that stands alone. The error shows all its faults, and calls the file `name`.
+/// Reads a file that stands alone. The error shows all its faults, and calls the file `name`.
 pub fn read_toml_bytes<T>(
     name: &str,
     bytes: Vec<u8>,

@@ -33,7 +33,7 @@ pub struct Repository {
 /// What the patterns find.
 #[derive(Debug, Default)]
 pub struct Matches {
-    /// By path. An id is a path from the root.
+    /// The solutions, sorted by path. An id is a path from the root.
     pub solutions: Vec<(Label, KnownSolution)>,
     /// The patterns that match nothing.
     pub idle: Vec<String>,

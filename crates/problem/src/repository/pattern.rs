@@ -87,7 +87,7 @@ impl Pattern {
 
 type Candidate = (std::ops::Range<usize>, Label);
 
-/// Whole runs of digits, so that `*{number}` cannot take 174 for 4.
+/// Finds only whole runs of digits, so that `*{number}` cannot take 174 for 4.
 fn numbers_in(path: &str) -> Vec<Candidate> {
     let runs = pieces(path, |letter| !letter.is_ascii_digit());
     let candidate = |(start, run): (usize, &str)| {
@@ -106,7 +106,7 @@ fn names_in(path: &str) -> Vec<Candidate> {
     names.collect()
 }
 
-/// With where each starts.
+/// The pieces of a text, with where each starts.
 fn pieces(text: &str, is_gap: fn(char) -> bool) -> impl Iterator<Item = (usize, &str)> {
     let start = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
     text.split(is_gap).map(move |piece| (start(piece), piece))

@@ -183,7 +183,7 @@ fn doubtful_settings_draw_warnings() {
 #[test]
 fn printed_arguments_are_typed_and_checked() {
     let problem = load(&typed("double[]", "range = [0, 5]"), case_with("[]")).unwrap();
-    let signature = problem.signature.unwrap();
+    let signature = problem.signature().unwrap();
     let parsed = parse_arguments(&signature, "[1]\r\n\r\n");
     assert_eq!(parsed, Ok(vec![Value::List(vec![Value::Float(1.0)])]));
     for (printed, cause) in [

@@ -35,7 +35,7 @@ pub fn check(ty: &Type, constraints: &Constraints, value: &Value) -> Result<(), 
 
 struct ConstraintChecker<'a> {
     constraints: &'a Constraints,
-    /// Of the first array at each level, which the others must match.
+    /// The length of the first array at each level, which the others must match.
     first_lengths: Vec<usize>,
 }
 
@@ -178,7 +178,7 @@ impl ConstraintChecker<'_> {
     }
 }
 
-/// Of two scalars or strings of one type.
+/// The order of two scalars or strings of one type.
 fn order(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),

@@ -7,7 +7,8 @@ use super::earlier::{EarlierCase, EarlierSubmission};
 use gavel_model::{CaseResult, Slowdown, SubmissionResult, Verdict};
 use std::{collections::HashMap, time::Duration};
 
-/// Between the most that a busy machine adds and the threefold that must always be caught.
+/// This factor lies between the most that a busy machine adds and the threefold that must always be
+/// caught.
 const SLOWER: f64 = 1.8;
 /// A smaller loss can come from a cold runtime alone.
 const MIN_LOSS_MS: f64 = 25.0;

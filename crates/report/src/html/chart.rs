@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// No process is quicker, and a time of zero has no logarithm.
 const MIN_LENGTH: Duration = Duration::from_micros(100);
-/// Above the limit, for its label and for the cases that passed it.
+/// The room above the limit, for its label and for the cases that passed it.
 const HEADROOM: f64 = 2.5;
 
 #[derive(Template)]
@@ -66,7 +66,7 @@ impl<'a> Chart<'a> {
         times.map(tick).collect()
     }
 
-    /// Where each starts, its width and its name.
+    /// Each group's start, width and name.
     fn groups(&self) -> Vec<(f64, f64, String)> {
         let groups = self.result.groups.iter().map(|group| {
             let (start, count) = (group.cases.start, group.cases.len());

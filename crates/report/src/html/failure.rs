@@ -24,7 +24,7 @@ pub struct FailingCase {
 }
 
 impl FailingCase {
-    /// With the start of an input that is too large for a record.
+    /// A failing case, with the start of an input that is too large for a record.
     pub fn of(report: &Report, result: &SubmissionResult, case: &CaseResult) -> Option<Self> {
         let names = &report.param_names;
         let mut failing = FailingCase::recorded(result.style, &CaseRecord::of(names, case))?;
@@ -52,7 +52,7 @@ impl FailingCase {
     }
 }
 
-/// Whole, so that it can be copied.
+/// The input, whole, so that it can be copied.
 fn input(failure: &FailureRecord) -> String {
     let lines: Vec<_> = match &failure.input {
         Some(NamedInput::Arguments(values)) => values.iter().map(argument).collect(),
@@ -69,7 +69,7 @@ fn input(failure: &FailureRecord) -> String {
     lines.join("\n")
 }
 
-/// Of an input that is too large to show whole.
+/// The start of an input that is too large to show whole.
 fn start_of(names: &[String], input: &Input) -> String {
     let cut = |line: &str| match line.char_indices().nth(MAX_START_WIDTH) {
         Some((end, _)) => spelled_out(&line[..end]) + "…",

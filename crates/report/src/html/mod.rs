@@ -75,7 +75,7 @@ pub fn render(batch: Batch) -> askama::Result<String> {
 }
 
 impl<'a> ProblemSection<'a> {
-    /// Those that are a row of the matrices.
+    /// The submissions that are a row of the matrices.
     fn rows(&self) -> Vec<&SubmissionSection<'a>> {
         let all = self.submissions.iter();
         all.filter(|one| matrix::has_run(one.result)).collect()

@@ -27,7 +27,7 @@ pub fn render(report: &Report, result: &SubmissionResult, case: &CaseResult) -> 
     lines
 }
 
-/// Without its title and without colour, for other formats.
+/// A failing case without its title and without colour, for other formats.
 pub fn plain_case(report: &Report, result: &SubmissionResult, case: &CaseResult) -> String {
     without_colour(&body(report, result, case))
 }
@@ -88,7 +88,7 @@ fn prose(text: &str) -> Vec<String> {
     lines.map(|line| line.trim_start().to_owned()).collect()
 }
 
-/// For sentences that may quote a program's output.
+/// Wraps text, for sentences that may quote a program's output.
 fn quoting_prose(text: &str) -> Vec<String> {
     prose(&spelled_out_lines(text).join("\n"))
 }
@@ -232,7 +232,7 @@ pub fn input(names: &[String], input: &Input) -> Vec<String> {
     }
 }
 
-/// On one line if it fits; a grid otherwise with a line for each row.
+/// Shows an argument on one line if it fits; a grid otherwise with a line for each row.
 fn argument(name: &str, value: &Value) -> Vec<String> {
     let start =
         |value: &Value| spelled_out(&value.to_string().chars().take(4 * ROOM).collect::<String>());

@@ -5,7 +5,7 @@ use crate::format::{points, safe};
 use gavel_model::{GradeChange, GradedClass, GradingSummary, counted};
 use std::collections::{BTreeMap, HashMap};
 
-/// Of the items that hold no grade. The report has them all.
+/// The most flags to print among those that hold no grade. The report has them all.
 const MAX_REMARKS: usize = 10;
 
 pub fn render(grading: &GradingSummary) -> String {
@@ -144,7 +144,7 @@ fn who(id: &str, name: &str) -> String {
     }
 }
 
-/// Its first line stands out to the left of the rest.
+/// Wraps text so that its first line stands out to the left of the rest.
 fn hanging(text: &str) -> Vec<String> {
     let mut lines = wrap(&text.replace(['\n', '\r'], " "), 4);
     lines[0].drain(..2);

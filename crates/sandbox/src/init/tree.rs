@@ -53,7 +53,7 @@ impl Tree {
         is_member.then_some(pid)
     }
 
-    /// Empty on a system without `/proc`.
+    /// The list is empty on a system without `/proc`.
     pub fn members(&self) -> Vec<Pid> {
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
         entries

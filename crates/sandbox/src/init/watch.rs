@@ -1,4 +1,4 @@
-//! Follows one piece of work until it ends or passes its budget.
+//! Follows one piece of work until it ends or passes its limits.
 
 use super::{
     Init,

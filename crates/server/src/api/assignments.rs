@@ -23,9 +23,10 @@ pub fn routes() -> Routes {
 struct NewAssignment {
     /// The text of an assignment file.
     file: String,
-    /// Instead of the file's.
+    /// A title to use instead of the file's.
     title: Option<String>,
-    /// For a file that has no `opens`. Left out, it stays as it is; empty, it is removed.
+    /// The opening time, for a file that has no `opens`. Left out, it stays as it is; empty, it is
+    /// removed.
     #[schema(format = DateTime)]
     opens: Option<String>,
     /// Left out, it stays as it is.

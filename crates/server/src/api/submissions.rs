@@ -28,7 +28,7 @@ struct SolutionBody {
     /// May be left out where `file_name` shows it.
     #[serde(default)]
     language: String,
-    /// Up to 2 MiB.
+    /// The source may have up to 2 MiB.
     source: String,
     /// What messages call it.
     file_name: Option<String>,
@@ -50,7 +50,7 @@ struct Receipt {
 struct NewTestRun {
     #[serde(flatten)]
     solution: SolutionBody,
-    /// As for `gavel run`. Without it, the samples are run.
+    /// An input, written as for `gavel run`. Without it, the samples are run.
     input: Option<String>,
 }
 
@@ -61,7 +61,7 @@ struct TestRunReply {
     problem: String,
     #[serde(flatten)]
     status: JobStatus,
-    /// Of the samples, as a submission's.
+    /// The result of the samples, as a submission's.
     #[schema(value_type = Option<Object>)]
     result: Option<Box<StudentView>>,
     run: Option<InputRunReply>,
@@ -185,7 +185,7 @@ async fn start_try(
     Ok(accepted(id.await?.0))
 }
 
-/// A try of your own, for 15 minutes
+/// A test run of your own, for 15 minutes
 #[utoipa::path(get, path = "/tries/{id}", responses((status = OK, body = TestRunReply)))]
 async fn tried(caller: Caller, Path(id): Path<i64>) -> Reply<TestRunReply> {
     let Json(found) = caller.ask(move |it, user| it.tried(user, id)).await?;

@@ -12,7 +12,7 @@ use std::{
 };
 use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 
-/// Only ever shown.
+/// An error here is only ever shown, so it needs no type of its own.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const LIMITS: ArchiveLimits = ArchiveLimits {
@@ -31,11 +31,11 @@ pub struct ProblemBundle {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct BundleId {
     pub name: String,
-    /// Of the zip.
+    /// The hash of the zip.
     pub hash: String,
     /// Where it is derived, the server's, so that it does not depend on the worker.
     derived_limit: Option<Duration>,
-    /// Of the cases, by which a worker proves that it has loaded the same.
+    /// The hash of the cases, by which a worker proves that it has loaded the same.
     cases: Key,
 }
 
@@ -53,7 +53,7 @@ impl ProblemBundle {
         Ok(ProblemBundle { label, zip })
     }
 
-    /// For one reader at a time.
+    /// Opens the zip. There may be only one reader at a time.
     pub fn open(&self) -> io::Result<File> {
         let mut zip = self.zip.try_clone()?;
         zip.rewind()?;
@@ -108,7 +108,7 @@ impl BundleId {
         Ok(())
     }
 
-    /// From where it was unpacked. It is ready to judge.
+    /// Loads the problem from where it was unpacked. It is ready to judge.
     pub fn load(&self, unpacked: &Path) -> Result<Problem> {
         let mut problem = copies::package_in(unpacked)?.load()?;
         if let Some(limit) = self.derived_limit {

@@ -127,7 +127,7 @@ fn hash_of(copy: &Path) -> io::Result<String> {
     Ok(hasher.finalize().to_string())
 }
 
-/// Relative to the copy, and sorted.
+/// The files' paths, relative to the copy, and sorted.
 pub fn files_in(copy: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(copy) {

@@ -38,7 +38,7 @@ use versions::Found;
 pub struct ProblemSet {
     /// The version of each problem that is served.
     pub entries: Vec<Arc<ServedProblem>>,
-    /// Also those of which no version loads.
+    /// Every problem, including those of which no version loads.
     pub problems: Vec<Versions>,
 }
 
@@ -49,9 +49,9 @@ pub struct Catalogue {
     store: Arc<Store>,
     copies: Copies,
     problem_set: Mutex<Arc<ProblemSet>>,
-    /// Held while the next shelf is made.
+    /// Held while the next set of problems is made.
     changing: Mutex<()>,
-    /// A job may still use one that has left the shelf, so its copy must stay.
+    /// A job may still use one that has left the set that is served, so its copy must stay.
     loaded: Mutex<Vec<Weak<ServedProblem>>>,
     editions: AtomicU64,
 }
@@ -59,7 +59,7 @@ pub struct Catalogue {
 /// Whether a worker could now run this version's reference.
 pub type CanVerify<'a> = &'a dyn Fn(&ServedProblem) -> bool;
 
-/// What is to be stored of a new shelf, beside its versions.
+/// What is to be stored of a new set of problems, beside its versions.
 #[derive(Default)]
 struct Changes {
     /// The `changed_after` of problems that are to count as unchanged, whatever their fingerprint.
@@ -78,7 +78,7 @@ impl ProblemSet {
     }
 }
 
-/// Those that a name or number means, as it does on the command line.
+/// The problems that a name or number means, as it does on the command line.
 pub fn meant_by<'a>(typed: &str, entries: &'a [Arc<ServedProblem>]) -> Vec<&'a Arc<ServedProblem>> {
     gavel_problem::matching_by(typed, entries, |entry| entry.name())
 }
@@ -213,7 +213,8 @@ impl Catalogue {
         Some(gavel_problem::find(zip.as_os_str()).err()?.to_string())
     }
 
-    /// With the problem as it loads where it lies, unless it is bundled.
+    /// Copies a problem, and gives the copy with the problem as it loads where it lies, unless it
+    /// is bundled.
     fn copy(
         &self,
         package: &Package,
@@ -231,7 +232,8 @@ impl Catalogue {
         Ok((entry, export.original))
     }
 
-    /// For an assigned problem that has no copy, such as after a backup was restored.
+    /// The bundled version, for an assigned problem that has no copy, such as after a backup was
+    /// restored.
     fn bundled(&self, name: &str, known: &ProblemRow, judge: &Judge) -> Option<Arc<ServedProblem>> {
         let package = gavel_problem::bundled()
             .into_iter()

@@ -18,7 +18,7 @@ pub struct ServedProblem {
     pub package: Package,
     /// Ready to judge.
     pub problem: Arc<Problem>,
-    /// Without its hidden cases.
+    /// The problem without its hidden cases.
     pub public: Arc<Problem>,
     pub statement: Option<String>,
     pub attachments: Vec<String>,

@@ -14,7 +14,7 @@ pub struct Versions {
     pub served: Option<Arc<ServedProblem>>,
     pub(super) found: Found,
     pub(super) copies: CopyNames,
-    /// By copy, the verifications that have ended since the folder was last read.
+    /// The verifications that have ended since the folder was last read, by copy.
     outcomes: HashMap<String, Verification>,
     /// While an unverified version stands in for the verified one, that one's `changed_after`.
     earlier_change: Option<i64>,
@@ -24,7 +24,7 @@ pub struct Versions {
 #[derive(Clone)]
 pub enum Found {
     Version(Arc<ServedProblem>),
-    /// With the fault that keeps it from loading.
+    /// No version loads. This holds the fault.
     Unloadable(String),
     Nothing,
 }
@@ -32,7 +32,8 @@ pub enum Found {
 /// What there is to tell a teacher about the version in the folder.
 pub enum Condition<'a> {
     Verified,
-    /// With the cause, if a worker tried and could not run it.
+    /// The reference has not passed yet. This holds the cause, if a worker tried and could not run
+    /// it.
     Unverified(&'a ServedProblem, Option<&'a str>),
     Failed(&'a str),
     Gone,

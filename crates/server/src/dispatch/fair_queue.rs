@@ -1,5 +1,5 @@
-//! The order of work. Each user has a lane, as have each rejudge and the catalogue, and
-//! the lanes take turns.
+//! The order of work. Each user has a queue, as have each rejudge and the catalogue, and the queues
+//! take turns.
 
 use super::JobId;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -15,7 +15,7 @@ pub enum QueueOwner {
 #[derive(Default)]
 struct OwnerQueue {
     turn: u64,
-    /// In order.
+    /// The jobs that wait, in order.
     waiting: VecDeque<JobId>,
     taken: usize,
 }
@@ -37,7 +37,7 @@ impl FairQueue {
         }
     }
 
-    /// No lane gets all of several `slots`, so that slow solutions of one user stop nobody else.
+    /// No queue gets all of several `slots`, so that slow solutions of one user stop nobody else.
     pub fn take(&mut self, slots: usize, suits: impl Fn(JobId) -> bool) -> Option<JobId> {
         let share = slots.saturating_sub(1).max(1);
         let (owner, place) = self.turns.values().find_map(|owner| {
@@ -50,7 +50,8 @@ impl FairQueue {
         queue.waiting.remove(place)
     }
 
-    /// Whether it was waiting or taken. Its lane then follows all who came meanwhile.
+    /// Removes a job, whether it was waiting or taken. Its queue then follows all who came
+    /// meanwhile.
     pub fn remove(&mut self, owner: QueueOwner, job_id: JobId) {
         let Some(queue) = self.queues.get_mut(&owner) else {
             return;

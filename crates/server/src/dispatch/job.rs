@@ -21,13 +21,13 @@ use utoipa::ToSchema;
 /// The true cause may quote the problem's own programs.
 const NOT_RUN: &str = "The judge could not run this. The server's log has the cause.";
 
-/// Tries sort first, since somebody is waiting for them.
+/// Test runs sort first, since somebody is waiting for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum JobId {
     Try(i64),
     Judging(i64),
-    /// With the edition of the problem.
+    /// A run of the reference, with the edition of the problem.
     Verification(i64),
 }
 
@@ -45,7 +45,7 @@ pub struct JudgeJob {
 #[serde(rename_all = "lowercase")]
 pub enum JobKind {
     Judge {
-        /// So that no result comes from the cache.
+        /// In a rejudge, no result comes from the cache.
         is_rejudge: bool,
         /// Also what a failure would skip, since the failing case may be void.
         runs_all: bool,
@@ -54,7 +54,8 @@ pub enum JobKind {
     Input {
         /// As it was typed.
         text: String,
-        /// Otherwise only a visible case with this input gives the right answer.
+        /// Whether the reference may give the right answer. Otherwise only a visible case with this
+        /// input gives it.
         asks_reference: bool,
     },
     /// Runs only the problem's own programs. Such a job has no source.
@@ -86,7 +87,7 @@ pub struct JobProgress {
     pub done: usize,
     /// The number of cases; 0 while it is being built.
     pub total: usize,
-    /// By case, as they arrive. The result has the last word.
+    /// The verdicts by case, as they arrive. The result has the last word.
     #[schema(value_type = Vec<Option<String>>)]
     pub verdicts: Vec<Option<Verdict>>,
 }
@@ -259,7 +260,8 @@ impl JudgeJob {
         asks_reference: bool,
     ) -> Result<JobResult, String> {
         let input = stress::read_input(problem, typed.into())?;
-        // Built first, so that a `Setback::Problem` below can only be about the student's own text.
+        // Built first, so that a `JudgeError::Problem` below can only be about the student's own
+        // text.
         judge
             .build_own_programs(problem)
             .map_err(|it| it.to_string())?;

@@ -31,7 +31,7 @@ impl SharedJudge {
         *judge = judge.renewed();
     }
 
-    /// On one core. `None` if the judge was cancelled.
+    /// Runs a job on one core. `None` if the judge was cancelled.
     pub fn perform(
         &self,
         job: &JudgeJob,
@@ -45,7 +45,7 @@ impl SharedJudge {
         Some(answer)
     }
 
-    /// Its version.
+    /// The version of the language's toolchain.
     pub fn toolchain(&self, language: &str) -> Option<String> {
         let judge = self.judge();
         judge.toolchain(judge.languages().named(language)?)

@@ -34,7 +34,7 @@ use tokio::sync::watch;
 
 /// A job on which so many workers died ends as JE.
 pub const MAX_TRIES: u32 = 5;
-/// One that was begun so often is judged alone, so that it uses up the tries of no other.
+/// A job that was begun so often is judged alone, so that it uses up the tries of no other.
 pub const TRIES_OF_A_SUSPECT: u32 = 2;
 /// Before using the database again after it has failed.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -60,7 +60,7 @@ struct State {
     cannot_store: bool,
     with_void_cases: HashSet<String>,
     is_stopping: bool,
-    /// By edition, those that have been run and that the catalogue has yet to hear of.
+    /// The verifications that have been run and that the catalogue has yet to hear of, by edition.
     verified: HashMap<i64, Verification>,
 }
 
@@ -85,7 +85,7 @@ enum JobInput {
 enum JobStage {
     /// Also once it is taken, until its worker reports.
     Queued,
-    /// With its worker's id.
+    /// The job is running, with its worker's id.
     Running(String, JobProgress),
 }
 
@@ -99,7 +99,7 @@ pub struct Lease {
 }
 
 impl QueuedJob {
-    /// Its own, and those of the programs that its problem is judged with.
+    /// The job's own language, and those of the programs that its problem is judged with.
     fn languages<'a>(&'a self, entry: &'a ServedProblem) -> impl Iterator<Item = &'a String> {
         let has_input =
             matches!(&self.work, JobInput::Try(it) if matches!(it.1, JobKind::Input { .. }));
@@ -254,7 +254,7 @@ impl Dispatch {
         self.state().with_void_cases = problems;
     }
 
-    /// For when a job that had to wait may now be taken.
+    /// Wakes the workers, since a job that had to wait may now be taken.
     pub fn look_again(&self) {
         self.change(|_| {});
     }
@@ -353,7 +353,8 @@ impl Dispatch {
     }
 
     /// The answer is on the disk when this returns, and calls made at once share a commit. One that
-    /// is repeated, or for a ticket that is unknown, changes nothing. After an error, call it again.
+    /// is repeated, or for a job id that is unknown, changes nothing. After an error, call it
+    /// again.
     pub fn finish(&self, job_id: JobId, origin: JudgedBy, answer: JobResult) -> Result<()> {
         match (job_id, answer) {
             (JobId::Try(id), answer) => self.state().tries.finish(id, answer),

@@ -108,7 +108,7 @@ impl State {
 }
 
 impl Dispatch {
-    /// Of something that had no result when the caller last looked.
+    /// The status of something that had no result when the caller last looked.
     pub fn status(&self, job_id: JobId) -> JobStatus {
         let state = self.state();
         let Some(item) = state.items.get(&job_id) else {

@@ -17,7 +17,7 @@ use tokio::{
 
 /// Before trying again what has failed.
 pub const PAUSE: Duration = Duration::from_millis(250);
-/// For an answer, or for the next piece of an object.
+/// The longest wait for an answer, or for the next piece of an object.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 /// The one consumer of each stream of jobs.
 pub const CONSUMER: &str = "workers";
@@ -25,7 +25,7 @@ const MAX_CHUNK_SIZE: usize = 128 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Bucket {
-    /// Keys: the card of each living worker.
+    /// This bucket holds the `WorkerInfo` of each living worker.
     Workers,
     /// Objects, by content hash.
     Problems,
@@ -94,7 +94,7 @@ impl Broker {
         }
     }
 
-    /// Of all our streams and buckets. A queue's name has no underscore.
+    /// The start of the names of all our streams and buckets. A queue's name has no underscore.
     pub fn prefix(&self) -> String {
         format!("gavel_{}_", self.name)
     }
@@ -120,7 +120,7 @@ impl Broker {
         Ok(self.jetstream.get_object_store(self.bucket(bucket)).await?)
     }
 
-    /// Of objects, and of the pieces that a failed upload has left.
+    /// Empties a bucket of objects, and of the pieces that a failed upload has left.
     pub async fn empty(&self, bucket: Bucket) -> Result<()> {
         let stream = format!("OBJ_{}", self.bucket(bucket));
         self.jetstream.get_stream(stream).await?.purge().await?;

@@ -16,7 +16,7 @@ pub use access::{BrokerAccess, Tls};
 pub use coordinator::{Queue, hand_out};
 pub use worker::{RemoteWorker, WorkerConfig};
 
-/// Only ever logged or shown, and then tried again.
+/// An error here is only ever logged or shown, and then the work is tried again.
 type Result<T> = std::result::Result<T, async_nats::Error>;
 
 /// Unlike any other, and fit for the name of a stream, an object or a key.

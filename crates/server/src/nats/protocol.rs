@@ -1,5 +1,5 @@
 //! What a server and its workers say to each other. Both must be the same build of gavel, so only
-//! `VERSION` and the `Card` have to be understood across versions.
+//! `VERSION` and the `WorkerInfo` have to be understood across versions.
 
 use crate::catalogue::bundle::BundleId;
 use crate::dispatch::{JobId, JobProgress};
@@ -28,7 +28,8 @@ pub struct WorkerInfo {
 /// One handing out of a job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeliveryId {
-    /// New at each start, since with another database the ticket would mean another job.
+    /// The server's id. It is new at each start, since with another database the job id would mean
+    /// another job.
     pub server: String,
     pub serial: u64,
     pub job_id: JobId,
@@ -36,18 +37,18 @@ pub struct DeliveryId {
     pub tries: u32,
 }
 
-/// In the work queue. Its body is the `Job`.
+/// A job in the work queue. Its body is the `JudgeJob`.
 #[derive(Serialize, Deserialize)]
 pub struct JobMessage {
     pub delivery_id: DeliveryId,
     pub problem: BundleId,
 }
 
-/// From a worker, as a request.
+/// A report from a worker, as a request.
 #[derive(Serialize, Deserialize)]
 pub struct WorkerReport {
     pub delivery_id: DeliveryId,
-    /// Its id.
+    /// The worker's id.
     pub worker: String,
     pub name: String,
     pub job_update: JobUpdate,
@@ -56,7 +57,7 @@ pub struct WorkerReport {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum JobUpdate {
-    /// The first makes it count as a try.
+    /// The job is running. The first such update makes it count as a try.
     Running(JobProgress),
     /// The server is to put it into the object store.
     LacksProblem,

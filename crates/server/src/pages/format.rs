@@ -7,7 +7,7 @@ use gavel_report::html::{self, tone_of};
 use jiff::{Timestamp, tz::TimeZone};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// As one segment of a path, or one value of a query.
+/// Encodes text as one segment of a path, or one value of a query.
 pub fn in_url(text: &str) -> String {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     utf8_percent_encode(text, RESERVED).to_string()
@@ -92,14 +92,14 @@ pub fn is_pending(status: &JobStatus) -> bool {
     !matches!(status, JobStatus::Done)
 }
 
-/// In the server's time zone. The script changes that to the reader's.
+/// Shows a time in the server's time zone. The script changes that to the reader's.
 pub fn moment(time: &Timestamp) -> Safe<String> {
     let local = time.to_zoned_datetime(TimeZone::system());
     let shown = local.strftime("%-d %b %Y, %H:%M:%S %:z");
     Safe(format!(r#"<time datetime="{time:.0}">{shown}</time>"#))
 }
 
-/// In the assignment's own time zone, as its teacher announced it.
+/// Shows a date in the assignment's own time zone, as its teacher announced it.
 pub fn date(assignment: &AssignmentDetail, time: &Timestamp) -> String {
     html::moment(&time.to_zoned_datetime(assignment.timezone.clone()))
 }

@@ -62,7 +62,7 @@ impl Layout<'_> {
         Layout { is_waiting, ..self }
     }
 
-    /// For a form that is shown again, with why it was refused.
+    /// The layout for a form that is shown again, with why it was refused.
     pub fn refusing(self, error: Option<Error>) -> Self {
         let page_error = error.map(PageError::from);
         Layout { page_error, ..self }
@@ -124,7 +124,7 @@ impl From<askama::Error> for PageError {
     }
 }
 
-/// For what the router and the extractors refuse.
+/// The error page for what the router and the extractors refuse.
 impl From<StatusCode> for PageError {
     fn from(status: StatusCode) -> PageError {
         let too_large = format!("A form may hold at most {MAX_BODY_SIZE}, so nothing was done.");

@@ -41,7 +41,7 @@ fn for_the_page(event: Event<'_>) -> Event<'_> {
     }
 }
 
-/// One that cannot be read is shown as its author wrote it.
+/// A formula that cannot be read is shown as its author wrote it.
 fn formula(latex: &str, display_mode: DisplayMode) -> Event<'static> {
     let storage = Storage::new();
     let config = RenderConfig {

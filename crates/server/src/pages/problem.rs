@@ -20,7 +20,7 @@ use axum::extract::Path;
 use jiff::Timestamp;
 
 const HISTORY: u32 = 5;
-/// In the menu of assignments. No assignment's name starts with a dash.
+/// The value for practice in the menu of assignments. No assignment's name starts with a dash.
 const PRACTICE: &str = "-practice";
 const DEFAULT_LANGUAGE: &str = "python";
 

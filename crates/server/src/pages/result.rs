@@ -15,7 +15,7 @@ use gavel_report::html::{StudentResult, block, tone_of};
 #[template(path = "pages/templates/waiting.html")]
 pub struct Waiting<'a> {
     status: &'a JobStatus,
-    /// `None` for a trial.
+    /// `None` for a test run.
     credit: Option<&'a Credit>,
     /// Where the script asks for news.
     url: String,
@@ -30,7 +30,8 @@ impl<'a> Waiting<'a> {
         }
     }
 
-    /// Between two questions. A long queue is when the server can least afford them.
+    /// The pause between two requests of the page. A long queue is when the server can least afford
+    /// them.
     fn seconds(&self) -> f64 {
         match self.status {
             JobStatus::Queued { ahead, .. } => (0.5 + *ahead as f64 / 20.0).min(10.0),
@@ -53,7 +54,7 @@ impl<'a> Waiting<'a> {
 #[template(path = "pages/templates/result.html")]
 pub struct ResultView {
     pub submission: SubmissionDetail,
-    /// Newest first. Only teachers get them.
+    /// The judgings, newest first. Only teachers get them.
     judgings: Vec<Judging>,
     /// For teachers: why the judge failed, and what the checker said of each failing case.
     checker_feedback: Vec<String>,

@@ -82,7 +82,7 @@ impl<'a> StatementView<'a> {
 impl Sample {
     fn of(statement: &Statement, case: &Case, input: &Input) -> Sample {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let signature = statement.problem.signature.as_ref();
+        let signature = statement.problem.signature();
         let answer = |answer| text(&answer_for_programs(signature, answer));
         let for_programs = matches!(input, Input::Arguments(_)).then(|| Exchange {
             input: text(&text_for_programs(signature, input)),

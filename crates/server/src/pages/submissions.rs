@@ -81,7 +81,7 @@ impl SubmissionsPage<'_> {
         names.into_iter().filter_map(chosen).collect()
     }
 
-    /// With the same filters. An empty `before` is the first page.
+    /// The address of another page with the same filters. An empty `before` is the first page.
     fn url(&self, before: &str) -> String {
         let mut pairs = self.filters();
         pairs.extend((!before.is_empty()).then(|| ("before", before.to_owned())));

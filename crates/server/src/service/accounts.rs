@@ -122,7 +122,7 @@ impl Service {
         is_needed.then(|| add(&self.store, new)).transpose()
     }
 
-    /// Only for `App`, which limits how often.
+    /// Checks a password. Only `App` may call this, since it limits how often.
     pub(crate) fn prove(&self, name: String, password: &str) -> Result<VerifiedLogin> {
         let hash = self.store.read(|db| users::password_hash(db, &name))?;
         let is_right = secrets::is_password(password, hash.as_deref())?;

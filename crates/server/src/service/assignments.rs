@@ -25,7 +25,7 @@ pub struct AssignmentDetail {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub opens: Option<Timestamp>,
     pub open: bool,
-    /// With the user's own extension.
+    /// The deadline, with the user's own extension.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub due: Option<Timestamp>,
     /// Which attempt counts and what lateness costs, in words.
@@ -150,7 +150,7 @@ impl Service {
         Ok(())
     }
 
-    /// With no override but the user's own.
+    /// The assignment with no override but the user's own.
     pub(super) fn own_terms(
         &self,
         user: &User,

@@ -35,7 +35,8 @@ pub struct StudentSubmissions {
     pub outdated: BTreeSet<usize>,
 }
 
-/// By all that it depends on: the judging, the edition of its problem, and the void cases.
+/// A cached outcome is found by all that it depends on: the judging, the edition of its problem,
+/// and the void cases.
 type RescoreKey = (i64, u64, Vec<String>);
 
 /// Outcomes that allow for void cases. To work one out, a whole record must be read.
@@ -80,7 +81,7 @@ impl Service {
         })
     }
 
-    /// Of its standing result. `None` if it has none, or one that lacks a case.
+    /// The outcome of the newest finished judging. `None` until one covers every case that counts.
     fn outcome(
         &self,
         plan: &ResolvedAssignment,
@@ -110,7 +111,7 @@ impl Service {
         Ok(outcome)
     }
 
-    /// Those that skipped a case which counts now that another is void, the newest first.
+    /// The submissions that skipped a case which counts now that another is void, the newest first.
     pub(super) fn lacking_cases(&self, plan: &ResolvedAssignment) -> Result<Vec<SubmissionRow>> {
         let mut lacking = Vec::new();
         for (position, stored) in self.counting(plan, None)?.into_iter().rev() {
@@ -121,7 +122,7 @@ impl Service {
         Ok(lacking)
     }
 
-    /// In the order of `students`.
+    /// Each student's attempts, in the order of `students`.
     pub(super) fn work(
         &self,
         plan: &ResolvedAssignment,

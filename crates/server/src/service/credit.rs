@@ -26,7 +26,8 @@ pub struct Credit {
     pub counts: Option<bool>,
     /// How much of its score lateness costs.
     pub late_percent: f64,
-    /// In the assignment's points, after lateness. Until it is judged, the most that it can earn.
+    /// What it earns in the assignment's points, after lateness. Until it is judged, the most that
+    /// it can earn.
     pub earns: Option<f64>,
     /// The same in sentences.
     pub message: String,

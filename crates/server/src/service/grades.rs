@@ -31,9 +31,10 @@ pub struct Gradebook {
 pub struct GradeRow {
     pub user: String,
     pub full_name: String,
-    /// In the assignment's order. Null where nothing was handed in.
+    /// The submission that counts for each problem, in the assignment's order. Null where nothing
+    /// was handed in.
     pub problems: Vec<Option<CountingSubmission>>,
-    /// Before lateness and adjustment.
+    /// The points before lateness and adjustment.
     pub score: Option<f64>,
     pub max: f64,
     pub late_days: u32,
@@ -42,8 +43,8 @@ pub struct GradeRow {
     pub adjust: f64,
     /// Whether the teacher set `final`. Then there is no penalty.
     pub overridden: bool,
-    /// Null while a submission that may count is being judged or is JE, and before the deadline
-    /// while nothing is handed in.
+    /// The grade. It is null while a submission that may count is being judged or is JE, and before
+    /// the deadline while nothing is handed in.
     #[serde(rename = "final")]
     pub final_score: Option<f64>,
     /// The teacher's own. A teacher also gets what needs their eye.
@@ -128,7 +129,7 @@ pub(super) fn has_changed(problem: &str) -> String {
 }
 
 impl Service {
-    /// With the overrides of `who` alone.
+    /// The assignment with the overrides of `who` alone.
     pub(super) fn plan_for(
         &self,
         reader: &User,

@@ -120,7 +120,7 @@ fn no_such(kind: &str) -> Error {
     Error::NotFound(format!("There is no such {kind}."))
 }
 
-/// For what stands in a URL or a file's name.
+/// Checks a name that will stand in a URL or a file's name.
 fn check_name(name: &str) -> Result<()> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || "._-@+".contains(letter);
     let starts_well = name.starts_with(char::is_alphanumeric);

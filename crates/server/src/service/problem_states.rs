@@ -27,7 +27,7 @@ pub enum ProblemState {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ProblemReport {
     pub name: String,
-    /// Of the version in the folder.
+    /// The state of the version in the folder.
     pub state: ProblemState,
     /// Null if it is verified.
     pub cause: Option<String>,
@@ -62,7 +62,7 @@ impl Service {
         self.note_changes().and(read)
     }
 
-    /// Until the server stops.
+    /// Records each verification's outcome, until the server stops.
     pub(crate) fn follow_verifications(&self) {
         self.dispatch.report_verifications(|entry, outcome| {
             let problem = entry.name();

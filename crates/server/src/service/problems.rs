@@ -42,11 +42,11 @@ pub struct ProblemSummary {
 #[derive(Clone, Debug)]
 pub struct ProblemDetail {
     pub summary: ProblemSummary,
-    /// In Markdown.
+    /// The statement, in Markdown.
     pub statement: Option<String>,
     /// Files for `statement_file`.
     pub attachments: Vec<String>,
-    /// Without its hidden cases.
+    /// The problem without its hidden cases.
     pub problem: Arc<Problem>,
 }
 
@@ -68,7 +68,8 @@ impl LanguageInfo {
 }
 
 impl Visibility {
-    /// Also in the moment between its being read and being noted.
+    /// Whether students may not see it. That includes the moment between its being read and being
+    /// recorded.
     fn is_hidden(&self, entry: &ServedProblem) -> bool {
         self.known.get(entry.name()).is_none_or(|it| it.is_hidden)
     }
@@ -108,7 +109,7 @@ impl Visibility {
     }
 }
 
-/// One of the problem's `own`, or else gavel's.
+/// The starter is one of the problem's `own`, or else gavel's.
 fn starter_in(language: &Language, entry: &ServedProblem, own: &[SavedFile]) -> String {
     let is_in_language = |file: &&SavedFile| {
         let extension = file.path.extension().unwrap_or_default();
@@ -131,7 +132,7 @@ impl Service {
         })
     }
 
-    /// By its name or number, among those that the user sees.
+    /// Finds a problem by its name or number, among those that the user sees.
     pub(super) fn entry(&self, user: &User, typed: &str) -> Result<Arc<ServedProblem>> {
         let seen = self
             .visibility()?
@@ -189,7 +190,7 @@ impl Service {
         entry.package.attachment(path).map_err(|_| no_such("file"))
     }
 
-    /// Those that can be submitted in.
+    /// The languages that a submission can be in.
     pub(super) fn usable_languages(&self) -> Vec<Arc<Language>> {
         let (judge, workers) = (self.shared_judge.judge(), self.dispatch.workers());
         let is_usable = |language: &&Arc<Language>| {

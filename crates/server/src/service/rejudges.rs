@@ -33,7 +33,7 @@ pub struct Selection {
 pub struct RejudgeDetail {
     #[serde(flatten)]
     pub rejudge: Rejudge,
-    /// Up to 1000, those that changed first.
+    /// Up to 1000 submissions, with those that changed first.
     pub changes: Vec<Rejudged>,
 }
 
@@ -103,7 +103,8 @@ impl Service {
         Ok(selected)
     }
 
-    /// In the order given. The newest had best be first, since those mostly decide grades.
+    /// Queues the submissions in the order given. The newest had best be first, since those mostly
+    /// decide grades.
     pub(super) fn start_rejudge(
         &self,
         by: &User,

@@ -30,9 +30,10 @@ use std::{
 #[derive(Clone, Debug, Default)]
 pub struct AssignmentDraft {
     pub file: Vec<u8>,
-    /// Instead of the file's. An empty one leaves the title to the file.
+    /// A title to use instead of the file's. An empty one leaves the title to the file.
     pub title: Option<String>,
-    /// With an offset, or in the file's time zone. For a file that has no `opens`; empty for none.
+    /// The opening time for a file that has no `opens`; empty for none. It has an offset, or is in
+    /// the file's time zone.
     pub opens: Option<String>,
     pub scoreboard: Option<bool>,
     /// The version that it was made from, or 0 for an assignment that must be new.

@@ -24,7 +24,8 @@ pub struct ScoreboardRow {
     pub rank: usize,
     pub name: String,
     pub is_you: bool,
-    /// After lateness, and without a teacher's adjustments. Null where nothing has been judged.
+    /// The points for each problem, after lateness, and without a teacher's adjustments. Null where
+    /// nothing has been judged.
     pub scores: Vec<Option<f64>>,
     pub total: f64,
 }

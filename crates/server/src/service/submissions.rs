@@ -168,7 +168,7 @@ impl Service {
             .read(|db| submissions::source(db, seen_by(db, user, id)?.id))
     }
 
-    /// For a student, their own.
+    /// Lists submissions. A student gets only their own.
     pub fn submissions(
         &self,
         user: &User,

@@ -42,7 +42,7 @@ pub(super) fn conditions(terms: &gavel_grading::Assignment, user: &User) -> Cond
 }
 
 impl Service {
-    /// Of the assignments that the user sees.
+    /// The assignments that have the problem, among those that the user sees.
     fn holders(&self, user: &User, problem: &str) -> Result<Vec<TargetAssignment>> {
         let mut all = self.all_saved(user)?;
         all.retain(|saved| saved.problems.iter().any(|it| it == problem));
@@ -53,7 +53,7 @@ impl Service {
         all.into_iter().map(target).collect()
     }
 
-    /// Those that a submission of no stated purpose could be meant for.
+    /// The assignments that a submission of no stated purpose could be meant for.
     pub(super) fn likely_targets(
         &self,
         user: &User,
@@ -142,7 +142,8 @@ impl Service {
         }
     }
 
-    /// By their usual names. `None` where the assignment does not narrow them.
+    /// The allowed languages, by their usual names. `None` where the assignment does not narrow
+    /// them.
     pub(super) fn allowed_languages(
         &self,
         terms: &gavel_grading::Assignment,

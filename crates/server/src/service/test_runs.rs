@@ -27,7 +27,7 @@ pub enum TestRunResult {
 }
 
 impl Service {
-    /// On `input`, or without one on the samples.
+    /// Starts a test run on `input`, or without one on the samples.
     pub fn start_try(&self, user: &User, new: NewSubmission, input: Option<String>) -> Result<i64> {
         let entry = self.entry(user, &new.problem)?;
         let (now, purpose) = (Timestamp::now(), new.purpose.clone());
@@ -36,7 +36,7 @@ impl Service {
             Purpose::Unstated => self.likely_targets(user, entry.name(), now)?,
             _ => Vec::from_iter(self.target(user, entry.name(), &purpose, now)?),
         };
-        // A trial must not pass where the submission would fail, so the strictest holds.
+        // A test run must not pass where the submission would fail, so the strictest holds.
         let possible = targets.iter().map(|target| conditions(&target.terms, user));
         source.conditions = possible
             .min_by_key(|it| it.repairs)

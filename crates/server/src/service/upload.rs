@@ -11,7 +11,7 @@ use gavel_model::Bytes;
 use std::{borrow::Cow, sync::Arc};
 
 const MAX_SOURCE_SIZE: Bytes = Bytes::mib(2);
-/// A try's input, or an assignment file.
+/// The limit for a test run's input, or for an assignment file.
 pub const MAX_TEXT_SIZE: Bytes = Bytes(256 << 10);
 const MAX_FILE_NAME_LENGTH: usize = 100;
 
@@ -92,7 +92,7 @@ impl Service {
     }
 }
 
-/// Without its folders. `None` where it is better replaced.
+/// A file's name without its folders. `None` where it is better replaced.
 fn plain_file_name(path: &str) -> Option<&str> {
     let name = path.rsplit(['/', '\\']).next()?;
     let is_allowed = |letter: char| letter.is_alphanumeric() || " ._-+()".contains(letter);

@@ -36,7 +36,7 @@ impl AssignmentRow {
     }
 }
 
-/// In the order in which they were first saved.
+/// The assignments, in the order in which they were first saved.
 pub fn list(db: &Connection) -> Result<Vec<AssignmentRow>> {
     let sql = "SELECT name, title, file, problems, opens, scoreboard, version, saved_by
                FROM assignments ORDER BY id";

@@ -5,7 +5,7 @@ use crate::error::Result;
 use rusqlite::Connection;
 use std::collections::BTreeMap;
 
-/// By a user's name, the oldest first.
+/// The exported grades by a user's name, the oldest first.
 pub type Grades = BTreeMap<String, Vec<f64>>;
 
 pub fn of_assignment(db: &Connection, assignment: &str) -> Result<Grades> {

@@ -13,7 +13,7 @@ use std::{
 const DATABASE: &str = "gavel.db";
 /// Held by the server for as long as it runs.
 const SERVER_LOCK: &str = "server.lock";
-/// For another process that is writing, such as `gavel user add`.
+/// The longest wait for another process that is writing, such as `gavel user add`.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -20,7 +20,7 @@ pub struct Judging {
     pub toolchain: Option<String>,
     /// How often judging was begun. More than once if a worker died on it.
     pub tries: u32,
-    /// As in `gavel judge --json`, with the hidden cases.
+    /// The result as in `gavel judge --json`, with the hidden cases.
     #[serde(rename = "result")]
     #[schema(value_type = Option<Object>)]
     pub record: Option<Record>,

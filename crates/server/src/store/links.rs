@@ -48,7 +48,7 @@ pub fn submissions(
     }
 }
 
-/// Those that count for no assignment, though their authors did not call them practice.
+/// The submissions that count for no assignment, though their authors did not call them practice.
 pub fn unassigned(
     db: &Connection,
     problem: &str,

@@ -94,7 +94,7 @@ pub struct Page<T> {
 }
 
 impl<T> Page<T> {
-    /// For a list that is short by its nature.
+    /// One page, for a list that is short by its nature.
     pub fn whole(items: Vec<T>) -> Page<T> {
         Page { items, next: None }
     }

@@ -22,7 +22,7 @@ pub struct CopyNames {
     pub failures: BTreeMap<String, String>,
 }
 
-/// By name.
+/// The problems, by name.
 pub fn list(db: &Connection) -> Result<HashMap<String, ProblemRow>> {
     let sql =
         "SELECT name, hidden, fingerprint, changed_after, served_copy, verified_copy, failures

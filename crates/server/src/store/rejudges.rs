@@ -31,7 +31,7 @@ pub struct Rejudged {
     pub user: String,
     pub problem: String,
     pub before: Option<ScoreSummary>,
-    /// Null while it waits.
+    /// The new outcome is null while it waits.
     pub after: Option<ScoreSummary>,
 }
 
@@ -81,7 +81,7 @@ pub fn page(db: &Connection, paging: Paging) -> Result<Page<Rejudge>> {
     Ok(paging.page(rows, |rejudge| rejudge.id))
 }
 
-/// Those whose outcome changed come first.
+/// The submissions whose outcome changed come first.
 pub fn changes(db: &Connection, id: i64) -> Result<Vec<Rejudged>> {
     let sql = format!(
         "SELECT new.submission, name, problem,

@@ -32,7 +32,7 @@ pub fn upgrade(db: &mut Connection) -> Result<()> {
     apply(db, MIGRATIONS)
 }
 
-/// In one transaction.
+/// Applies the migrations in one transaction.
 fn apply(db: &mut Connection, migrations: &[&str]) -> Result<()> {
     let steps = (1..).zip(migrations).map(|(version, sql)| match version {
         2 => M::up_with_hook(sql, bind_times::run),

@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 pub struct ScoreSummary {
     #[schema(value_type = String, example = "WA")]
     pub verdict: Verdict,
-    /// Null for JE, which must never be read as zero.
+    /// The score is null for JE, which must never be read as zero.
     pub score: Option<f64>,
     pub max_score: f64,
 }
@@ -43,9 +43,9 @@ pub struct SubmittedSource {
 /// What its assignment says about reading a submission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
-    /// Otherwise the code runs as written.
+    /// Whether gavel may repair the code. Otherwise it runs as written.
     pub repairs: bool,
-    /// Of a file that is not UTF-8.
+    /// The encoding of a file that is not UTF-8.
     pub encoding: Option<String>,
 }
 
@@ -118,7 +118,7 @@ pub fn add(
     Ok(id)
 }
 
-/// For its next judging. Says whether they differ from those that it had.
+/// Sets the conditions for its next judging. Says whether they differ from those that it had.
 pub fn set_conditions(db: &Connection, id: i64, new: &Conditions) -> Result<bool> {
     let sql = "UPDATE submissions SET repairs = ?2, encoding = ?3
                WHERE id = ?1 AND (repairs, encoding) IS NOT (?2, ?3)";

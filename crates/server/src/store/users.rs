@@ -47,7 +47,7 @@ pub struct User {
     pub email: Option<String>,
     pub role: Role,
     pub disabled: bool,
-    /// Of their last submission.
+    /// The language of their last submission.
     pub language: Option<String>,
 }
 

@@ -13,9 +13,9 @@ struct CompanionProblem {
     name: String,
     group: Option<String>,
     url: Option<String>,
-    /// In milliseconds.
+    /// The limit is in milliseconds.
     time_limit: Option<f64>,
-    /// In MiB, which judges call MB.
+    /// The limit is in MiB, which judges call MB.
     memory_limit: Option<f64>,
     interactive: Option<bool>,
     tests: Vec<CompanionTest>,

@@ -71,7 +71,8 @@ pub fn read(folder: &Path, has_reference: bool) -> Result<ProblemDraft> {
     Ok(problem_draft)
 }
 
-/// By their path within the folder, with `2` before `10`.
+/// The pairs of input and answer files, sorted by their path within the folder, with `2` before
+/// `10`.
 fn pairs_in(folder: &Path) -> Result<Vec<(String, CaseFilePair)>> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();

@@ -35,6 +35,11 @@ pub fn to_markdown(html: &str) -> io::Result<String> {
         let text = handlers.walk_children_content(element.node, element.context);
         Some(format!("{mark}{text}").into())
     };
+    // A code block would show the asterisks of emphasis as they are.
+    let emphasis = |handlers: &dyn Handlers, element: &Element| match element.context.literal {
+        true => Some(handlers.walk_children(element.node, element.context)),
+        false => handlers.fallback(element),
+    };
     let converter = HtmlToMarkdown::builder()
         .options(Options {
             bare_pre_as_code_block: true,
@@ -44,6 +49,7 @@ pub fn to_markdown(html: &str) -> io::Result<String> {
             ..Options::default()
         })
         .skip_tags(vec!["script", "style"])
+        .add_handler(vec!["strong", "b", "em", "i"], emphasis)
         .add_handler(vec!["sup", "sub"], raised_or_lowered);
     Ok(with_plain_spaces(&converter.build().convert(html)?))
 }

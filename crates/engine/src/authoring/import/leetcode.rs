@@ -249,7 +249,7 @@ fn examples_in(statement: &str, listed: &str, signature: &Signature) -> Vec<Resu
     written.iter().enumerate().map(example).collect()
 }
 
-/// From `a = [1,2], b = "x"`, in the order of the parameters.
+/// Turns `a = [1,2], b = "x"` into one value a line, in the order of the parameters.
 fn one_a_line(mut input: &str, signature: &Signature) -> Result<String> {
     let mut values = Vec::new();
     for _ in &signature.params {

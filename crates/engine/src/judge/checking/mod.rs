@@ -22,7 +22,7 @@ pub struct Checkers {
 }
 
 struct CheckerProgram {
-    /// Such as `the checker`.
+    /// Its name in messages, such as `the checker`.
     title: &'static str,
     checker: Checker,
     program: JuryProgram,
@@ -70,7 +70,7 @@ impl Checkers {
         self.interactor.iter().chain(&self.checkers)
     }
 
-    /// Of all that its rulings depend on, beside the case.
+    /// The hash of all that decides the checkers' results, apart from the case.
     pub fn key(&self) -> Key {
         let keys = self.members().fold(Key::of("panel"), |key, member| {
             let rules = (member.title, member.checker.protocol, member.checker.limits);
@@ -91,8 +91,8 @@ fn blame(problem: &Problem, title: &str, judge_error: JudgeError) -> JudgeError 
     judge_error.about(&format!("{}: {title}", problem.name))
 }
 
-/// Of the files of the problem's checkers and interactor, whatever their line ends. `None` if it
-/// has none. Users keep it with their pins, so it must be the same in every release.
+/// The hash of the files of the problem's checkers and interactor, whatever their line ends. `None`
+/// if it has none. Users keep it with their pins, so it must be the same in every release.
 pub fn fingerprint(problem: &Problem) -> Option<String> {
     let checking = Some(&problem.checking).filter(|checking| checking.is_custom())?;
     let mut hasher = blake3::Hasher::new();
@@ -107,7 +107,7 @@ pub fn fingerprint(problem: &Problem) -> Option<String> {
     Some(hasher.finalize().to_hex()[..16].to_owned())
 }
 
-/// One worker's use of a panel that is built. It keeps their sandboxes from case to case.
+/// Runs a problem's built checkers for one worker. It keeps their sandboxes from case to case.
 pub struct CheckerRunner<'a> {
     problem: &'a Problem,
     interactor: Option<CheckerSandbox<'a>>,
@@ -128,7 +128,8 @@ impl<'a> CheckerRunner<'a> {
         }
     }
 
-    /// The first ruling that does not accept; else the last, with the remarks of all.
+    /// The result of the first checker that does not accept; otherwise that of the last, with the
+    /// feedback of all.
     pub fn check(&mut self, task: CaseToRun, output: &[u8]) -> Option<CheckerResult> {
         let checker_input = checker_input(self.problem, task);
         let mut accepted: Option<CheckerResult> = None;
@@ -205,7 +206,7 @@ impl<'a> CheckerRunner<'a> {
 
 /// The input as a program reads it, and the answer as a program prints it.
 fn checker_input<'t>(problem: &Problem, task: CaseToRun<'t>) -> CheckerInput<'t> {
-    let signature = problem.signature.as_ref();
+    let signature = problem.signature();
     let answer = task
         .expected
         .map(|it| cases::answer_for_programs(signature, it));
@@ -216,7 +217,7 @@ fn checker_input<'t>(problem: &Problem, task: CaseToRun<'t>) -> CheckerInput<'t>
     }
 }
 
-/// Both messages of each kind, and the later score.
+/// Keeps both messages of each kind, and the later score.
 pub fn joined(earlier: CheckerFeedback, later: CheckerFeedback) -> CheckerFeedback {
     let both = |messages: [Option<String>; 2]| {
         let messages = messages.into_iter().flatten();

@@ -36,7 +36,8 @@ fn same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
     }
 }
 
-/// With the arrays whose order `mode` frees sorted. A linked list or tree keeps its order.
+/// The value with its arrays sorted where `mode` leaves their order free. A linked list or tree
+/// keeps its order.
 pub fn sorted(ty: &Type, value: &Value, mode: Mode) -> Value {
     let (Mode::Unordered(depth), Some(element), Value::List(items)) = (mode, ty.element(), value)
     else {

@@ -35,7 +35,7 @@ pub enum BatchResult {
 
 pub struct CustomRunResult {
     pub tried: InputResult,
-    /// Whole, and only where it is accepted.
+    /// The complete answer, if it was accepted.
     pub answer: Option<Answer>,
 }
 
@@ -43,7 +43,7 @@ pub struct CustomRunResult {
 pub struct CustomRun<'a> {
     judge: &'a Judge,
     checkers: &'a Checkers,
-    /// At first, those of the problem's first case.
+    /// The options to run with. They start as those of the problem's first case.
     pub options: &'a CaseOptions,
     evaluator: Evaluator<'a>,
     runner: Runner<'a>,
@@ -160,7 +160,7 @@ impl<'a> CustomRun<'a> {
     }
 
     fn bytes_of<'i>(&self, input: &'i Input) -> Cow<'i, [u8]> {
-        let signature = self.evaluator.problem.signature.as_ref();
+        let signature = self.evaluator.problem.signature();
         match (input, signature, self.evaluator.program.style()) {
             (Input::Arguments(arguments), Some(signature), Style::Function) => {
                 wire::encode(signature, arguments).into()

@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// A submission or a reference that has been built.
 pub struct BuiltSolution {
     pub(super) program: Arc<Program>,
-    /// Built when a trial first needs it.
+    /// They are built when a run first needs them.
     pub(super) checkers: Checkers,
     pub limits: Limits,
 }

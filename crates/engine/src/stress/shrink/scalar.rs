@@ -9,14 +9,14 @@ pub enum Move {
     Divide(i64),
     /// Goes one part in so many of the way, and at least 1.
     Chip(i64),
-    /// To so many decimals.
+    /// Rounds to so many decimals.
     Round(i32),
     /// The letter at this place of a string becomes the first of the alphabet.
     Letter(usize),
 }
 
 impl Move {
-    /// Those that are worth making on every value at once.
+    /// The moves that are worth making on every value at once.
     pub const TOGETHER: [Move; 6] = [
         Move::Simplest,
         Move::Round(0),
@@ -26,7 +26,7 @@ impl Move {
         Move::Divide(3),
     ];
 
-    /// To `value` and all within it.
+    /// Applies the move to `value` and all within it.
     pub fn apply(self, value: &mut Value, constraints: &Constraints) {
         match value {
             Value::List(items) => items.iter_mut().for_each(|it| self.apply(it, constraints)),
@@ -80,7 +80,7 @@ impl Move {
     }
 }
 
-/// For one value, the boldest first.
+/// The moves to try for one value, the boldest first.
 pub fn steps(value: &Value) -> Vec<Move> {
     match value {
         Value::Int(number) => {

@@ -10,7 +10,7 @@ pub struct Prune {
     heir: Option<usize>,
 }
 
-/// From the root down, so that the largest cuts come first.
+/// The cuts to try, from the root down, so that the largest cuts come first.
 pub fn prunes(level_order: &[Value]) -> impl Iterator<Item = Prune> {
     nodes(level_order).flat_map(|place| [None, Some(0), Some(1)].map(|heir| Prune { place, heir }))
 }

@@ -91,7 +91,7 @@ pub fn node_function(mut work: CandidateBuilder, signature: &Signature) -> Build
     candidate
 }
 
-/// Those that it uses, and that neither it nor its environment defines.
+/// The supplied names that it uses, and that neither it nor its environment defines.
 fn names_to_supply(work: &CandidateBuilder) -> Vec<&'static str> {
     let mut wanted = SUPPLIED_NAMES.to_vec();
     wanted.extend(COMMONJS_NAMES.iter().filter(|_| is_es_module(work)));

@@ -10,7 +10,8 @@ const REGION_STARTS: [&str; 3] = ["@lc code=start", "@lc code=begin", "submit re
 const REGION_ENDS: [&str; 2] = ["@lc code=end", "submit region end"];
 
 impl CandidateBuilder<'_> {
-    /// Such as an interface that all solutions of a repository share. Says whether there were any.
+    /// Drops base types that were not handed in, such as an interface that all solutions of a
+    /// repository share. Says whether there were any.
     pub fn drop_missing_supertypes(
         &mut self,
         signature: &Signature,

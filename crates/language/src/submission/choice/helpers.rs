@@ -143,7 +143,7 @@ impl Chooser<'_> {
             && rivals.any(|(at, _)| is_built(at))
     }
 
-    /// Those in the folders around `file`.
+    /// The build files in the folders around `file`.
     fn build_files_for(&self, file: usize) -> impl Iterator<Item = &(usize, super::NamedFiles)> {
         self.build_files.iter().filter(move |(at, _)| {
             let folder = self.path(*at).parent();

@@ -35,14 +35,15 @@ impl Chooser<'_> {
         stem.split('_').any(|word| TESTS.contains(&word))
     }
 
-    /// Those of `pool` that are equally likely to be the solution.
+    /// The files of `pool` that are equally likely to be the solution.
     pub(super) fn leaders(&self, pool: &[usize], available: &[usize]) -> Vec<usize> {
         let pool = self.without_build_output(pool);
         let role = |at: usize| &self.roles[at];
         let has_function = pool.iter().any(|at| *role(*at) == FileRole::Function);
         let ranks = Vec::from_iter((0..self.files.len()).map(|at| self.rank(at, has_function)));
         let rank = |at: &usize| ranks[*at];
-        // What imports the function is its test, but what imports anything else leads it.
+        // A file that imports the function is its test. A file that imports anything else is the
+        // main file of the two.
         let is_led = |at: &usize| {
             let leads = |other: &usize| {
                 let may_lead =

@@ -136,7 +136,8 @@ impl<'a> Chooser<'a> {
         is_build_file(self.path(file)) || junk::by_contents(&self.files[file].bytes).is_some()
     }
 
-    /// As one submission, and the folder around all of it, which is cut from its paths.
+    /// The chosen files as one submission, and the folder around all of it, which is cut from its
+    /// paths.
     pub fn saved(&self, chosen: &[usize]) -> (FileSet, PathBuf) {
         let leader = self.path(chosen[0]);
         let holds_all = |folder: &&Path| chosen.iter().all(|at| self.path(*at).starts_with(folder));

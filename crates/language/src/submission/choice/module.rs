@@ -37,12 +37,12 @@ pub struct Module {
     pub maybe_included: HashSet<usize>,
     /// What it defines for other files to use.
     pub exported: HashSet<String>,
-    /// Also what it keeps to itself.
+    /// The names that it defines, including its private ones.
     pub defined: HashSet<String>,
     /// C's prototypes and `extern` variables.
     pub declared: HashSet<String>,
     mentioned: HashSet<String>,
-    /// Also those in its strings and comments.
+    /// All its words, including those in its strings and comments.
     words: HashSet<String>,
     /// The words of its imports, in lower case.
     imported: HashSet<String>,

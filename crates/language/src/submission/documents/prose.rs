@@ -98,7 +98,8 @@ fn indented_length(lines: &[&str]) -> usize {
     head + lines[head..].iter().take_while(continues).count()
 }
 
-/// Up to where the brackets close. A head may stand on lines of its own, above its brace.
+/// The number of lines up to where the brackets close. A head may stand on lines of its own, above
+/// its brace.
 fn braced_length(lines: &[&str]) -> Option<usize> {
     let mut depth = 0_isize;
     for (number, line) in lines.iter().enumerate() {

@@ -9,14 +9,14 @@ impl<'a> Reader<'a> {
         rest.is_some()
     }
 
-    /// Up to `end`, which is passed over.
+    /// Reads up to `end`, which is passed over.
     pub(super) fn until(&mut self, end: &str) -> &'a str {
         let (before, rest) = self.rest.split_once(end).unwrap_or((self.rest, ""));
         self.rest = rest;
         before
     }
 
-    /// Up to the `close` that matches an `open` that has just been read.
+    /// Reads up to the `close` that matches an `open` that has just been read.
     pub(super) fn balanced(&mut self, open: &str, close: &str) -> &'a str {
         let (whole, mut depth) = (self.rest, 1);
         while !self.rest.is_empty() {

@@ -16,7 +16,7 @@ pub struct FlagGroup<'a> {
 }
 
 impl<'a> FlagGroup<'a> {
-    /// In the order of their first mention.
+    /// The kinds of flag, in the order of their first mention.
     pub fn all(attention: &'a [ClassFlag], directory: &'a StudentLinks<'a>) -> Vec<FlagGroup<'a>> {
         let (mut concerns, mut places) = (Vec::new(), HashMap::new());
         for item in attention {

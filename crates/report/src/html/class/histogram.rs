@@ -5,7 +5,7 @@ use crate::format::points;
 use askama::Template;
 use gavel_model::counted;
 
-/// A tenth of the maximum each. Full marks have a bar of their own after them.
+/// Each bar covers a tenth of the maximum. Full scores have a bar of their own after them.
 const BINS: usize = 10;
 
 #[derive(Template)]
@@ -19,7 +19,7 @@ struct Bar {
     label: String,
     range: String,
     count: usize,
-    /// In percent of the tallest.
+    /// The bar's height, in percent of the tallest.
     height: f64,
 }
 

@@ -5,9 +5,9 @@ use askama::Template;
 use gavel_model::{MarkedFile, counted};
 use std::ops::Range;
 
-/// Lines further than this from a mark are left out.
+/// Lines further than this from a highlighted passage are left out.
 const CONTEXT: usize = 6;
-/// In bytes, for all of one student's files.
+/// The limit is in bytes, for all of one student's files.
 const MAX_LENGTH: usize = 24 << 10;
 
 #[derive(Template)]

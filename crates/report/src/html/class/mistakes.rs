@@ -28,7 +28,7 @@ struct Mistake<'a> {
     solutions: Vec<Solution<'a>>,
     /// The known solutions that make it too.
     known: Vec<&'a Record>,
-    /// Empty where the solutions do not compile.
+    /// The list is empty where the solutions do not compile.
     failing: Vec<&'a CaseRecord>,
     kind: Kind,
 }
@@ -131,7 +131,7 @@ fn symptoms<'a>(problem: &'a ClassProblem, record: &'a Record) -> Option<Symptom
     (!cases.is_empty()).then_some((kind, cases))
 }
 
-/// Such as "2 students and 1 team".
+/// Counts the authors in words, such as "2 students and 1 team".
 fn authors(solutions: &[Solution]) -> String {
     let teams = solutions.iter().filter(|it| it.students.len() > 1).count();
     let counts = [(solutions.len() - teams, "student"), (teams, "team")];

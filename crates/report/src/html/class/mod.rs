@@ -33,12 +33,12 @@ const MAX_ATTENTION_UNFOLDED: usize = 8;
 /// Where a server keeps what the page refers to.
 #[derive(Clone, Copy)]
 pub struct Hosting<'a> {
-    /// Of [`STYLE`].
+    /// The address of [`STYLE`].
     pub style_url: &'a str,
-    /// Of [`SCRIPT`].
+    /// The address of [`SCRIPT`].
     pub script_url: &'a str,
     pub home_url: &'a str,
-    /// From a student's id to their page.
+    /// Leads from a student's id to their page.
     pub link: &'a dyn Fn(&str) -> String,
 }
 
@@ -47,7 +47,7 @@ pub fn page(class: &GradedClass) -> askama::Result<String> {
     render(class, None)
 }
 
-/// With no inline style or script, for a strict content security policy.
+/// The page with no inline style or script, for a strict content security policy.
 pub fn hosted(class: &GradedClass, hosting: Hosting) -> askama::Result<String> {
     render(class, Some(hosting))
 }
@@ -144,7 +144,7 @@ struct Person {
 }
 
 impl StudentLinks<'_> {
-    /// A name that two students have gets the id, so that no lead points at the wrong one.
+    /// A name that two students have gets the id, so that no match points at the wrong one.
     fn person(&self, id: &str) -> Person {
         let graded = self.by_id.get(id);
         let name = match graded.map(|it| &*it.student.name) {
@@ -193,7 +193,7 @@ impl<'a> Body<'a> {
         self.count(|it| it.note.is_some()) > 0
     }
 
-    /// Those that are shown at once, and those that are folded.
+    /// The flags that are shown at once, and those that are folded.
     fn attention(&self) -> (Vec<FlagGroup<'a>>, Vec<FlagGroup<'a>>) {
         let mut shown = FlagGroup::all(&self.class.attention, self.directory);
         let holding = shown.iter().take_while(|it| it.holds_grade).count();
@@ -220,7 +220,7 @@ fn sort_key(number: &Option<f64>) -> String {
     number.map_or(String::new(), |number| number.to_string())
 }
 
-/// To a tenth, for a length in a drawing.
+/// A percentage, rounded to a tenth, for a length in a drawing.
 fn percent(part: usize, whole: usize) -> f64 {
     (part as f64 * 1000.0 / whole.max(1) as f64).round() / 10.0
 }

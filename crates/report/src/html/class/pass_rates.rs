@@ -26,7 +26,7 @@ struct CaseRate<'a> {
     id: &'a str,
     hidden: bool,
     is_void: bool,
-    /// Without `SKIP`.
+    /// The count of each verdict, without `SKIP`.
     verdicts: BTreeMap<Verdict, usize>,
 }
 
@@ -90,7 +90,7 @@ impl CaseRate<'_> {
         self.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0)
     }
 
-    /// In percent, and 0 or 100 only where that is exact.
+    /// The pass rate, in percent, and 0 or 100 only where that is exact.
     fn rate(&self) -> usize {
         match (self.passed(), self.ran()) {
             (0, _) => 0,

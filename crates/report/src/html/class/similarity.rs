@@ -5,7 +5,7 @@ use askama::Template;
 use gavel_model::{Similarity, SimilarityMatch, counted};
 
 const MAX_UNFOLDED: usize = 15;
-/// From here on, a lead is brought to the teacher's attention.
+/// From this share on, a match is brought to the teacher's attention.
 const STRONG: f64 = 0.895;
 
 #[derive(Template)]

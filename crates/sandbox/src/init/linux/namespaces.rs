@@ -93,7 +93,7 @@ fn map_ids(child: Pid, changes_user: bool) -> io::Result<()> {
     Ok(())
 }
 
-/// Since Linux 5.14.
+/// Whether the kernel counts processes for each namespace, as it has since Linux 5.14.
 fn counts_tasks_by_namespace() -> bool {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();

@@ -73,7 +73,7 @@ pub fn for_every_level() -> Result<Rules> {
     Ok(rules)
 }
 
-/// For the second level, where the files and processes around are the user's own.
+/// The rules for the second level, where the files and processes around are the user's own.
 pub fn on_a_shared_system() -> Result<Rules> {
     let leaving_the_group = [SYS_setsid, SYS_setpgid];
     // Landlock has no say over a file's mode, owner, times or attributes.

@@ -31,7 +31,8 @@ struct Coordinator {
     broker: Broker,
     dispatch: Arc<Dispatch>,
     ack_wait: Duration,
-    /// By serial number. A job leaves this before its worker acknowledges it.
+    /// The jobs that workers have, by serial number. A job leaves this before its worker
+    /// acknowledges it.
     out: Mutex<HashMap<u64, InFlight>>,
     /// The hash that was last uploaded for each problem. It is held while uploading.
     uploaded: tokio::sync::Mutex<HashMap<String, String>>,
@@ -51,7 +52,7 @@ struct Holder {
     name: String,
 }
 
-/// Until the dispatch stops. It blocks at times, so it needs a thread of its own.
+/// Hands out jobs until the dispatch stops. It blocks at times, so it needs a thread of its own.
 pub async fn hand_out(queue: &Queue, dispatch: Arc<Dispatch>) {
     let mut changes = dispatch.changes();
     let stopped = async { while !dispatch.is_stopping() && changes.changed().await.is_ok() {} };
@@ -114,12 +115,13 @@ impl Coordinator {
         removed.map(|(_, out)| out).collect()
     }
 
-    /// As if it had not been begun.
+    /// Returns a job to the queue, as if it had not been begun.
     fn give_back(&self, InFlight { lease, .. }: InFlight) {
         self.dispatch.give_back(lease.job.job_id, lease.tries);
     }
 
-    /// For a job that its worker did not finish. Without a cause, the worker has died. It blocks.
+    /// Queues again a job that its worker did not finish. Without a cause, the worker has died. It
+    /// blocks.
     fn try_again(&self, out: InFlight, cause: Option<String>) {
         let Some(Holder { name, .. }) = out.begun_by else {
             return self.give_back(out);

@@ -11,7 +11,7 @@ use async_nats::jetstream::{
     stream::{self, RetentionPolicy, StorageType, Stream},
 };
 
-/// Of all its workers together.
+/// The most slots of all its workers together.
 const MAX_SLOTS: i64 = 65_536;
 
 pub struct Pool {

@@ -95,7 +95,8 @@ impl Coordinator {
         Ok(ServerReply::Noted)
     }
 
-    /// Also of a job that has been handed out again: the first result of a judging is its only one.
+    /// Records a result, even that of a job which has been handed out again: the first result of a
+    /// judging is its only one.
     fn record(
         &self,
         delivery_id: &DeliveryId,

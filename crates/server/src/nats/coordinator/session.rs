@@ -29,7 +29,7 @@ use std::{
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 const CHECKING_INTERVAL: Duration = Duration::from_secs(1);
-/// Of one that nobody collected.
+/// The lifetime of a blob that nobody collected.
 const BLOB_LIFETIME: Duration = Duration::from_secs(3600);
 
 struct BrokerSession<'a> {
@@ -160,7 +160,7 @@ impl BrokerSession<'_> {
     }
 
     async fn check(&mut self) -> Result<()> {
-        // The broker drops such a card as well, but tells nobody.
+        // The broker drops such an entry as well, but tells nobody.
         let ack_wait = self.coordinator.ack_wait;
         let count = self.cards.len();
         self.cards.retain(|_, (worker_info, renewed)| {

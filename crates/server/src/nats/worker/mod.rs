@@ -33,7 +33,7 @@ use tokio::runtime::Runtime;
 pub struct WorkerConfig {
     pub access: BrokerAccess,
     pub name: String,
-    /// If empty, all that this machine has.
+    /// The languages to judge: if empty, all that this machine has.
     pub languages: Vec<String>,
     /// Once it is set, the jobs in hand are finished and no more are taken.
     pub is_leaving: Arc<AtomicBool>,

@@ -1,4 +1,5 @@
-//! Keeps a worker's card in the broker, and finds the work queue that the server makes for it.
+//! Keeps a worker's `WorkerInfo` in the broker, and finds the work queue that the server makes for
+//! it.
 
 use crate::nats::{
     Result,
@@ -18,7 +19,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-/// So that a server which has started again soon has its workers back.
+/// The interval is short, so that a server which has started again soon has its workers back.
 const MAX_BEAT: Duration = Duration::from_secs(2);
 
 pub struct Presence {
@@ -116,8 +117,8 @@ impl Presence {
         Ok(MAX_BEAT.min(config.max_age / BEATS))
     }
 
-    /// The broker has the last acknowledgements too when it has taken this. If it cannot, the card
-    /// expires.
+    /// The broker has the last acknowledgements too when it has taken this. If it cannot, the
+    /// worker's entry expires.
     pub async fn withdraw(&self) {
         let withdraw = async { Ok(self.roll().await?.delete(&self.id).await?) };
         let _ = timeout(MAX_BEAT, self.broker.attempt(withdraw)).await;

@@ -21,7 +21,7 @@ type CacheSlot = Arc<Mutex<Option<Arc<Loaded>>>>;
 
 pub struct ProblemCache<'a> {
     cache: &'a Cache,
-    /// By name, each with its own lock, so that fetching one holds up no other.
+    /// The problems by name, each with its own lock, so that fetching one holds up no other.
     places: Mutex<HashMap<String, CacheSlot>>,
 }
 

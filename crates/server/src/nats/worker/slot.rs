@@ -91,7 +91,7 @@ impl RemoteWorker<'_> {
             Err(why) => {
                 let cause = format!("{:.1000}", why.to_string());
                 tracing::error!(?job_id, cause, "a job could not be done");
-                // So that a passing trouble does not use up its tries at once.
+                // The pause is there so that a passing fault does not use up its tries at once.
                 thread::sleep(PULL_TIME);
                 (JobUpdate::Failed { cause }, Vec::new())
             }
@@ -180,7 +180,8 @@ impl RemoteWorker<'_> {
         });
     }
 
-    /// Until the server replies. A worker that is stopping gives up after a while.
+    /// Repeats a request until the server replies. A worker that is stopping gives up after a
+    /// while.
     fn ask(
         &self,
         delivery_id: &DeliveryId,
@@ -235,7 +236,7 @@ async fn keep_alive(broker: Broker, message: Message, interval: Duration) {
     }
 }
 
-/// So that a job whose slot has panicked is delivered again.
+/// Stops a task when dropped, so that a job whose slot has panicked is delivered again.
 struct AbortOnDrop(tokio::task::JoinHandle<()>);
 
 impl Drop for AbortOnDrop {

@@ -80,14 +80,15 @@ struct FormValues {
     /// Of the saved assignment, when the form was drawn.
     shown: Settings,
     clashes: Vec<String>,
-    /// Of the saved assignment that these values were made from.
+    /// The version of the saved assignment that these values were made from.
     version: i64,
     /// Where somebody saved it meanwhile: how the typed file differs from theirs.
     conflict: Option<String>,
     dropped: Vec<DroppedProblem>,
 }
 
-/// In the menu of what becomes of a dropped problem's work. No problem's name is a path.
+/// The value for "none" in the menu of what becomes of a dropped problem's work. No problem's name
+/// is a path.
 const NO_SUCCESSOR: &str = "/";
 
 #[derive(Template)]

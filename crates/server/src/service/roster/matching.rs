@@ -7,10 +7,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Match {
-    /// With its position.
+    /// The row is the account at this position.
     Account(usize),
     Nobody,
-    /// With the cause and the remedy.
+    /// The row cannot be matched. This holds the cause and the remedy.
     Unsure(String),
     /// The row's id is the user name of this account, which seems to be another person's.
     Stranger(usize),
@@ -20,7 +20,7 @@ pub enum Match {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     UserName,
-    /// Such as the SIS id, or the id without its leading zeros.
+    /// They share another id, such as the SIS id, or the id without its leading zeros.
     OtherId,
     NameAndEmail,
 }
@@ -144,7 +144,7 @@ fn email_of(person: &Student) -> Option<String> {
     email.map(|email| email.to_lowercase())
 }
 
-/// Of the full name, sorted, since rosters differ in whether the surname comes first.
+/// The words of the full name, sorted, since rosters differ in whether the surname comes first.
 fn words_of(person: &Student) -> Option<Vec<String>> {
     let mut words = names::words(&person.name);
     words.sort();
@@ -162,7 +162,8 @@ fn names_agree(one: &Student, other: &Student) -> Option<bool> {
     Some(names::could_be_one(&one.name, &other.name))
 }
 
-/// For two that share an id. A person may change their name or their email, but hardly both.
+/// Whether a row and an account that share an id are one person. A person may change their name or
+/// their email, but hardly both.
 fn could_be_one(row: &Student, account: &Student) -> bool {
     match emails_agree(row, account) {
         Some(true) => true,
