@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 use std::{collections::BTreeMap, num::NonZeroU8, path::Path, sync::Arc, time::Duration};
 use toml::{Table, Value};
 
-const BUILT_IN: &str = include_str!("languages.toml");
+const BUILT_IN: &str = crate::frontends::DEFINITIONS;
 
 pub type Template = Vec<String>;
 

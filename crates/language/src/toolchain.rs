@@ -12,7 +12,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-const LOCATE_FUNCTIONS: &str = include_str!("support/locate.sh");
+const LOCATE_FUNCTIONS: &str = include_str!("locate.sh");
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// What version managers choose by. While none of it changes, an earlier answer still holds.
 const CHOOSING_VARIABLES: &[&str] = &[

@@ -28,9 +28,9 @@ pub fn read(syntax: Syntax, source: &str, name: Option<&str>) -> Result<Option<S
     let mut returns = return_type(syntax, item.name(), &source[item.range.clone()]);
     if syntax.is_script() {
         // Python documents a function within it, and JavaScript above it.
-        let comments = match syntax {
-            Syntax::Python => &source[item.range.clone()],
-            _ => source[..item.range.start]
+        let comments = match syntax.conventions().has_indented_blocks {
+            true => &source[item.range.clone()],
+            false => source[..item.range.start]
                 .rsplit("/**")
                 .next()
                 .unwrap_or_default(),
@@ -42,7 +42,7 @@ pub fn read(syntax: Syntax, source: &str, name: Option<&str>) -> Result<Option<S
             returns = documented(comments, None);
         }
     }
-    if syntax == Syntax::C {
+    if syntax.conventions().passes_array_sizes {
         fold_sizes(&mut params, &mut returns);
     }
     let understand = |what: &str, ty: &str| {
@@ -54,9 +54,9 @@ pub fn read(syntax: Syntax, source: &str, name: Option<&str>) -> Result<Option<S
         declared_type::parse(syntax, ty)
             .with_context(|| format!("{what} has the type `{ty}`, which gavel lacks"))
     };
-    let usual = |name: &str| match syntax {
-        Syntax::Rust => name.to_lower_camel_case(),
-        _ => name.to_owned(),
+    let usual = |name: &str| match syntax.conventions().names_in_snake_case {
+        true => name.to_lower_camel_case(),
+        false => name.to_owned(),
     };
     let param = |written: &DeclaredValue| {
         Ok(Param {
@@ -164,42 +164,8 @@ fn is_in_name(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// In Go, `a, b int` comes once for each name, so `earlier` tells which is meant.
 fn split(syntax: Syntax, text: &str, earlier: &[String]) -> DeclaredValue {
-    let whole = text;
-    let text = text.split('=').next().unwrap_or_default().trim();
-    let (name, ty) = match syntax {
-        Syntax::C | Syntax::Cpp | Syntax::Java => {
-            // As in `int grid[][]`.
-            let (head, brackets) = text.split_at(text.trim_end_matches(['[', ']', ' ']).len());
-            let ty = head.trim_end_matches(is_in_name);
-            let stars = "*".repeat(brackets.matches('[').count());
-            let brackets = if syntax == Syntax::Java {
-                brackets
-            } else {
-                &stars
-            };
-            (&head[ty.len()..], format!("{ty}{brackets}"))
-        }
-        Syntax::Go => {
-            let (names, last) = text.rsplit_once(',').unwrap_or(("", text));
-            let last = last.trim_start();
-            let ty = last.trim_start_matches(is_in_name);
-            let position = earlier.iter().filter(|other| *other == whole).count();
-            let name = names
-                .split(',')
-                .filter(|name| !name.is_empty())
-                .nth(position);
-            (
-                name.unwrap_or(&last[..last.len() - ty.len()]),
-                ty.to_owned(),
-            )
-        }
-        _ => {
-            let (name, ty) = text.split_once(':').unwrap_or((text, ""));
-            (name.trim_start_matches("mut "), ty.to_owned())
-        }
-    };
+    let (name, ty) = syntax.split_parameter(text, earlier);
     DeclaredValue {
         name: name.trim().to_owned(),
         ty: ty.trim().to_owned(),
@@ -223,28 +189,7 @@ fn return_type(syntax: Syntax, name: &str, definition: &str) -> String {
         letter == ')' && depth == 0
     };
     let after = rest.split_once(closes).map_or("", |(_, after)| after);
-    let until = |end: &str| after.split(end).next().unwrap_or_default().trim();
-    let written = match syntax {
-        Syntax::Cpp if until("{").contains("->") => {
-            until("{").rsplit("->").next().unwrap_or_default()
-        }
-        Syntax::C | Syntax::Cpp | Syntax::Java => before.trim_end_matches("Solution::"),
-        Syntax::Python => until(":").trim_start_matches("->"),
-        Syntax::Rust => until("{").trim_start_matches("->"),
-        Syntax::TypeScript => until("{")
-            .split("=>")
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches(':'),
-        Syntax::JavaScript => "",
-        // A named result is `(answer int)`.
-        Syntax::Go => until("{")
-            .trim_matches(['(', ')'])
-            .rsplit(' ')
-            .next()
-            .unwrap_or_default(),
-    };
-    written.trim().to_owned()
+    syntax.return_type(before, after).to_owned()
 }
 
 /// The type that a comment states, taken from `@param {T} name` or `:type name: T`; for the result,

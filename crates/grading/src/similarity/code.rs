@@ -89,11 +89,7 @@ impl FingerprintedCode {
         let mut prints: Vec<_> = places.map(|(print, _)| *print).collect();
         prints.sort_unstable();
         prints.dedup();
-        let dialect = match syntax {
-            Syntax::C => Syntax::Cpp,
-            Syntax::JavaScript => Syntax::TypeScript,
-            other => other,
-        };
+        let dialect = syntax.conventions().superset.unwrap_or(syntax);
         Some(FingerprintedCode {
             dialect,
             prints,

@@ -1,6 +1,6 @@
 //! Reads what compilers and runtimes print, and words it for the author of the solution.
 
-use crate::{BuildCandidate, driver::java::IMPORTS};
+use crate::{BuildCandidate, frontends::JAVA_IMPORTS as IMPORTS};
 
 /// Every file and name of ours that can appear in a message starts with this.
 const OURS: &str = "gavel_";

@@ -4,6 +4,7 @@ use super::{
     BuildError,
     compile::{Compiler, PREPARE_TIME},
 };
+use crate::frontends::SUPPORT;
 use crate::{
     Language, Toolchain,
     cache::{Cache, CachedFolder},
@@ -11,14 +12,11 @@ use crate::{
 };
 use gavel_model::Key;
 use gavel_sandbox::{Command, Workspace};
-use include_dir::{Dir, include_dir};
 use std::{
     fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
-
-static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/support");
 
 pub struct RuntimeSupport {
     pub language: Arc<Language>,
@@ -55,7 +53,8 @@ impl RuntimeSupport {
         let mut files = Vec::new();
         for name in support {
             let unknown = || BuildError::Judge(format!("there is no support file named {name}"));
-            let bytes = SUPPORT.get_file(name).ok_or_else(unknown)?.contents();
+            let file = SUPPORT.iter().find_map(|folder| folder.get_file(name));
+            let bytes = file.ok_or_else(unknown)?.contents();
             key = key.bytes(name).bytes(bytes);
             files.push((Path::new(name), bytes));
         }

@@ -90,13 +90,14 @@ fn syntax_of(file: &SavedFile, languages: &Languages) -> Option<Syntax> {
 }
 
 fn has_known_encoding(file: &SavedFile, languages: &Languages) -> bool {
-    let is_python = syntax_of(file, languages) == Some(Syntax::Python);
+    let may_name_it =
+        syntax_of(file, languages).is_some_and(|it| it.conventions().declares_encoding);
     // UTF-16 without its byte order mark is valid UTF-8 with a zero in every other byte.
     let is_utf8 =
         str::from_utf8(&file.bytes).is_ok() && !file.bytes.iter().take(2).any(|it| *it == 0);
     is_utf8
         || Encoding::for_bom(&file.bytes).is_some_and(|(it, _)| it != encoding_rs::UTF_8)
-        || is_python && names_encoding(&file.bytes)
+        || may_name_it && names_encoding(&file.bytes)
 }
 
 /// Whether it starts with a line such as Python's `# coding: latin-1`.

@@ -85,11 +85,13 @@ impl<'a> EntryPoint<'a> {
             let item = *chain.last()?;
             let function = item.function()?;
             let is_exact = item.name() == wanted;
-            let is_method = syntax == Syntax::Python && chain.len() > 1;
+            let is_method = syntax.conventions().has_explicit_self && chain.len() > 1;
             let fits = takes(function, count, is_method);
             let is_variant = fits && is_variant_of(&signature.name, item.name(), syntax);
             (is_exact || is_variant).then_some(EntryPoint {
-                lacks_class: syntax == Syntax::Python && !is_method && function.takes_self,
+                lacks_class: syntax.conventions().has_explicit_self
+                    && !is_method
+                    && function.takes_self,
                 lacks_self: is_method
                     && !function.takes_self
                     && function
@@ -193,7 +195,7 @@ impl<'a> EntryPoint<'a> {
     /// Java's and Go's drivers learn the types only at run time, too late to try it as a program.
     pub fn has_types_of(&self, syntax: Syntax, signature: &Signature) -> bool {
         let mut pairs = signature.params.iter().zip(&self.function.params);
-        !matches!(syntax, Syntax::Java | Syntax::Go)
+        !syntax.conventions().checks_types_late
             || pairs.all(|(param, written)| driver::spells(syntax, written, &param.ty))
     }
 
@@ -327,7 +329,8 @@ pub fn mains(outline: &Outline, syntax: Syntax) -> Vec<Vec<&Item>> {
         let is_main = |item: &&Item| {
             item.function().is_some_and(|f| f.owner.is_none()) && item.name() == "main"
         };
-        (chain.len() == 1 || syntax == Syntax::Java) && chain.last().is_some_and(is_main)
+        (chain.len() == 1 || syntax.conventions().has_main_in_class)
+            && chain.last().is_some_and(is_main)
     });
     chains
 }

@@ -1,15 +1,8 @@
 //! Which imports name something that was not handed in.
 
 use super::text::{Text, removal};
-use crate::{
-    driver::NODE_TYPES,
-    syntax::{Item, ItemKind, Syntax},
-};
+use crate::syntax::{Item, ItemKind, Syntax};
 use std::{collections::BTreeSet, path::Path};
-
-const GO_STANDARD: &str = "archive bufio bytes cmp compress container context crypto database debug embed \
-    encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path \
-    reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode unique unsafe";
 
 /// Node's own modules that a solution is likely to name, and the libraries that LeetCode supplies.
 const NODE_MODULES: &str = "assert buffer child_process cluster console constants crypto dns events fs \
@@ -28,6 +21,14 @@ const TEST_LIBRARIES: [&str; 9] = [
     "doctest.h",
     "github.com/stretchr/testify",
 ];
+
+/// What an import is checked against.
+pub struct KnownNames<'a> {
+    /// The files, types and packages that were handed in.
+    pub here: BTreeSet<String>,
+    /// What the compiler has failed to find.
+    pub missing_headers: &'a BTreeSet<String>,
+}
 
 /// Whether an import in `importer` names the file `other`.
 pub fn imports(importer: &Text, other: &Text) -> bool {
@@ -81,52 +82,13 @@ pub fn drop_missing(
                 .map(|item| item.name().to_owned()),
         );
     }
-    let is_missing = |target: &str, is_nested: bool| match syntax {
-        Syntax::C | Syntax::Cpp => match target.strip_suffix("::") {
-            Some(scope) => {
-                let is_known = scope == "std" || scope.starts_with("__") || here.contains(scope);
-                !is_known && !is_nested && !missing_headers.is_empty()
-            }
-            None => missing_headers.contains(target),
+    let (frontend, known) = (
+        syntax.frontend(),
+        KnownNames {
+            here,
+            missing_headers,
         },
-        Syntax::Java => {
-            let is_here = here.contains(target)
-                || target
-                    .split('.')
-                    .any(|name| here.contains(name) && name.starts_with(char::is_uppercase));
-            !(target.starts_with("java.") || target.starts_with("javax.") || is_here)
-        }
-        Syntax::Rust => {
-            let mut path = target
-                .split("::")
-                .map(str::trim)
-                .filter(|step| !step.is_empty());
-            match (
-                path.next().unwrap_or_default(),
-                path.next().unwrap_or_default(),
-            ) {
-                ("std" | "core" | "alloc", _) => false,
-                ("super", _) => !is_nested,
-                ("crate" | "self", inner) => !here.contains(inner),
-                (first, _) => {
-                    first.starts_with(char::is_lowercase) && !is_nested && !here.contains(first)
-                }
-            }
-        }
-        Syntax::Go => !GO_STANDARD
-            .split(' ')
-            .any(|root| target.split('/').next() == Some(root)),
-        Syntax::JavaScript | Syntax::TypeScript => {
-            let stem = Path::new(target)
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy();
-            target.starts_with(['.', '/', '~']) && !here.contains(&*stem)
-                || target.starts_with("@/")
-        }
-        Syntax::Python => false,
-    };
-
+    );
     let mut any = false;
     for text in texts {
         let (mut edits, mut targets, mut names) = (Vec::new(), Vec::new(), Vec::new());
@@ -140,7 +102,7 @@ pub fn drop_missing(
                 },
             ) = chain.last()
                 && !item.has_errors
-                && (is_missing(target, chain.len() > 1)
+                && (frontend.is_missing(target, chain.len() > 1, &known)
                     || stray.contains(&item.range.start) && !target.starts_with('.'))
                 && (repairs || is_test_library(target))
             {
@@ -155,9 +117,11 @@ pub fn drop_missing(
                 names.extend(item.names.first().cloned());
             }
         }
-        if syntax == Syntax::Go {
-            edits.extend(names.iter().flat_map(|package| nodes_from(package, text)));
-        }
+        edits.extend(
+            names
+                .iter()
+                .flat_map(|name| frontend.without_import(name, text)),
+        );
         any |= !edits.is_empty();
         let words = format!("left out what was not handed in: {}", targets.join(", "));
         match only_for_tests {
@@ -172,7 +136,7 @@ pub fn drop_missing(
 /// would load it all the same, and fail if it is missing. TypeScript drops such an import itself.
 pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
     let items = text.outline.items.iter();
-    let items = items.filter(|_| text.syntax == Some(Syntax::JavaScript));
+    let items = items.filter(|_| text.conventions().loads_unused_packages);
     let (imports, others): (Vec<_>, Vec<_>) =
         items.partition(|item| matches!(item.kind, ItemKind::Import(_)));
     let used = BTreeSet::from_iter(others.iter().flat_map(|item| &item.mentions));
@@ -191,22 +155,4 @@ pub fn stray_packages(text: &Text) -> BTreeSet<usize> {
 
 fn is_test_library(target: &str) -> bool {
     TEST_LIBRARIES.iter().any(|start| target.starts_with(start))
-}
-
-/// Go names a package at each use. Ours stand in for its node types, and for aliases of them.
-fn nodes_from(package: &str, text: &Text) -> Vec<super::text::Edit> {
-    let is_alias =
-        |item: &&Item| NODE_TYPES.contains(&item.name()) && item.mentions.contains(package);
-    let aliases: Vec<_> = text
-        .outline
-        .items
-        .iter()
-        .filter(is_alias)
-        .map(|item| &item.range)
-        .collect();
-    let uses = NODE_TYPES
-        .iter()
-        .flat_map(|node| text.find_in_code(format!("{package}.{node}").as_bytes()));
-    let qualifiers = uses.map(|range| removal(&(range.start..range.start + package.len() + 1)));
-    aliases.into_iter().map(removal).chain(qualifiers).collect()
 }

@@ -177,7 +177,7 @@ pub fn resolve(texts: &mut [Text], extras: &[SourceFile]) -> Result<(), ReadErro
                 edits.push((include.range, format!("\"{}\"", relative(&own, path))));
             }
         }
-        if matches!(text.syntax, Some(Syntax::JavaScript | Syntax::TypeScript)) {
+        if text.conventions().imports_by_path {
             for range in relative_names(text) {
                 let written = text.slice(&range).into_owned();
                 if let Some(path) = respelled(&joined(&own, &written), &files) {

@@ -2,21 +2,21 @@
 //! whatever it does change goes into the notes.
 
 mod build_files;
-mod candidates;
+pub(crate) mod candidates;
 mod choice;
 mod data;
 mod dependencies;
 mod documents;
 mod encoding;
-mod entry;
+pub(crate) mod entry;
 mod executable;
 mod hold;
-mod imports;
+pub(crate) mod imports;
 mod includes;
 mod read;
 mod source;
-mod text;
-mod unused;
+pub(crate) mod text;
+pub(crate) mod unused;
 
 pub use choice::{Choice, Chooser, FileRole, solution_in};
 pub use encoding::{decode, undecoded, undecoded_counts, without_originals};

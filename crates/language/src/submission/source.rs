@@ -6,7 +6,7 @@ use super::{
     text::Text,
 };
 use crate::{
-    Language, RepairRules, SourceFile, driver,
+    Language, Linking, RepairRules, SourceFile, driver,
     syntax::{Item, ItemKind, Outline, Syntax},
 };
 use gavel_model::{Signature, Style};
@@ -204,7 +204,10 @@ impl Source {
         };
         // Where the compiler gets every file, it finds the start itself.
         let needs_one = syntax.is_some_and(|syntax| {
-            syntax.is_script() || matches!(syntax, Syntax::Rust | Syntax::Java)
+            matches!(
+                syntax.conventions().linking,
+                Linking::Imports | Linking::Classes
+            )
         });
         let leader = match self.best_by(rank, "the start of the program") {
             Err(_) if !needs_one => 0,
@@ -212,9 +215,9 @@ impl Source {
         };
         self.texts.swap(0, leader);
         let leader = &self.texts[0].outline;
-        if syntax == Some(Syntax::Java)
+        if let Some(syntax) = syntax.filter(|it| it.conventions().has_main_in_class)
             && !leader.has_errors
-            && entry::mains(leader, Syntax::Java).is_empty()
+            && entry::mains(leader, syntax).is_empty()
         {
             let message =
                 "A program needs `public static void main(String[] args)`, and there is none.";

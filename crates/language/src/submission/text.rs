@@ -2,7 +2,7 @@
 
 use super::{ReadError, is_header};
 use crate::{
-    Language, SourceFile,
+    Conventions, Language, Linking, SourceFile,
     syntax::{Outline, Syntax},
 };
 use gavel_model::{Bytes, SavedFile};
@@ -80,9 +80,10 @@ impl Text {
     }
 
     pub fn among_others(file: &SavedFile, language: &Language) -> Result<Text, ReadError> {
-        let path = match language.syntax {
-            Some(Syntax::C | Syntax::Cpp) => file.path.clone(),
-            Some(Syntax::Python) => file.path.with_extension("py"),
+        let conventions = language.syntax.map(Syntax::conventions).unwrap_or_default();
+        let path = match (conventions.linking, conventions.required_extension) {
+            (Linking::Headers, _) => file.path.clone(),
+            (_, Some(extension)) => file.path.with_extension(extension),
             _ => file.path.with_extension(super::extension(&file.path)),
         };
         Text::new(safe_path(&path), file, language)
@@ -115,6 +116,11 @@ impl Text {
         Ok(text)
     }
 
+    /// The defaults, for a language that has no grammar.
+    pub fn conventions(&self) -> Conventions {
+        self.syntax.map(Syntax::conventions).unwrap_or_default()
+    }
+
     pub fn set(&mut self, bytes: Vec<u8>) {
         self.outline = self
             .syntax
@@ -126,13 +132,12 @@ impl Text {
     /// Code copied from a page comes with no-break spaces, or indented as a whole.
     fn mend_pasting(&mut self) {
         let spaces = self.find_in_code(NO_BREAK_SPACE).into_iter();
-        // JavaScript itself reads them so.
-        let minds = |syntax| !matches!(syntax, Syntax::JavaScript | Syntax::TypeScript);
+        let minds = |syntax: Syntax| !syntax.conventions().reads_no_break_spaces;
         let spaces = spaces.filter(|_| self.syntax.is_some_and(minds));
         let spaces: Vec<_> = spaces.map(|range| (range, " ".to_owned())).collect();
         let saved = self.file.bytes.clone();
         self.edit_as_repair(spaces, "read no-break spaces as plain ones");
-        if self.syntax == Some(Syntax::Python)
+        if self.conventions().has_indented_blocks
             && let Ok(code) = str::from_utf8(&self.file.bytes)
             && code.lines().any(|line| line.starts_with([' ', '\t']))
             && code
@@ -256,9 +261,12 @@ impl Text {
 /// of a file that names its encoding.
 fn readable_by(syntax: Option<Syntax>, bytes: Vec<u8>) -> Vec<u8> {
     match syntax {
-        None | Some(Syntax::C | Syntax::Cpp) => bytes,
-        Some(Syntax::Python)
-            if super::encoding::names_encoding(&bytes) && str::from_utf8(&bytes).is_err() =>
+        None => bytes,
+        Some(syntax) if syntax.is_c_family() => bytes,
+        Some(syntax)
+            if syntax.conventions().declares_encoding
+                && super::encoding::names_encoding(&bytes)
+                && str::from_utf8(&bytes).is_err() =>
         {
             bytes
         }

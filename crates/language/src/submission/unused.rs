@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     driver::NODE_TYPES,
-    syntax::{Item, ItemKind, NameUse, Syntax},
+    frontends::NameUse,
+    syntax::{Item, ItemKind, Syntax},
 };
 use std::{collections::BTreeSet, mem::discriminant, ops::Range, ptr};
 
@@ -106,7 +107,7 @@ pub fn find<'a>(
         needs.names.extend(names.map(String::as_str));
     }
     needs.names.remove(entry.item().name());
-    if syntax == Syntax::Python {
+    if syntax.conventions().can_rebind_names {
         // As in `ListNode.__lt__ = …`, for a function that never names the type.
         needs.names.extend(NODE_TYPES);
     }
@@ -131,7 +132,7 @@ pub fn find<'a>(
                     || is_needless_import(item, syntax) && !stray.contains(&item.range.start)
             }
             false => {
-                syntax != Syntax::Java
+                !syntax.conventions().has_main_in_class
                     && item.name() == "main"
                     && outline.items.iter().any(|top| ptr::eq(top, *item))
             }
@@ -155,9 +156,9 @@ pub fn find<'a>(
     staying.retain(|item| !is_going(item));
     Unused {
         first_repeat: repeats.iter().map(|unit| unit.item).find(is_going),
-        shadowing: match syntax {
-            Syntax::Python => shadowing(text, &going, &staying, &needs, entry),
-            _ => Vec::new(),
+        shadowing: match syntax.conventions().can_rebind_names {
+            true => shadowing(text, &going, &staying, &needs, entry),
+            false => Vec::new(),
         },
         items: going,
     }
@@ -226,7 +227,9 @@ fn hides_better_attempt(text: &Text, item: &Item, entry: &EntryPoint) -> bool {
 }
 
 fn is_needless_import(item: &Item, syntax: Syntax) -> bool {
-    syntax != Syntax::Python && matches!(item.kind, ItemKind::Import(_)) && !item.names.is_empty()
+    !syntax.conventions().imports_for_effect
+        && matches!(item.kind, ItemKind::Import(_))
+        && !item.names.is_empty()
 }
 
 /// Namespaces are split into their members, and so is the function's class where it is compiled.
@@ -240,7 +243,7 @@ fn split<'a>(
     for item in items {
         let is_around =
             !item.children.is_empty() && entry.chain.iter().any(|outer| ptr::eq(*outer, item));
-        let is_open = item.kind == ItemKind::Scope && syntax == Syntax::Cpp;
+        let is_open = item.kind == ItemKind::Scope && syntax.conventions().has_open_namespaces;
         if is_open || is_around && (item.kind == ItemKind::Scope || !syntax.is_script()) {
             split(&item.children, Some(item), syntax, entry, units);
         } else {
@@ -263,7 +266,7 @@ fn clash(a: Unit, b: Unit, syntax: Syntax) -> bool {
     }
     match (&one.kind, &other.kind) {
         (ItemKind::Function(f), ItemKind::Function(g)) => {
-            let can_overload = matches!(syntax, Syntax::Cpp | Syntax::Java);
+            let can_overload = syntax.conventions().has_overloads;
             f.owner == g.owner && (!can_overload || types_of(&f.params) == types_of(&g.params))
         }
         (ItemKind::Extension, _) => {

@@ -42,22 +42,7 @@ impl Syntax {
     }
 
     fn imported_by(self, part: SourceNode) -> Vec<String> {
-        let is_loader = |name: String| name == "require" || name == "import";
-        let targets = match (self, part.kind()) {
-            (Syntax::Python, "import_statement") => part.fields("name"),
-            (Syntax::Python, "import_from_statement") => part.fields("module_name"),
-            (_, "import_statement" | "import_require_clause") => part.fields("source"),
-            (_, "import_spec" | "preproc_include") => part.fields("path"),
-            (Syntax::Java, "import_declaration") => part.children().collect(),
-            (Syntax::JavaScript | Syntax::TypeScript, "call_expression")
-                if (part.field("function"))
-                    .is_some_and(|it| it.node.child_count() <= 1 && is_loader(it.text())) =>
-            {
-                let arguments = part.field("arguments").into_iter();
-                arguments.flat_map(SourceNode::children).collect()
-            }
-            _ => Vec::new(),
-        };
+        let targets = self.frontend().imported_by(part);
         let unquoted = |it: SourceNode| it.text().replace(['"', '\'', '`', '<', '>'], "");
         targets.into_iter().map(unquoted).collect()
     }
@@ -72,7 +57,7 @@ impl Syntax {
         let scopes = Vec::from_iter(definitions.into_iter().map(scope_of));
         let is_defined = |at: usize| scopes.iter().any(|scope| scope.contains(&at));
         let mut others = others.into_iter();
-        others.any(|it| self.can_be_external(it) && !is_defined(it.node.start_byte()))
+        others.any(|it| self.frontend().can_be_external(it) && !is_defined(it.node.start_byte()))
     }
 
     fn defines(self, name: SourceNode) -> bool {
@@ -80,7 +65,7 @@ impl Syntax {
             return false;
         };
         // A variable never hides a crate.
-        if self == Syntax::Rust {
+        if self.conventions().has_module_namespace {
             return parent.kind() == "mod_item";
         }
         // Go assigns to a list of names.
@@ -92,27 +77,9 @@ impl Syntax {
         DEFINING_KINDS.iter().any(|it| parent.kind().contains(it))
             || parent.kind() != "binary_expression" && DEFINING_FIELDS.iter().any(holds_it)
     }
-
-    /// Rust and Go reach a library only through a path. A name after a dot belongs to something else.
-    fn can_be_external(self, name: SourceNode) -> bool {
-        let before = name.source[..name.node.start_byte()].trim_ascii_end();
-        let after = name.source[name.node.end_byte()..].trim_ascii_start();
-        match self {
-            Syntax::Rust => {
-                let is_imported = before.ends_with(b"use") || before.ends_with(b"crate");
-                is_imported || after.starts_with(b"::") && !before.ends_with(b"::")
-            }
-            Syntax::Go => matches!(after, [b'.', b'A'..=b'Z', ..]),
-            Syntax::Python => {
-                let mut around = ancestors(name).take(3);
-                !before.ends_with(b".") && !around.any(|it| it.kind().contains("import"))
-            }
-            _ => true,
-        }
-    }
 }
 
-fn ancestors(part: SourceNode) -> impl Iterator<Item = SourceNode> {
+pub fn ancestors(part: SourceNode) -> impl Iterator<Item = SourceNode> {
     let parents = std::iter::successors(part.node.parent(), |node| node.parent());
     parents.map(move |node| SourceNode { node, ..part })
 }

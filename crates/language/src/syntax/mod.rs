@@ -1,21 +1,18 @@
 //! The outline of a source file: what it imports, defines and runs, in terms that fit all languages.
 
-mod c_family;
 mod external;
-mod go;
-mod java;
-mod javascript;
 mod mutation;
 mod node;
-mod python;
-mod rust;
 mod tokens;
 
 pub use mutation::MutationSite;
-pub use python::NameUse;
 pub use tokens::{Token, TokenKind};
 
-use node::SourceNode;
+pub(crate) use external::ancestors;
+pub(crate) use node::SourceNode;
+
+use crate::{Conventions, Linking, Starter};
+use gavel_model::{Signature, Type};
 use serde::Deserialize;
 use std::{
     collections::BTreeSet,
@@ -115,31 +112,45 @@ impl Item {
 }
 
 impl Syntax {
-    /// Whether a file's top level runs, so that it needs no `main`.
+    pub fn conventions(self) -> Conventions {
+        self.frontend().conventions()
+    }
+
     pub fn is_script(self) -> bool {
-        matches!(
-            self,
-            Syntax::Python | Syntax::JavaScript | Syntax::TypeScript
-        )
+        self.conventions().is_script
     }
 
     pub fn is_c_family(self) -> bool {
-        matches!(self, Syntax::C | Syntax::Cpp)
+        self.conventions().linking == Linking::Headers
     }
 
-    fn parse(self, source: &[u8]) -> Option<Tree> {
-        let grammar = match self {
-            Syntax::C => tree_sitter_c::LANGUAGE,
-            Syntax::Cpp => tree_sitter_cpp::LANGUAGE,
-            Syntax::Java => tree_sitter_java::LANGUAGE,
-            Syntax::Python => tree_sitter_python::LANGUAGE,
-            Syntax::Rust => tree_sitter_rust::LANGUAGE,
-            Syntax::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Syntax::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Syntax::Go => tree_sitter_go::LANGUAGE,
-        };
+    pub fn starter(self) -> Starter {
+        self.frontend().starter()
+    }
+
+    pub fn starter_imports(self, signature: &Signature) -> String {
+        self.frontend().starter_imports(signature)
+    }
+
+    pub fn empty_answer(self, ty: &Type) -> String {
+        self.frontend().empty_answer(ty)
+    }
+
+    /// The name and the type of a parameter as written. `earlier` are the parameters before it.
+    pub fn split_parameter<'a>(self, text: &'a str, earlier: &[String]) -> (&'a str, String) {
+        let repeats = earlier.iter().filter(|other| *other == text).count();
+        let without_default = text.split('=').next().unwrap_or_default().trim();
+        self.frontend().split_parameter(without_default, repeats)
+    }
+
+    /// Finds the return type in the text `before` a function's name and `after` its parameters.
+    pub fn return_type<'a>(self, before: &'a str, after: &'a str) -> &'a str {
+        self.frontend().return_type(before, after).trim()
+    }
+
+    pub(crate) fn parse(self, source: &[u8]) -> Option<Tree> {
         let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
+        parser.set_language(&self.frontend().grammar()).ok()?;
         let started = Instant::now();
         let mut progress = |_: &_| match started.elapsed() < PARSE_TIME {
             true => ControlFlow::Continue(()),
@@ -148,17 +159,6 @@ impl Syntax {
         let options = ParseOptions::new().progress_callback(&mut progress);
         let mut from = |offset: usize, _| source.get(offset..).unwrap_or_default();
         parser.parse_with_options(&mut from, None, Some(options))
-    }
-
-    fn classify<'t>(self, part: SourceNode<'t>) -> NodeRole<'t> {
-        match self {
-            Syntax::C | Syntax::Cpp => c_family::classify(part),
-            Syntax::Java => java::classify(part),
-            Syntax::Python => python::classify(part),
-            Syntax::Rust => rust::classify(part),
-            Syntax::JavaScript | Syntax::TypeScript => javascript::classify(part),
-            Syntax::Go => go::classify(part),
-        }
     }
 
     pub fn outline(self, source: &[u8]) -> Outline {
@@ -178,16 +178,13 @@ impl Syntax {
             ..Outline::default()
         };
         for part in root.descendants() {
-            let list = match (self, part.kind()) {
-                (_, "annotation" | "marker_annotation") => &mut outline.annotations,
-                (Syntax::Java, "superclass" | "super_interfaces")
-                | (Syntax::Cpp, "base_class_clause") => &mut outline.supertypes,
-                (_, kind) if PROSE.iter().any(|word| kind.contains(word)) => &mut outline.prose,
-                (Syntax::Rust, _) => {
-                    outline.supertypes.extend(rust::trait_clause(part));
+            let list = match part.kind() {
+                "annotation" | "marker_annotation" => &mut outline.annotations,
+                kind if PROSE.iter().any(|word| kind.contains(word)) => &mut outline.prose,
+                _ => {
+                    outline.supertypes.extend(self.frontend().supertypes(part));
                     continue;
                 }
-                _ => continue,
             };
             list.push(part.node.byte_range());
         }
@@ -198,7 +195,7 @@ impl Syntax {
         let mut items = Vec::new();
         let mut prefix = None;
         for part in body.children().filter(|_| depth < MAX_NESTING_DEPTH) {
-            match self.classify(part) {
+            match self.frontend().classify(part) {
                 NodeRole::Nothing => {}
                 NodeRole::Prefix => prefix = prefix.or(Some(part.node.start_byte())),
                 NodeRole::Transparent => items.extend(self.items_in(part, depth + 1)),
@@ -256,7 +253,7 @@ impl Outline {
 }
 
 /// What a node of a grammar is to an outline.
-enum NodeRole<'t> {
+pub(crate) enum NodeRole<'t> {
     Nothing,
     /// Belongs to the item after it, like an attribute.
     Prefix,
@@ -274,11 +271,11 @@ enum NodeRole<'t> {
 }
 
 impl<'t> NodeRole<'t> {
-    fn leaf(kind: ItemKind, names: impl IntoIterator<Item = String>) -> Self {
+    pub fn leaf(kind: ItemKind, names: impl IntoIterator<Item = String>) -> Self {
         NodeRole::holding(kind, names, None)
     }
 
-    fn holding(
+    pub fn holding(
         kind: ItemKind,
         names: impl IntoIterator<Item = String>,
         body: Option<SourceNode<'t>>,
@@ -288,14 +285,14 @@ impl<'t> NodeRole<'t> {
     }
 
     /// The role for the many nodes that have the fields `name` and `body`.
-    fn named(kind: ItemKind, part: SourceNode<'t>) -> Self {
+    pub fn named(kind: ItemKind, part: SourceNode<'t>) -> Self {
         let body = part
             .field("body")
             .filter(|_| !matches!(kind, ItemKind::Function(_)));
         NodeRole::holding(kind, part.field_text("name"), body)
     }
 
-    fn of_any_other(part: SourceNode) -> Self {
+    pub fn of_any_other(part: SourceNode) -> Self {
         match part.kind() {
             "ERROR" => NodeRole::Transparent,
             kind if kind.contains("comment") => NodeRole::Nothing,

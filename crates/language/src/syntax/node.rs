@@ -20,6 +20,14 @@ impl<'t> SourceNode<'t> {
         String::from_utf8_lossy(&self.source[self.node.byte_range()]).into_owned()
     }
 
+    pub fn text_before(self) -> &'t [u8] {
+        self.source[..self.node.start_byte()].trim_ascii_end()
+    }
+
+    pub fn text_after(self) -> &'t [u8] {
+        self.source[self.node.end_byte()..].trim_ascii_start()
+    }
+
     pub fn field(self, name: &str) -> Option<SourceNode<'t>> {
         let node = self.node.child_by_field_name(name)?;
         Some(SourceNode { node, ..self })

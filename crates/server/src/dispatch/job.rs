@@ -167,7 +167,7 @@ impl JudgeJob {
     }
 
     /// Takes the score from a result whose lost points may be the judge's doing.
-    fn hold_if_pending_policy(&self, judge: &Judge, record: &mut Record) {
+    fn hold_if_unsure(&self, judge: &Judge, record: &mut Record) {
         let cause = match record.compiler_stopped {
             true => Some(
                 "the machine may have been too busy. Submit it again, or have it rejudged"
@@ -212,7 +212,7 @@ impl JudgeJob {
                 record = other;
             }
         }
-        self.hold_if_pending_policy(judge, &mut record);
+        self.hold_if_unsure(judge, &mut record);
         Ok(JobResult::Judged(Box::new(record)))
     }
 

@@ -1,21 +1,16 @@
 //! The ways to build a source, from the least changed to the most.
 
-mod c_family;
-mod go;
-mod java;
-mod rust;
-mod scripts;
 mod strip;
 
 use super::{
     Source,
     entry::{self, EntryPoint},
     imports,
-    text::{Text, removal},
+    text::Text,
     unused::{Repeats, StripLevel},
 };
 use crate::{
-    BuildCandidate, BuildCandidates, RepairRules, SourceFile,
+    BuildCandidate, BuildCandidates, Linking, RepairRules, SourceFile,
     driver::{self, FunctionCall},
     missing_header,
     syntax::Syntax,
@@ -37,14 +32,14 @@ const UNKNOWN_NAME: [&str; 8] = [
 
 /// A source on its way to being a candidate.
 #[derive(Clone)]
-struct CandidateBuilder<'a> {
-    syntax: Syntax,
+pub struct CandidateBuilder<'a> {
+    pub syntax: Syntax,
     /// The leading file comes first.
-    texts: Vec<Text>,
-    extras: &'a [SourceFile],
-    rules: RepairRules,
+    pub texts: Vec<Text>,
+    pub extras: &'a [SourceFile],
+    pub rules: RepairRules,
     /// Whether its candidates may have the imports that LeetCode supplies.
-    supplies: bool,
+    pub supplies: bool,
 }
 
 impl BuildCandidates for Source {
@@ -71,7 +66,10 @@ impl BuildCandidates for Source {
             };
             candidates = without.function_candidates(signature, false, missing_headers);
             // To javac, a class that is not imported looks like one that was not handed in.
-            for candidate in candidates.iter_mut().filter(|_| syntax == Syntax::Java) {
+            for candidate in candidates
+                .iter_mut()
+                .filter(|_| syntax.conventions().linking == Linking::Classes)
+            {
                 candidate.finds_missing = false;
             }
         }
@@ -132,7 +130,7 @@ impl BuildCandidates for Source {
     }
 }
 
-fn without_diagnostics(candidate: BuildCandidate) -> BuildCandidate {
+pub fn without_diagnostics(candidate: BuildCandidate) -> BuildCandidate {
     BuildCandidate {
         explains_failure: false,
         ..candidate
@@ -157,7 +155,7 @@ fn assemble(texts: &[Text], extras: &[SourceFile]) -> BuildCandidate {
 }
 
 impl CandidateBuilder<'_> {
-    fn candidate(&self, style: Style) -> BuildCandidate {
+    pub fn candidate(&self, style: Style) -> BuildCandidate {
         BuildCandidate {
             style,
             ..assemble(&self.texts, self.extras)
@@ -165,7 +163,7 @@ impl CandidateBuilder<'_> {
     }
 
     /// Says that `candidate` has some of LeetCode's imports, which is a repair in other environments.
-    fn supplied(&self, mut candidate: BuildCandidate, words: &str) -> BuildCandidate {
+    pub fn supplied(&self, mut candidate: BuildCandidate, words: &str) -> BuildCandidate {
         match self.rules.is_leetcode() {
             true if candidate.style == Style::Function => {}
             true => candidate.notes.push(words.to_owned()),
@@ -207,69 +205,45 @@ impl CandidateBuilder<'_> {
         candidates
     }
 
-    fn drop_missing_imports(&mut self, missing_headers: &BTreeSet<String>) -> bool {
+    pub fn drop_missing_imports(&mut self, missing_headers: &BTreeSet<String>) -> bool {
         let repairs = self.rules.repairs;
         imports::drop_missing(&mut self.texts, self.syntax, missing_headers, repairs)
     }
 
-    fn into_program(mut self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate> {
-        if matches!(self.syntax, Syntax::C | Syntax::Cpp | Syntax::Java) {
-            self.drop_missing_imports(missing_headers);
-        }
-        match self.syntax {
-            Syntax::C | Syntax::Cpp => c_family::program(self),
-            Syntax::Java => java::program(self),
-            Syntax::Go => go::program(self),
-            Syntax::Rust => vec![self.candidate(Style::Program)],
-            Syntax::Python => vec![scripts::python_candidate(&self, Style::Program)],
-            Syntax::JavaScript | Syntax::TypeScript => {
-                vec![scripts::node_candidate(&self, Style::Program)]
-            }
-        }
+    fn into_program(self, missing_headers: &BTreeSet<String>) -> Vec<BuildCandidate> {
+        self.syntax.frontend().program(self, missing_headers)
     }
 
     /// The first candidate is the usual one; any others are last resorts.
     fn into_function(
-        mut self,
+        self,
         signature: &Signature,
         cut: StripLevel,
         repeats: Repeats,
         missing_headers: &BTreeSet<String>,
     ) -> Vec<BuildCandidate> {
-        let never_used = go::unused_imports(&self);
-        if self.syntax == Syntax::Java && self.rules.is_leetcode() {
-            java::drop_import_of_pair(&mut self);
-        }
-        self.drop_test_files(signature, cut);
-        let lacks_import = self.drop_missing_imports(missing_headers);
-        let lacks_supertype =
-            self.rules.repairs && self.drop_missing_supertypes(signature, missing_headers);
-        let lacks_something = lacks_import || lacks_supertype;
-        let cut = if lacks_something && cut == StripLevel::Tests {
-            StripLevel::Unneeded
-        } else {
+        let strip = |work: &mut CandidateBuilder| {
+            work.drop_test_files(signature, cut);
+            let lacks_import = work.drop_missing_imports(missing_headers);
+            let lacks_supertype =
+                work.rules.repairs && work.drop_missing_supertypes(signature, missing_headers);
+            let cut = match cut {
+                StripLevel::Tests if lacks_import || lacks_supertype => StripLevel::Unneeded,
+                _ => cut,
+            };
+            work.leave_out_unused(signature, cut, repeats);
             cut
         };
-        self.leave_out_unused(signature, cut, repeats);
-        match self.syntax {
-            Syntax::C | Syntax::Cpp => c_family::function(self, signature),
-            Syntax::Java => vec![java::function(self, signature, cut)],
-            Syntax::Go => vec![go::function(self, signature, &never_used)],
-            Syntax::Rust => vec![rust::function(self, signature)],
-            Syntax::Python => vec![scripts::python_function(self, signature)],
-            Syntax::JavaScript | Syntax::TypeScript => {
-                vec![scripts::node_function(self, signature)]
-            }
-        }
+        self.syntax.frontend().function(self, signature, &strip)
     }
 
-    fn entry(&self, signature: &Signature) -> Option<EntryPoint<'_>> {
+    pub fn entry(&self, signature: &Signature) -> Option<EntryPoint<'_>> {
         let outline = &self.texts[0].outline;
         EntryPoint::allowed(outline, self.syntax, signature, self.rules.repairs)
     }
 
     /// Where a syntax error hides the function, this is where LeetCode would have it.
-    fn call(&self, signature: &Signature) -> FunctionCall {
+    pub fn call(&self, signature: &Signature) -> FunctionCall {
         let usual = || FunctionCall {
             owners: Vec::from_iter(
                 self.texts[0]

@@ -1,7 +1,8 @@
 //! Takes away what stands around a function and is no part of it.
 
-use super::{CandidateBuilder, Repeats, StripLevel, Text, entry, imports, removal};
-use crate::{driver, submission::unused, syntax::Syntax};
+use super::{CandidateBuilder, Repeats, StripLevel, Text, entry, imports};
+use crate::submission::text::removal;
+use crate::{Linking, driver, submission::unused};
 use gavel_model::Signature;
 use std::{collections::BTreeSet, ops::Range};
 
@@ -28,10 +29,7 @@ impl CandidateBuilder<'_> {
                 })
             })
         };
-        let keywords = match self.syntax {
-            Syntax::Rust => &["trait"][..],
-            _ => &["class", "interface", "struct"],
-        };
+        let keywords = self.syntax.conventions().supertype_keywords;
         let is_defined = |name: &str| {
             let mut places = self
                 .texts
@@ -42,16 +40,13 @@ impl CandidateBuilder<'_> {
                 found.iter().any(|found| text.ends_word(found.end))
             })
         };
-        // No trait of Rust's library has the function; of Java's types, only javac can tell.
         let is_missing = |clause: &&Range<usize>| {
             let clause = text.slice(clause);
             let words = clause.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let mut words = words.filter(|word| !word.is_empty());
-            match self.syntax {
-                Syntax::Rust => !words.any(is_defined),
-                Syntax::Cpp => !missing.is_empty() && !words.any(is_defined),
-                _ => words.any(|word| missing.contains(word) && !is_defined(word)),
-            }
+            let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+            self.syntax
+                .frontend()
+                .lacks_supertype(&words, missing, &is_defined)
         };
         let clauses = text
             .outline
@@ -68,6 +63,7 @@ impl CandidateBuilder<'_> {
     /// Files beside the solution that only call it, or start a program of their own.
     pub fn drop_test_files(&mut self, signature: &Signature, cut: StripLevel) {
         let name = driver::function_name(self.syntax, signature);
+        let linking = self.syntax.conventions().linking;
         let mut spare = self.texts.split_off(1);
         while let Some(position) = spare
             .iter()
@@ -77,7 +73,7 @@ impl CandidateBuilder<'_> {
         }
         let is_test = |text: &mut Text| {
             let is_test = text.outline.mentions(&name) || text.stem().ends_with("_test");
-            is_test || cut >= StripLevel::Tests && self.syntax == Syntax::Java
+            is_test || cut >= StripLevel::Tests && linking == Linking::Classes
         };
         let tests: Vec<_> = spare.extract_if(.., is_test).collect();
         self.texts.extend(spare);
@@ -91,7 +87,7 @@ impl CandidateBuilder<'_> {
         }
         for other in others
             .iter_mut()
-            .filter(|_| matches!(self.syntax, Syntax::C | Syntax::Cpp | Syntax::Go))
+            .filter(|_| matches!(linking, Linking::Headers | Linking::Package))
         {
             let mains = entry::mains(&other.outline, self.syntax);
             let mains = mains
@@ -155,8 +151,8 @@ impl CandidateBuilder<'_> {
         }
         // A statement may share its line with one that stays.
         let filler = |end: usize| match text.file.bytes[end..].trim_ascii_start().first() {
-            Some(b';') if self.syntax == Syntax::Python => "pass",
-            _ if matches!(self.syntax, Syntax::JavaScript | Syntax::TypeScript) => ";",
+            Some(b';') if self.syntax.conventions().has_indented_blocks => "pass",
+            _ if self.syntax.conventions().infers_semicolons => ";",
             _ => "",
         };
         let edits = unused

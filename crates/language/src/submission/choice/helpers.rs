@@ -2,8 +2,8 @@
 
 use super::{Chooser, FileRole, Module};
 use crate::{
+    Linking,
     submission::{data::FileUse, is_header},
-    syntax::Syntax,
 };
 use std::{cmp::Reverse, collections::HashSet};
 
@@ -97,8 +97,8 @@ impl Chooser<'_> {
                 .flat_map(|at| &self.modules[*at])
                 .filter(|it| it.is_akin_to(theirs))
         };
-        let is_wanted = |user: &Module, name: &String| match user.text.syntax {
-            Some(Syntax::Java) => user.text.outline.mentions(name),
+        let is_wanted = |user: &Module, name: &String| match user.text.conventions().linking {
+            Linking::Classes => user.text.outline.mentions(name),
             _ => user.declared.contains(name),
         };
         theirs.exported.iter().any(|name| {
@@ -120,7 +120,7 @@ impl Chooser<'_> {
             (rival.is_akin_to(own) && !rival.exported.is_disjoint(&own.exported))
                 .then_some((*at, rival))
         });
-        if own.text.syntax == Some(Syntax::Java) {
+        if own.text.conventions().linking == Linking::Classes {
             let is_in_place = |it: &Module| {
                 own.exported.contains(it.text.stem()) && it.exported.contains(it.text.stem())
             };
@@ -136,8 +136,10 @@ impl Chooser<'_> {
                 .flat_map(|at| &self.modules[*at])
                 .any(|it| it.included.contains(&file))
         };
-        (own.is_c_family() || own.text.syntax == Some(Syntax::Go))
-            && is_built(leader)
+        matches!(
+            own.text.conventions().linking,
+            Linking::Headers | Linking::Package
+        ) && is_built(leader)
             && !is_built(file)
             && !is_included()
             && rivals.any(|(at, _)| is_built(at))

@@ -2,7 +2,7 @@
 
 use super::FileRole;
 use crate::{
-    Languages,
+    Languages, Linking,
     submission::{
         entry, imports,
         includes::{Include, Paths},
@@ -148,7 +148,7 @@ impl Module {
     pub fn imports(&self, other: &Module, at: usize) -> bool {
         match self.text.syntax {
             _ if !self.is_akin_to(other) => false,
-            Some(Syntax::C | Syntax::Cpp) => self.included.contains(&at),
+            Some(syntax) if syntax.is_c_family() => self.included.contains(&at),
             Some(_) => imports::imports(&self.text, &other.text),
             None => self.has_word(other.text.stem()),
         }
@@ -158,11 +158,14 @@ impl Module {
     pub fn may_need(&self, other: &Module, role: &FileRole) -> bool {
         let (own, theirs) = (&self.text, &other.text);
         let is_passive = matches!(role, FileRole::Part | FileRole::Script);
-        match own.syntax {
+        match own
+            .syntax
+            .map(|syntax| (syntax, syntax.conventions().linking))
+        {
             _ if !self.is_akin_to(other) => false,
             None => self.is_built_whole,
-            Some(Syntax::C | Syntax::Cpp) => {
-                let mains = entry::mains(&theirs.outline, Syntax::C);
+            Some((syntax, Linking::Headers)) => {
+                let mains = entry::mains(&theirs.outline, syntax);
                 let is_main_disabled =
                     !mains.is_empty() && mains.iter().all(|it| it[0].is_disabled);
                 let implements = own.is_header() && own.stem().eq_ignore_ascii_case(theirs.stem());
@@ -170,14 +173,16 @@ impl Module {
                     && !theirs.is_header()
                     && (implements || self.uses_a_name_of(other) || other.adds_to_a_type_of(self))
             }
-            Some(Syntax::Go) => {
+            Some((_, Linking::Package)) => {
                 *role == FileRole::Part
                     && (self.uses_a_name_of(other)
                         || other.adds_to_a_type_of(self)
                         || other.defined.contains("init"))
             }
-            Some(Syntax::Java) => is_passive && (self.loads_by_name || self.uses_a_name_of(other)),
-            Some(_) => {
+            Some((_, Linking::Classes)) => {
+                is_passive && (self.loads_by_name || self.uses_a_name_of(other))
+            }
+            Some((_, Linking::Imports)) => {
                 self.imported.contains(&other.name().to_lowercase())
                     && !matches!(role, FileRole::Function | FileRole::Starter)
                     || is_passive && self.loads_by_name

@@ -151,17 +151,16 @@ impl<'a> Search<'a> {
         let best = ranked.iter().map(|(rank, _)| *rank).max();
         ranked.retain(|(rank, _)| Some(*rank) == best && rank.0 > BlockRank::Nothing);
         // What parses as C or JavaScript also parses as C++ or TypeScript.
-        for (plain, extended) in [
-            (Syntax::C, Syntax::Cpp),
-            (Syntax::JavaScript, Syntax::TypeScript),
-        ] {
-            if ranked
-                .iter()
-                .any(|(_, listing)| listing.language.syntax == Some(plain))
-            {
-                ranked.retain(|(_, listing)| listing.language.syntax != Some(extended));
-            }
-        }
+        let syntaxes = ranked
+            .iter()
+            .filter_map(|(_, listing)| listing.language.syntax);
+        let supersets = Vec::from_iter(syntaxes.filter_map(|it| it.conventions().superset));
+        ranked.retain(|(_, listing)| {
+            listing
+                .language
+                .syntax
+                .is_none_or(|it| !supersets.contains(&it))
+        });
         if let [(_, one), (_, other), ..] = &ranked[..] {
             let (one, other) = (&one.language.title, &other.language.title);
             return Err(ReadError::Unreadable(format!(
@@ -200,7 +199,9 @@ impl CodeBlock<'_> {
     fn into_source(self, file: &SavedFile, context: ReadContext) -> Result<Source, ReadError> {
         // A document may indent its code, which is no fault of the code.
         let code = match self.language.syntax {
-            Some(Syntax::Python) => textwrap::dedent(&self.code),
+            Some(syntax) if syntax.conventions().has_indented_blocks => {
+                textwrap::dedent(&self.code)
+            }
             _ => self.code,
         };
         // The blank lines keep a compiler's line numbers true to the document.

@@ -66,8 +66,8 @@ fn definition_length(lines: &[&str], syntax: Syntax) -> Option<usize> {
         return None;
     }
     let lines = &lines[..lines.len().min(MAX_DEFINITION_LENGTH)];
-    let length = match syntax {
-        Syntax::Python => indented_length(lines),
+    let length = match syntax.conventions().has_indented_blocks {
+        true => indented_length(lines),
         _ if first.starts_with("/*") => lines.iter().position(|line| line.contains("*/"))? + 1,
         _ => braced_length(lines)?,
     };

@@ -1,4 +1,6 @@
-use super::{Function, ItemKind, NodeRole, SourceNode};
+//! What each node of the grammar is to an outline.
+
+use crate::syntax::{Function, ItemKind, NodeRole, SourceNode};
 
 /// What a module exports without a name goes by this one.
 const UNNAMED_EXPORT: &str = "default";

@@ -1,7 +1,9 @@
-use super::CandidateBuilder;
+//! The ways to build a submission.
+
 use crate::{
     BuildCandidate, SourceFile,
-    driver::{self, FunctionCall, NODE_TYPES},
+    driver::NODE_TYPES,
+    submission::candidates::CandidateBuilder,
     syntax::{ItemKind, Syntax},
 };
 use gavel_model::{Signature, Style};
@@ -25,32 +27,6 @@ const SUPPLIED_NAMES: [&str; 6] = [
 ];
 /// Node has these only in a file that does not use `import` or `export`.
 const COMMONJS_NAMES: [&str; 2] = ["require", "module"];
-
-fn entry(call: FunctionCall, signature: &Signature) -> Vec<String> {
-    let dotted = [call.owners, vec![call.name]].concat().join(".");
-    vec![dotted, driver::changed_position(signature)]
-}
-
-pub fn python_function(work: CandidateBuilder, signature: &Signature) -> BuildCandidate {
-    BuildCandidate {
-        entry: entry(work.call(signature), signature),
-        ..python_candidate(&work, Style::Function)
-    }
-}
-
-/// Python's build step supplies and repairs by itself, since it can ask the interpreter.
-pub fn python_candidate(work: &CandidateBuilder, style: Style) -> BuildCandidate {
-    let words = [
-        work.rules.is_leetcode().then_some("leetcode"),
-        work.rules.repairs.then_some("repairs"),
-    ];
-    let rules = Vec::from_iter(words.into_iter().flatten()).join(" ");
-    let mut candidate = work.candidate(style);
-    candidate
-        .files
-        .push(SourceFile::generated("gavel_rules", rules));
-    candidate
-}
 
 /// A module keeps its names to itself, so a line beside the function hands them to the launcher.
 pub fn node_function(mut work: CandidateBuilder, signature: &Signature) -> BuildCandidate {
@@ -76,7 +52,7 @@ pub fn node_function(mut work: CandidateBuilder, signature: &Signature) -> Build
         None => work.texts[0].append(&line),
     }
     let mut candidate = node_candidate(&work, Style::Function);
-    candidate.entry = entry(call, signature);
+    candidate.entry = call.script_entry(signature);
     let names = lacking.join(", ");
     match (lacking.is_empty(), work.rules.repairs) {
         (true, _) => {}

@@ -1,7 +1,16 @@
-use super::{CandidateBuilder, Text, imports, without_diagnostics};
+//! The ways to build a submission.
+
+use super::{
+    c_driver,
+    cpp_driver::{self, Predeclared},
+};
 use crate::{
     BuildCandidate, Prelude, SourceFile,
-    driver::{self, cpp::Predeclared},
+    submission::{
+        candidates::{CandidateBuilder, without_diagnostics},
+        imports,
+        text::Text,
+    },
     syntax::{Item, ItemKind, Syntax},
 };
 use gavel_model::{Signature, Style};
@@ -129,7 +138,7 @@ pub fn function(work: CandidateBuilder, signature: &Signature) -> Vec<BuildCandi
                 .collect();
             (
                 "gavel_driver.c",
-                driver::c::driver(signature, &call, solution, &tagged),
+                c_driver::driver(signature, &call, solution, &tagged),
             )
         } else {
             let around = match prelude {
@@ -139,7 +148,7 @@ pub fn function(work: CandidateBuilder, signature: &Signature) -> Vec<BuildCandi
             };
             (
                 "gavel_driver.cpp",
-                driver::cpp::driver(signature, &call, solution, around),
+                cpp_driver::driver(signature, &call, solution, around),
             )
         };
         let mut candidate = candidate(&work, Style::Function);

@@ -1,4 +1,6 @@
-use super::{ItemKind, NodeRole, SourceNode};
+//! What each node of the grammar is to an outline.
+
+use crate::syntax::{ItemKind, NodeRole, SourceNode};
 use std::ops::Range;
 
 pub fn classify(part: SourceNode) -> NodeRole {

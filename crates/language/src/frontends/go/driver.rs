@@ -1,4 +1,6 @@
-use super::{FunctionCall, NODE_TYPES, changed_position};
+//! The Go code that calls a solution's function.
+
+use crate::driver::{FunctionCall, NODE_TYPES, changed_position};
 use gavel_model::Signature;
 
 const LIST_NODE: &str = "type ListNode struct { Val int; Next *ListNode }\n";

@@ -1,8 +1,13 @@
-use super::{CandidateBuilder, Text, removal};
+//! The ways to build a submission.
+
+use super::driver;
 use crate::{
     BuildCandidate, SourceFile,
-    driver::go,
-    syntax::{Item, ItemKind, Syntax},
+    submission::{
+        candidates::CandidateBuilder,
+        text::{Text, removal},
+    },
+    syntax::{Item, ItemKind},
 };
 use gavel_model::{Signature, Style};
 use std::path::Path;
@@ -38,7 +43,7 @@ pub fn function(
     if work.supplies {
         candidate = work.supplied(candidate, SUPPLIED);
     }
-    let driver = go::driver(signature, &work.call(signature));
+    let driver = driver::driver(signature, &work.call(signature));
     candidate.sources.push("gavel_driver.go".to_owned());
     candidate
         .files
@@ -64,10 +69,10 @@ fn make_one_package(work: &mut CandidateBuilder) {
     }
 }
 
-/// Go rejects them. In any other language there are none.
+/// The imports that Go would reject as unused.
 pub fn unused_imports(work: &CandidateBuilder) -> Vec<Import> {
     let mut unused = Vec::new();
-    for text in work.texts.iter().filter(|_| work.syntax == Syntax::Go) {
+    for text in &work.texts {
         let items = text.outline.items.iter();
         let imports = items.filter(|item| is_unused_import(text, item));
         unused.extend(imports.map(|item| (text.file.path.clone(), item.name().to_owned())));
@@ -130,7 +135,7 @@ fn match_imports_to_use(work: &mut CandidateBuilder, staying: &[Import]) {
             .package()
             .map_or(0, |package| package.range.end);
         let mut uses = String::new();
-        for (path, example) in go::PACKAGES {
+        for (path, example) in driver::PACKAGES {
             let name = path.rsplit('/').next().unwrap_or(path);
             let is_taken = defined.iter().any(|own| own == name)
                 || imports.iter().any(|item| item.name() == name);

@@ -1,7 +1,14 @@
-use super::{CandidateBuilder, StripLevel, Text, entry, removal, without_diagnostics};
+//! The ways to build a submission.
+
+use super::driver as java;
 use crate::{
-    BuildCandidate, SourceFile,
-    driver::{self, java},
+    BuildCandidate, SourceFile, driver,
+    submission::{
+        candidates::{CandidateBuilder, without_diagnostics},
+        entry,
+        text::{Text, removal},
+        unused::StripLevel,
+    },
     syntax::{Item, ItemKind, Syntax},
 };
 use gavel_model::{Signature, Style};

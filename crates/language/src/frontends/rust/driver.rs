@@ -1,4 +1,8 @@
-use super::{FunctionCall, function_name, type_name};
+//! The Rust code that calls a solution's function.
+
+use super::Rust;
+use crate::driver::{FunctionCall, function_name};
+use crate::frontends::Frontend;
 use crate::syntax::Syntax;
 use gavel_model::{Param, Returns, Signature, Type};
 use heck::ToSnakeCase;
@@ -16,7 +20,7 @@ const TYPES: &str = "
     pub struct TreeNode { pub val: i32, pub left: Option<Rc<RefCell<TreeNode>>>, pub right: Option<Rc<RefCell<TreeNode>>> }
     impl TreeNode { pub fn new(val: i32) -> Self { TreeNode { val, left: None, right: None } } }
 ";
-const VALUES: &str = include_str!("../support/gavel_values.rs");
+const VALUES: &str = include_str!("support/gavel_values.rs");
 
 pub(super) fn declaration(signature: &Signature) -> String {
     let param = |(position, param): (usize, &Param)| {
@@ -28,12 +32,12 @@ pub(super) fn declaration(signature: &Signature) -> String {
         format!(
             "{}: {borrow}{}",
             param.name.to_snake_case(),
-            type_name(Syntax::Rust, &param.ty)
+            Rust.type_name(&param.ty)
         )
     };
     let params: Vec<_> = signature.params.iter().enumerate().map(param).collect();
     let returns = match &signature.returns {
-        Returns::Value(ty) => format!(" -> {}", type_name(Syntax::Rust, ty)),
+        Returns::Value(ty) => format!(" -> {}", Rust.type_name(ty)),
         Returns::Changed(_) => String::new(),
     };
     let name = function_name(Syntax::Rust, signature);
@@ -75,7 +79,7 @@ pub fn driver(signature: &Signature, call: &FunctionCall) -> String {
         let (depth, innermost) = (param.ty.depth(), param.ty.innermost());
         let item = match innermost {
             Type::ListNode | Type::TreeNode => "Option<_>".to_owned(),
-            _ => type_name(Syntax::Rust, innermost),
+            _ => Rust.type_name(innermost),
         };
         let ty = format!("{}{item}{}", "Vec<".repeat(depth), ">".repeat(depth));
         code += &format!("let mut gavel_{position}: {ty} = gavel_io::Load::load(input);\n");

@@ -1,5 +1,8 @@
-use super::{FunctionCall, NODE_TYPES, type_name};
-use crate::syntax::Syntax;
+//! The C code that calls a solution's function.
+
+use super::C;
+use crate::driver::{FunctionCall, NODE_TYPES};
+use crate::frontends::Frontend;
 use gavel_model::{Returns, Signature, Type};
 
 const LIST_NODE: &str = "struct ListNode { int val; struct ListNode *next; };";
@@ -11,7 +14,7 @@ pub fn parameters(signature: &Signature) -> Vec<String> {
     let mut all = Vec::new();
     for param in &signature.params {
         let name = &param.name;
-        all.push(format!("{} {name}", type_name(Syntax::C, &param.ty)));
+        all.push(format!("{} {name}", C.type_name(&param.ty)));
         all.extend((0..param.ty.depth()).map(|level| match level {
             0 => format!("int {name}Size"),
             1 => format!("int* {name}ColSize"),
@@ -72,7 +75,7 @@ pub fn driver(
     }
     let name_of = |ty: &Type| {
         // `bool` is known only to a solution that includes its header.
-        let name = type_name(Syntax::C, ty).replace("bool", "_Bool");
+        let name = C.type_name(ty).replace("bool", "_Bool");
         NODE_TYPES.iter().fold(name, |name, kind| {
             name.replace(&format!("struct {kind}"), &node(kind))
         })

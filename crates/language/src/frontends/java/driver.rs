@@ -1,5 +1,7 @@
-use super::type_name;
-use crate::syntax::Syntax;
+//! The Java code that calls a solution's function.
+
+use super::Java;
+use crate::frontends::Frontend;
 use gavel_model::{Signature, Type};
 
 /// What LeetCode imports. On one line, so that the solution's line numbers stay.
@@ -39,7 +41,7 @@ fn erased(ty: &Type) -> String {
     match ty {
         Type::List(_) => "List".to_owned(),
         Type::Array(item) => erased(item) + "[]",
-        _ => type_name(Syntax::Java, ty),
+        _ => Java.type_name(ty),
     }
 }
 

@@ -1,5 +1,8 @@
-use super::{FunctionCall, NODE_TYPES, type_name};
-use crate::syntax::Syntax;
+//! The C++ code that calls a solution's function.
+
+use super::Cpp;
+use crate::driver::{FunctionCall, NODE_TYPES};
+use crate::frontends::Frontend;
 use gavel_model::{Returns, Signature};
 
 const LIST_NODE: &str = "struct ListNode { int val; ListNode *next; \
@@ -51,7 +54,8 @@ pub fn driver(
     code += "signed main() {\ndo {\n";
     let mut arguments = Vec::new();
     for (position, param) in signature.params.iter().enumerate() {
-        let mut ty = type_name(Syntax::Cpp, &param.ty)
+        let mut ty = Cpp
+            .type_name(&param.ty)
             .replace("vector", "std::vector")
             .replace("string", "std::string");
         for node in NODE_TYPES {

@@ -1,4 +1,6 @@
-use super::{Function, ItemKind, NodeRole, SourceNode, Syntax};
+//! What each node of the grammar is to an outline.
+
+use crate::syntax::{Function, ItemKind, NodeRole, SourceNode, Syntax};
 use std::collections::{BTreeSet, HashSet};
 
 pub fn classify(part: SourceNode) -> NodeRole {

@@ -1,7 +1,9 @@
-use super::{CandidateBuilder, removal};
+//! The ways to build a submission.
+
+use super::driver;
 use crate::{
     BuildCandidate, SourceFile,
-    driver::rust,
+    submission::{candidates::CandidateBuilder, text::removal},
     syntax::{Item, ItemKind},
 };
 use gavel_model::{Signature, Style};
@@ -24,7 +26,7 @@ pub fn function(mut work: CandidateBuilder, signature: &Signature) -> BuildCandi
     let mut at_root: String = siblings.map(|name| format!("mod {name};\n")).collect();
     at_root += "include!(\"gavel_support.rs\");\n";
 
-    let beside = format!("{} include!(\"gavel_driver.rs\");", rust::PRELUDE_IMPORT);
+    let beside = format!("{} include!(\"gavel_driver.rs\");", driver::PRELUDE_IMPORT);
     let is_crate_setting = |item: &&Item| item.kind == ItemKind::Package;
     let settings = leader.outline.items.iter().filter(is_crate_setting);
     let mut edits: Vec<_> = settings.map(|item| removal(&item.range)).collect();
@@ -41,8 +43,8 @@ pub fn function(mut work: CandidateBuilder, signature: &Signature) -> BuildCandi
 
     let mut candidate = work.candidate(Style::Function);
     for (name, code) in [
-        ("gavel_support.rs", rust::support(work.supplies)),
-        ("gavel_driver.rs", rust::driver(signature, &call)),
+        ("gavel_support.rs", driver::support(work.supplies)),
+        ("gavel_driver.rs", driver::driver(signature, &call)),
     ] {
         let path = Path::new(&candidate.main).with_file_name(name);
         candidate

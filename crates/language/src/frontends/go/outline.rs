@@ -1,4 +1,6 @@
-use super::{Function, ItemKind, NodeRole, SourceNode};
+//! What each node of the grammar is to an outline.
+
+use crate::syntax::{Function, ItemKind, NodeRole, SourceNode};
 
 pub fn classify(part: SourceNode) -> NodeRole {
     match part.kind() {

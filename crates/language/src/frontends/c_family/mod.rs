@@ -1,0 +1,249 @@
+//! C and C++.
+
+mod c_driver;
+mod candidates;
+mod cpp_driver;
+mod outline;
+
+use super::{
+    Conventions, Frontend, Linking, Starter, Strip, empty_scalar, split_type_first, until,
+};
+use crate::{
+    BuildCandidate,
+    driver::{parameter_list, return_type, type_from_table},
+    submission::{candidates::CandidateBuilder, imports::KnownNames},
+    syntax::{NodeRole, SourceNode, Syntax},
+};
+use gavel_model::{Param, Signature, Type};
+use std::{collections::BTreeSet, ops::Range};
+
+const C_PROGRAM: &str = "#include <stdio.h>\n\nint main(void) {\n    char first[256];\n    \
+             scanf(\"%255s\", first);\n    @\n    return 0;\n}";
+const C_INTERACTIVE_PROGRAM: &str = "#include <stdio.h>\n\nint main(void) {\n    setvbuf(stdout, NULL, _IOLBF, 0);\n    \
+             char first[256];\n    scanf(\"%255s\", first);\n    @\n    return 0;\n}";
+const CPP_PROGRAM: &str = "#include <bits/stdc++.h>\nusing namespace std;\n\nint main() {\n    \
+             ios::sync_with_stdio(false);\n    string first;\n    cin >> first;\n    @\n}";
+
+pub struct C;
+pub struct Cpp;
+
+impl Frontend for C {
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            linking: Linking::Headers,
+            superset: Some(Syntax::Cpp),
+            passes_array_sizes: true,
+            ..Conventions::default()
+        }
+    }
+
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_c::LANGUAGE.into()
+    }
+
+    fn classify<'t>(&self, node: SourceNode<'t>) -> NodeRole<'t> {
+        outline::classify(node)
+    }
+
+    fn return_type<'a>(&self, before: &'a str, _: &'a str) -> &'a str {
+        before
+    }
+
+    fn type_name(&self, ty: &Type) -> String {
+        let names = [
+            "int",
+            "long long",
+            "double",
+            "bool",
+            "char",
+            "char*",
+            "struct @*",
+        ];
+        match ty.element() {
+            Some(element) => format!("{}*", self.type_name(element)),
+            None => type_from_table(names, ty),
+        }
+    }
+
+    fn parameter_count(&self, signature: &Signature) -> usize {
+        c_driver::parameters(signature).len()
+    }
+
+    fn declaration(&self, signature: &Signature) -> String {
+        let (returns, name) = (return_type(self, signature, "void"), &signature.name);
+        let params = c_driver::parameters(signature).join(", ");
+        format!("{returns} {name}({params}) {{\n}}")
+    }
+
+    fn starter(&self) -> Starter {
+        Starter {
+            interactive_program: C_INTERACTIVE_PROGRAM,
+            ..Starter::new("    ", C_PROGRAM)
+        }
+    }
+
+    fn starter_imports(&self, _: &Signature) -> String {
+        "#include <stdbool.h>\n#include <stdlib.h>\n\n".to_owned()
+    }
+
+    fn empty_answer(&self, ty: &Type) -> String {
+        match ty.element() {
+            Some(_) => "*returnSize = 0;\nreturn NULL;".to_owned(),
+            None => format!("return {};", empty_scalar(ty).unwrap_or("NULL")),
+        }
+    }
+
+    fn imported_by<'t>(&self, node: SourceNode<'t>) -> Vec<SourceNode<'t>> {
+        match node.kind() {
+            "preproc_include" => node.fields("path"),
+            _ => Vec::new(),
+        }
+    }
+
+    fn split_parameter<'a>(&self, text: &'a str, _: usize) -> (&'a str, String) {
+        split_parameter(text)
+    }
+
+    fn is_missing(&self, target: &str, is_nested: bool, known: &KnownNames) -> bool {
+        is_missing(target, is_nested, known)
+    }
+
+    fn program(
+        &self,
+        mut work: CandidateBuilder,
+        missing: &BTreeSet<String>,
+    ) -> Vec<BuildCandidate> {
+        work.drop_missing_imports(missing);
+        candidates::program(work)
+    }
+
+    fn function(
+        &self,
+        mut work: CandidateBuilder,
+        signature: &Signature,
+        strip: Strip,
+    ) -> Vec<BuildCandidate> {
+        strip(&mut work);
+        candidates::function(work, signature)
+    }
+}
+
+impl Frontend for Cpp {
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            linking: Linking::Headers,
+            has_overloads: true,
+            has_open_namespaces: true,
+            supertype_keywords: &["class", "interface", "struct"],
+            ..Conventions::default()
+        }
+    }
+
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_cpp::LANGUAGE.into()
+    }
+
+    fn classify<'t>(&self, node: SourceNode<'t>) -> NodeRole<'t> {
+        outline::classify(node)
+    }
+
+    fn supertypes(&self, node: SourceNode) -> Option<Range<usize>> {
+        (node.kind() == "base_class_clause").then(|| node.node.byte_range())
+    }
+
+    fn return_type<'a>(&self, before: &'a str, after: &'a str) -> &'a str {
+        match until(after, "{").rsplit_once("->") {
+            Some((_, trailing)) => trailing,
+            None => before.trim_end_matches("Solution::"),
+        }
+    }
+
+    fn type_name(&self, ty: &Type) -> String {
+        let names = ["int", "long long", "double", "bool", "char", "string", "@*"];
+        match ty.element() {
+            Some(element) => format!("vector<{}>", self.type_name(element)),
+            None => type_from_table(names, ty),
+        }
+    }
+
+    fn declaration(&self, signature: &Signature) -> String {
+        let (returns, name) = (return_type(self, signature, "void"), &signature.name);
+        let reference = |param: &Param| if param.ty.depth() > 0 { "&" } else { "" };
+        let params = parameter_list(signature, |it| {
+            format!("{}{} {}", self.type_name(&it.ty), reference(it), it.name)
+        });
+        format!("class Solution {{\npublic:\n    {returns} {name}({params}) {{\n    }}\n}};")
+    }
+
+    fn starter(&self) -> Starter {
+        Starter::new("        ", CPP_PROGRAM)
+    }
+
+    fn starter_imports(&self, _: &Signature) -> String {
+        "#include <bits/stdc++.h>\nusing namespace std;\n\n".to_owned()
+    }
+
+    fn empty_answer(&self, ty: &Type) -> String {
+        let other = ty.element().map_or("nullptr", |_| "{}");
+        format!("return {};", empty_scalar(ty).unwrap_or(other))
+    }
+
+    fn lacks_supertype(
+        &self,
+        words: &[&str],
+        missing: &BTreeSet<String>,
+        is_defined: &dyn Fn(&str) -> bool,
+    ) -> bool {
+        !missing.is_empty() && !words.iter().any(|it| is_defined(it))
+    }
+
+    fn imported_by<'t>(&self, node: SourceNode<'t>) -> Vec<SourceNode<'t>> {
+        match node.kind() {
+            "preproc_include" => node.fields("path"),
+            _ => Vec::new(),
+        }
+    }
+
+    fn split_parameter<'a>(&self, text: &'a str, _: usize) -> (&'a str, String) {
+        split_parameter(text)
+    }
+
+    fn is_missing(&self, target: &str, is_nested: bool, known: &KnownNames) -> bool {
+        is_missing(target, is_nested, known)
+    }
+
+    fn program(
+        &self,
+        mut work: CandidateBuilder,
+        missing: &BTreeSet<String>,
+    ) -> Vec<BuildCandidate> {
+        work.drop_missing_imports(missing);
+        candidates::program(work)
+    }
+
+    fn function(
+        &self,
+        mut work: CandidateBuilder,
+        signature: &Signature,
+        strip: Strip,
+    ) -> Vec<BuildCandidate> {
+        strip(&mut work);
+        candidates::function(work, signature)
+    }
+}
+
+fn split_parameter(text: &str) -> (&str, String) {
+    let (name, ty, brackets) = split_type_first(text);
+    (
+        name,
+        format!("{ty}{}", "*".repeat(brackets.matches('[').count())),
+    )
+}
+
+fn is_missing(target: &str, is_nested: bool, known: &KnownNames) -> bool {
+    let Some(scope) = target.strip_suffix("::") else {
+        return known.missing_headers.contains(target);
+    };
+    let is_known = scope == "std" || scope.starts_with("__") || known.here.contains(scope);
+    !is_known && !is_nested && !known.missing_headers.is_empty()
+}
