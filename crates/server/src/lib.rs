@@ -12,6 +12,7 @@ mod error;
 mod http;
 pub mod nats;
 mod pages;
+mod resources;
 mod secrets;
 pub mod service;
 pub mod store;

@@ -30,7 +30,7 @@ fn lang_settles_an_unknown_or_misleading_extension() {
     needs!("python");
     let scene = add_up();
     scene.file("a.answer", PYTHON).file("a.cpp", PYTHON);
-    assert_refused(&scene, "a.answer", "--lang");
+    assert_refused(&scene, "a.answer", "Give it the extension");
     for report in scene.judge(&["p", "a.answer", "a.cpp", "--lang", "python"]) {
         assert_verdict(&report, "AC");
     }

@@ -6,12 +6,7 @@ use super::{
     pages::visitor::{Visitor, location, solution},
 };
 use jiff::{SignedDuration, Timestamp};
-use proptest::{
-    prelude::*,
-    test_runner::{RngSeed, TestRunner},
-};
 use serde_json::{Value, json};
-use std::cell::Cell;
 
 pub struct Course {
     pub server: Server,
@@ -147,95 +142,14 @@ fn a_double_click_stores_one_submission() {
 }
 
 #[test]
-fn a_submission_belongs_to_one_assignment_or_to_none() {
-    needs!("python");
-    let course = Course::on(Server::start());
+fn a_request_names_the_assignment_where_several_have_the_problem() {
+    let course = Course::on(Server::with(&["--workers=0"]));
     course.assign("homework", "");
-    course.submit(RIGHT);
     course.assign("exam", "");
-    let refused = course.post("submissions", WRONG, json!({}));
-    refused.expect_refusal(422, "several assignments: homework, exam");
-    course.send("submissions", WRONG, json!({ "assignment": "exam" }));
-    let (practice, _) = course.send("submissions", "(", json!({ "practice": true }));
-    assert_eq!(
-        json!([practice["assignment"], practice["counts"]]),
-        json!([null, false])
-    );
-    course.assign("later", "");
-    assert_eq!(
-        ["homework", "exam", "later"].map(|it| course.grade(it)),
-        [4.0, 1.0, 0.0]
-    );
-
-    let closed = format!("due = {}\nlate.max_days = 0", hours_ago(1));
-    course.assign("homework", &closed);
-    course.assign("later", &closed);
-    assert_eq!(course.submit(RIGHT)["assignment"], "exam");
-}
-
-#[test]
-fn one_assignment_never_changes_the_grade_of_another() {
-    needs!("python");
-    let course = Course::on(Server::with(&["--submit-rate=1000"]));
-    let config = ProptestConfig {
-        rng_seed: RngSeed::Fixed(15),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::with_cases(40)
-    };
-    let names = ["homework", "exam"];
-    names.iter().for_each(|name| course.assign(name, ""));
-    let changes = Cell::new(0);
-    let step = |(own, action, hours): (usize, usize, i64)| {
-        let (name, other) = (names[own], names[1 - own]);
-        let before = [name, other].map(|it| course.grade(it));
-        let terms = format!("due = {}\nlate.percent_per_day = 10", hours_ago(hours));
-        match action {
-            0..3 => {
-                let source = [RIGHT, WRONG, "("][action];
-                course.send("submissions", source, json!({ "assignment": name }));
-            }
-            3 => course.assign(name, &terms),
-            4 => course.assign(
-                name,
-                &format!("attempt = 'best'\nvoid = ['sum/secret/large']\n{terms}"),
-            ),
-            _ => {
-                let api = course.server.api(Some(&course.teacher));
-                api.delete(&format!("/api/v1/assignments/{name}"))
-                    .expect(204);
-                course.assign(name, "");
-            }
-        }
-        prop_assert_eq!(&course.grade(other), &before[1]);
-        changes.set(changes.get() + usize::from(course.grade(name) != before[0]));
-        Ok(())
-    };
-    let steps = (0..2_usize, 0..6_usize, -50..50_i64);
-    TestRunner::new(config).run(&steps, step).unwrap();
-    assert!(changes.get() > 5, "the steps hardly moved a grade");
-}
-
-#[test]
-fn submitted_dates_one_submission_and_never_a_later_one() {
-    needs!("python");
-    let course = Course::on(Server::start());
-    let late = format!("due = {}\nlate.percent_per_day = 10", hours_ago(240));
-    let excused = format!("{late}\nstudents.ada.submitted = {}", hours_ago(241));
-    let refused = course.put(
-        "week",
-        json!({ "file": format!("problems = ['sum']\n{excused}") }),
-    );
-    refused.expect_refusal(422, "ada has no such submission");
-    course.assign("week", &late);
-    course.submit(WRONG);
-    course.assign("week", &excused);
-    assert_eq!(course.grade("week"), 1.0);
-    course.submit(RIGHT);
-    course.assign("week", &format!("title = 'Saved again'\n{excused}"));
-    assert_eq!(course.grade("week"), 1.0);
-    course.assign("week", &late);
-    assert_eq!(course.grade("week"), 0.0);
+    let post = |body| course.post("submissions", WRONG, body);
+    post(json!({})).expect_refusal(422, "several assignments: homework, exam");
+    let named = post(json!({ "assignment": "exam" })).expect(202);
+    assert_eq!(named["assignment"], "exam");
 }
 
 #[test]

@@ -17,19 +17,17 @@ mod scoreboard;
 mod submissions;
 mod target;
 mod test_runs;
+#[cfg(test)]
+mod tests;
 mod upload;
 
 pub use super::{
     dispatch::{InputRun, JobStatus, QueueState},
     error::{Error, Result},
-    store::{
-        Page, Paging,
-        drafts::Draft,
-        judgings::Judging,
-        rejudges::{Rejudge, Rejudged},
-        submissions::{Filter, ScoreSummary},
-        users::{NewUser, Role, User},
+    resources::{
+        Filter, Judging, NewUser, Page, Paging, Rejudge, Rejudged, Role, ScoreSummary, User,
     },
+    store::drafts::Draft,
 };
 pub use accounts::{Credentials, Session};
 pub use assignments::AssignmentDetail;

@@ -1,30 +1,10 @@
 //! Each time that a submission is judged. A judging gets one result, and keeps it.
 
 use super::{Json, Time, all, change, first, insert, to_json};
-use crate::error::Result;
+use crate::{error::Result, resources::Judging};
 use gavel_model::Record;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row};
-use serde::Serialize;
-use utoipa::ToSchema;
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Judging {
-    pub id: i64,
-    pub rejudge: Option<i64>,
-    #[schema(value_type = String, format = DateTime)]
-    pub queued: Timestamp,
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub finished: Option<Timestamp>,
-    pub worker: Option<String>,
-    pub toolchain: Option<String>,
-    /// How often judging was begun. More than once if a worker died on it.
-    pub tries: u32,
-    /// The result as in `gavel judge --json`, with the hidden cases.
-    #[serde(rename = "result")]
-    #[schema(value_type = Option<Object>)]
-    pub record: Option<Record>,
-}
 
 /// A judging that has no result yet.
 #[derive(Clone, Debug)]

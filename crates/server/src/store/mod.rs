@@ -25,7 +25,7 @@ use rusqlite::{
     Connection, OpenFlags, OptionalExtension, Params, Row, ToSql,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 use std::{
     fs::File,
     path::Path,
@@ -34,7 +34,6 @@ use std::{
         atomic::{AtomicUsize, Ordering},
     },
 };
-use utoipa::{IntoParams, ToSchema};
 use writer::Writer;
 
 const READERS: usize = 8;
@@ -73,48 +72,6 @@ impl Store {
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.writer.write(work)
-    }
-}
-
-/// Which part of a list, which has the newest first.
-#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Paging {
-    /// The `next` of the page before.
-    pub before: Option<i64>,
-    /// 50 unless given; more than 200 counts as 200.
-    pub limit: Option<u32>,
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Page<T> {
-    pub items: Vec<T>,
-    /// The `before` of the next page. Null on the last.
-    pub next: Option<i64>,
-}
-
-impl<T> Page<T> {
-    /// One page, for a list that is short by its nature.
-    pub fn whole(items: Vec<T>) -> Page<T> {
-        Page { items, next: None }
-    }
-}
-
-impl Paging {
-    pub fn below(self) -> i64 {
-        self.before.unwrap_or(i64::MAX)
-    }
-
-    /// One more than a page holds, which shows whether another follows.
-    pub fn rows(self) -> u32 {
-        self.limit.unwrap_or(50).clamp(1, 200) + 1
-    }
-
-    pub fn page<T>(self, mut items: Vec<T>, id: impl Fn(&T) -> i64) -> Page<T> {
-        let has_more = items.len() >= self.rows() as usize;
-        items.truncate(self.rows() as usize - 1);
-        let next = items.last().filter(|_| has_more).map(id);
-        Page { items, next }
     }
 }
 

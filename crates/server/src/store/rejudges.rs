@@ -1,46 +1,17 @@
 //! Judgings that a teacher asked for together, each beside the one before it.
 
-use super::{Page, Paging, Time, all, first, insert, submissions::ScoreSummary};
-use crate::error::Result;
+use super::{Time, all, first, insert};
+use crate::{
+    error::Result,
+    resources::{Page, Paging, Rejudge, Rejudged, ScoreSummary},
+};
 use jiff::Timestamp;
 use rusqlite::{Connection, Row};
-use serde::Serialize;
-use utoipa::ToSchema;
 
 const MAX_LISTED: u32 = 1000;
 const PAIRS: &str = "judgings AS new JOIN judgings AS old ON old.id = new.previous";
 const IS_CHANGED: &str = "(new.finished IS NOT NULL AND old.finished IS NOT NULL
     AND (new.verdict, new.score, new.max_score) IS NOT (old.verdict, old.score, old.max_score))";
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Rejudge {
-    pub id: i64,
-    pub by: String,
-    #[schema(value_type = String, format = DateTime)]
-    pub started: Timestamp,
-    /// Which submissions, in words.
-    pub what: String,
-    pub total: u32,
-    pub done: u32,
-    pub changed: u32,
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Rejudged {
-    pub submission: i64,
-    pub user: String,
-    pub problem: String,
-    pub before: Option<ScoreSummary>,
-    /// The new outcome is null while it waits.
-    pub after: Option<ScoreSummary>,
-}
-
-impl Rejudged {
-    pub fn is_changed(&self) -> bool {
-        let both = self.before.zip(self.after);
-        both.is_some_and(|(before, after)| before != after)
-    }
-}
 
 impl Rejudge {
     fn query(condition: &str) -> String {

@@ -1,21 +1,13 @@
 //! What was handed in. The files of a submission never change.
 
-use super::{Named, Page, Paging, Time, all, change, first, insert};
-use crate::error::Result;
-use gavel_model::Verdict;
+use super::{Named, Time, all, change, first, insert};
+use crate::{
+    error::Result,
+    resources::{Filter, Page, Paging, ScoreSummary},
+};
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params_from_iter, types::Value};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
-pub struct ScoreSummary {
-    #[schema(value_type = String, example = "WA")]
-    pub verdict: Verdict,
-    /// The score is null for JE, which must never be read as zero.
-    pub score: Option<f64>,
-    pub max_score: f64,
-}
 
 impl ScoreSummary {
     /// From the columns `verdict, score, max_score`, the first of which is at `at`.
@@ -90,16 +82,6 @@ impl SubmissionRow {
     pub fn is_done(&self) -> bool {
         self.newest_finished == Some(self.latest)
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Filter {
-    /// The name of an account.
-    pub user: Option<String>,
-    pub problem: Option<String>,
-    #[param(value_type = Option<String>)]
-    pub verdict: Option<Verdict>,
 }
 
 /// It has no judging yet, and needs one in the same transaction.

@@ -1,68 +1,17 @@
 //! Accounts, with their sessions and tokens.
 
 use super::{Named, Time, all, change, first};
-use crate::error::Result;
+use crate::{
+    error::Result,
+    resources::{NewUser, Role, User},
+};
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row};
-use serde::{Deserialize, Serialize};
-use std::str::FromStr;
-use utoipa::ToSchema;
 
 const MAX_SESSIONS: u32 = 20;
 const COLUMNS: &str = "id, name, full_name, email, role, disabled, language";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    #[default]
-    Student,
-    Teacher,
-}
-
-impl Role {
-    pub fn name(self) -> &'static str {
-        match self {
-            Role::Student => "student",
-            Role::Teacher => "teacher",
-        }
-    }
-}
-
-impl FromStr for Role {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> std::result::Result<Role, Self::Err> {
-        let mut roles = [Role::Student, Role::Teacher].into_iter();
-        let found = roles.find(|role| role.name() == name);
-        found.ok_or("a role is student or teacher")
-    }
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct User {
-    pub id: i64,
-    /// What they sign in with, and their id in a roster or an assignment file.
-    pub name: String,
-    pub full_name: String,
-    pub email: Option<String>,
-    pub role: Role,
-    pub disabled: bool,
-    /// The language of their last submission.
-    pub language: Option<String>,
-}
-
 impl User {
-    pub fn is_teacher(&self) -> bool {
-        self.role == Role::Teacher
-    }
-
-    pub fn shown_name(&self) -> &str {
-        match self.full_name.as_str() {
-            "" => &self.name,
-            full_name => full_name,
-        }
-    }
-
     fn of(row: &Row) -> rusqlite::Result<User> {
         Ok(User {
             id: row.get(0)?,
@@ -74,17 +23,6 @@ impl User {
             language: row.get(6)?,
         })
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewUser {
-    pub name: String,
-    #[serde(default)]
-    pub full_name: String,
-    pub email: Option<String>,
-    #[serde(default)]
-    pub role: Role,
 }
 
 fn one_where(db: &Connection, condition: &str, params: impl Params) -> Result<Option<User>> {

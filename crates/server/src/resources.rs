@@ -1,0 +1,181 @@
+//! What the API says of users, judgings and lists. These fields are promised to clients, so they
+//! are kept apart from the database's rows, which may change.
+
+use gavel_model::{Record, Verdict};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Student,
+    Teacher,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Student => "student",
+            Role::Teacher => "teacher",
+        }
+    }
+}
+
+impl FromStr for Role {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> std::result::Result<Role, Self::Err> {
+        let mut roles = [Role::Student, Role::Teacher].into_iter();
+        let found = roles.find(|role| role.name() == name);
+        found.ok_or("a role is student or teacher")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct User {
+    pub id: i64,
+    /// What they sign in with, and their id in a roster or an assignment file.
+    pub name: String,
+    pub full_name: String,
+    pub email: Option<String>,
+    pub role: Role,
+    pub disabled: bool,
+    /// The language of their last submission.
+    pub language: Option<String>,
+}
+
+impl User {
+    pub fn is_teacher(&self) -> bool {
+        self.role == Role::Teacher
+    }
+
+    pub fn shown_name(&self) -> &str {
+        match self.full_name.as_str() {
+            "" => &self.name,
+            full_name => full_name,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewUser {
+    pub name: String,
+    #[serde(default)]
+    pub full_name: String,
+    pub email: Option<String>,
+    #[serde(default)]
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+pub struct ScoreSummary {
+    #[schema(value_type = String, example = "WA")]
+    pub verdict: Verdict,
+    /// The score is null for JE, which must never be read as zero.
+    pub score: Option<f64>,
+    pub max_score: f64,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Filter {
+    /// The name of an account.
+    pub user: Option<String>,
+    pub problem: Option<String>,
+    #[param(value_type = Option<String>)]
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Judging {
+    pub id: i64,
+    pub rejudge: Option<i64>,
+    #[schema(value_type = String, format = DateTime)]
+    pub queued: Timestamp,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub finished: Option<Timestamp>,
+    pub worker: Option<String>,
+    pub toolchain: Option<String>,
+    /// How often judging was begun. More than once if a worker died on it.
+    pub tries: u32,
+    /// The result as in `gavel judge --json`, with the hidden cases.
+    #[serde(rename = "result")]
+    #[schema(value_type = Option<Object>)]
+    pub record: Option<Record>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Rejudge {
+    pub id: i64,
+    pub by: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub started: Timestamp,
+    /// Which submissions, in words.
+    pub what: String,
+    pub total: u32,
+    pub done: u32,
+    pub changed: u32,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Rejudged {
+    pub submission: i64,
+    pub user: String,
+    pub problem: String,
+    pub before: Option<ScoreSummary>,
+    /// The new outcome is null while it waits.
+    pub after: Option<ScoreSummary>,
+}
+
+impl Rejudged {
+    pub fn is_changed(&self) -> bool {
+        let both = self.before.zip(self.after);
+        both.is_some_and(|(before, after)| before != after)
+    }
+}
+
+/// Which part of a list, which has the newest first.
+#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// The `next` of the page before.
+    pub before: Option<i64>,
+    /// 50 unless given; more than 200 counts as 200.
+    pub limit: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// The `before` of the next page. Null on the last.
+    pub next: Option<i64>,
+}
+
+impl<T> Page<T> {
+    /// One page, for a list that is short by its nature.
+    pub fn whole(items: Vec<T>) -> Page<T> {
+        Page { items, next: None }
+    }
+}
+
+impl Paging {
+    pub fn below(self) -> i64 {
+        self.before.unwrap_or(i64::MAX)
+    }
+
+    /// One more than a page holds, which shows whether another follows.
+    pub fn rows(self) -> u32 {
+        self.limit.unwrap_or(50).clamp(1, 200) + 1
+    }
+
+    pub fn page<T>(self, mut items: Vec<T>, id: impl Fn(&T) -> i64) -> Page<T> {
+        let has_more = items.len() >= self.rows() as usize;
+        items.truncate(self.rows() as usize - 1);
+        let next = items.last().filter(|_| has_more).map(id);
+        Page { items, next }
+    }
+}
