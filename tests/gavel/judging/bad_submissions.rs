@@ -16,7 +16,7 @@ fn an_unreadable_submission_gets_cause_and_remedy_and_the_rest_are_judged() {
         .unwrap();
     let table = [
         ("missing.py", ["no such file", "check the path"]),
-        ("notes.xyz", [".xyz", "--lang"]),
+        ("notes.xyz", [".xyz", "Give it the extension"]),
         ("a.exe", ["Windows", "source"]),
         ("mac", ["macOS", "source"]),
         ("no-run-bit", ["executable", "chmod +x"]),

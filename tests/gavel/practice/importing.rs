@@ -44,7 +44,7 @@ fn a_leetcode_question_brings_its_examples_and_their_answers() {
     assert_eq!(shown["title"], "Low \"Values\"");
     assert_holds(
         shown["statement"].as_str().unwrap(),
-        "values \\<= `k`, up to 10^4,",
+        "values <= `k`, up to 10^4,",
     );
     let wanted = json!([
         { "id": "samples/example 1", "input": { "root": [1, null, 2, 3], "k": 2 }, "expected": [2, 1] },

@@ -1,6 +1,7 @@
 use super::{TEXT_CASE, case_with, folder_with, load, package, typed};
 use crate::{Package, files::ProblemPath, parse_arguments, values::check_arguments};
 use gavel_model::{Answer, Bytes, Case, CaseInput, Input, Location, Problem, Value, Verdict};
+use include_dir::{Dir, include_dir};
 use std::{fs, time::Duration};
 
 fn cases(problem: &Problem) -> impl Iterator<Item = &Case> {
@@ -25,6 +26,9 @@ fn inputs(problem: &Problem) -> Vec<String> {
 
 #[test]
 fn every_bundled_problem_loads_cleanly() {
+    static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../problems");
+    static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../submissions");
+    crate::set_bundled(&PROBLEMS, &SUBMISSIONS);
     let places = ProblemPath::Bundled("problems".into()).children().unwrap();
     assert!(!places.is_empty());
     for package in places.into_iter().filter_map(Package::at) {
