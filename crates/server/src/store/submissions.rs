@@ -201,7 +201,7 @@ mod tests {
             let filter = Filter {
                 user: (given & 1 > 0).then(String::new),
                 problem: (given & 2 > 0).then(String::new),
-                verdict: (given & 4 > 0).then_some(Verdict::Accepted),
+                verdict: (given & 4 > 0).then_some(gavel_model::Verdict::Accepted),
             };
             let (sql, values) = query(&filter);
             let values = params_from_iter(values.into_iter().chain([9.into(), 9.into()]));
