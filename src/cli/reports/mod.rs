@@ -90,7 +90,7 @@ fn read_baseline(path: &Path) -> Result<Baseline, CliError> {
 }
 
 impl Reports {
-    /// If so, the judge must not reuse results: see `Machine::uncached_if`.
+    /// If so, the judge must not reuse results: see `JudgeOptions::uncached_if`.
     pub fn has_baseline(&self) -> bool {
         self.baseline.is_some()
     }
@@ -150,7 +150,7 @@ impl Reports {
             file.write(&text)
         });
         if let Some(stop) = [junit, html].into_iter().flatten().find_map(Result::err) {
-            // As a `Stop` it would put a second JSON object after the report.
+            // As a `CliError` it would put a second JSON object after the report.
             terminal::error(&stop.message);
             return Ok(stop.exit);
         }

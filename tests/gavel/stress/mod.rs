@@ -4,7 +4,7 @@ mod batches;
 mod mutate;
 mod run;
 mod saving;
-mod stress;
+mod search;
 
 use crate::support::Scene;
 use serde_json::Value;

@@ -7,7 +7,7 @@ use super::{
     checking::Checkers,
     evaluate::{ActualOutput, CaseToRun, Evaluator},
     failure,
-    prepared::PreparedSubmission,
+    prepared_submission::PreparedSubmission,
     runner::{EvaluatedRun, Runner},
 };
 use gavel_language::BuildError;

@@ -3,7 +3,7 @@
 
 use super::{
     Judge, JudgeError, SubmissionSpec, evaluate, headers, package_rules,
-    prepared::{PrepareErrorKind, PreparedSubmission},
+    prepared_submission::{PrepareErrorKind, PreparedSubmission},
     runner,
 };
 use gavel_language::{BuildError, Program, RepairRules, ScriptedBuild, submission};

@@ -15,7 +15,7 @@ mod job;
 mod jury_program;
 mod level;
 mod package_rules;
-mod prepared;
+mod prepared_submission;
 mod reference;
 mod runner;
 mod schedule;

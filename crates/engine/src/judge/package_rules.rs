@@ -3,7 +3,7 @@
 
 use super::{
     Judge, SubmissionSpec,
-    prepared::{PrepareError, PrepareErrorKind, PreparedSubmission},
+    prepared_submission::{PrepareError, PrepareErrorKind, PreparedSubmission},
 };
 use gavel_language::{BuildError, Language, Languages, RepairRules, submission};
 use gavel_model::{Bytes, FileSet, Location, Problem, SavedFile, quoted};

@@ -4,7 +4,7 @@ use super::{
     SubmissionSpec,
     case_queue::{CaseRun, outcomes},
     cases::ReadyCase,
-    prepared::{PrepareError, PrepareErrorKind},
+    prepared_submission::{PrepareError, PrepareErrorKind},
     reference::Expected,
 };
 use gavel_language::BuildError;

@@ -5,7 +5,7 @@ use super::{
     cases::{self, ReadyCase},
     checking::Checkers,
     job::{FinishedJob, Job},
-    prepared::{PrepareError, PrepareErrorKind, PreparedSubmission},
+    prepared_submission::{PrepareError, PrepareErrorKind, PreparedSubmission},
     reference::{self, AnswerKey, Expected},
     schedule::{self, Jobs},
     score::Scorer,

@@ -1,6 +1,6 @@
 //! The toolchains that a problem's own programs need, whether or not this machine has them.
 
-use super::{Judge, SubmissionSpec, cases::pin_of, prepared::PreparedSubmission};
+use super::{Judge, SubmissionSpec, cases::pin_of, prepared_submission::PreparedSubmission};
 use gavel_language::RepairRules;
 use gavel_model::{CaseInput, Location, Problem};
 use std::collections::BTreeSet;

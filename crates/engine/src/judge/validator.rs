@@ -5,7 +5,7 @@ use super::{
     checking::Checkers,
     jury_program::{JuryCall, JuryProgram},
     package_rules,
-    prepared::PrepareErrorKind,
+    prepared_submission::PrepareErrorKind,
 };
 use gavel_language::submission;
 use gavel_model::{Case, Input, InputValidator, Key, Problem, Verdict};

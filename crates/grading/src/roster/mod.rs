@@ -1,7 +1,7 @@
 //! Who is in the class: from a plain list, Canvas's gradebook or Moodle's grading worksheet.
 
 mod columns;
-mod status;
+mod moodle_status;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -10,7 +10,7 @@ use super::{names, parsed_time::ParsedTime};
 use columns::Columns;
 use gavel_model::{Student, quoted};
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
-use status::{LateBy, MoodleStatus};
+use moodle_status::{LateBy, MoodleStatus};
 use std::collections::HashMap;
 use table::{CsvRow, CsvTable};
 

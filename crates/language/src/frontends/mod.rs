@@ -52,7 +52,7 @@ impl Syntax {
     pub(crate) fn frontend(self) -> &'static dyn Frontend {
         match self {
             Syntax::C => &c_family::C,
-            Syntax::Cpp => &c_family::Cpp,
+            Syntax::Cpp => &c_family::CPP,
             Syntax::Java => &java::Java,
             Syntax::Python => &python::Python,
             Syntax::Rust => &rust::Rust,

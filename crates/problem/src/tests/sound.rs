@@ -188,7 +188,7 @@ fn doubtful_settings_draw_warnings() {
 fn printed_arguments_are_typed_and_checked() {
     let problem = load(&typed("double[]", "range = [0, 5]"), case_with("[]")).unwrap();
     let signature = problem.signature().unwrap();
-    let parsed = parse_arguments(&signature, "[1]\r\n\r\n");
+    let parsed = parse_arguments(signature, "[1]\r\n\r\n");
     assert_eq!(parsed, Ok(vec![Value::List(vec![Value::Float(1.0)])]));
     for (printed, cause) in [
         ("", "1 line"),
@@ -197,12 +197,12 @@ fn printed_arguments_are_typed_and_checked() {
         ("[1,6]", "`x[1]`"),
     ] {
         assert!(
-            parse_arguments(&signature, printed)
+            parse_arguments(signature, printed)
                 .unwrap_err()
                 .contains(cause)
         );
     }
-    assert!(check_arguments(&signature, &[Value::Null]).is_err());
+    assert!(check_arguments(signature, &[Value::Null]).is_err());
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use crate::judge::{
-    Judge, JudgeError, SubmissionSpec, checking::Checkers, prepared::PreparedSubmission,
+    Judge, JudgeError, SubmissionSpec, checking::Checkers, prepared_submission::PreparedSubmission,
 };
 use gavel_language::{Language, Program, submission};
 use gavel_model::{FileSet, Limits, Problem, Style};

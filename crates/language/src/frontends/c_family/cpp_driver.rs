@@ -1,6 +1,6 @@
 //! The C++ code that calls a solution's function.
 
-use super::Cpp;
+use super::CPP;
 use crate::driver::{FunctionCall, NODE_TYPES};
 use crate::frontends::Frontend;
 use gavel_model::{Returns, Signature};
@@ -54,7 +54,7 @@ pub fn driver(
     code += "signed main() {\ndo {\n";
     let mut arguments = Vec::new();
     for (position, param) in signature.params.iter().enumerate() {
-        let mut ty = Cpp
+        let mut ty = CPP
             .type_name(&param.ty)
             .replace("vector", "std::vector")
             .replace("string", "std::string");

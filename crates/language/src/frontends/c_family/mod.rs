@@ -24,123 +24,31 @@ const C_INTERACTIVE_PROGRAM: &str = "#include <stdio.h>\n\nint main(void) {\n   
 const CPP_PROGRAM: &str = "#include <bits/stdc++.h>\nusing namespace std;\n\nint main() {\n    \
              ios::sync_with_stdio(false);\n    string first;\n    cin >> first;\n    @\n}";
 
-pub struct C;
-pub struct Cpp;
+pub const C: CFamily = CFamily { is_cpp: false };
+pub const CPP: CFamily = CFamily { is_cpp: true };
 
-impl Frontend for C {
-    fn conventions(&self) -> Conventions {
-        Conventions {
-            linking: Linking::Headers,
-            superset: Some(Syntax::Cpp),
-            passes_array_sizes: true,
-            ..Conventions::default()
-        }
-    }
-
-    fn grammar(&self) -> tree_sitter::Language {
-        tree_sitter_c::LANGUAGE.into()
-    }
-
-    fn classify<'t>(&self, node: SourceNode<'t>) -> NodeRole<'t> {
-        outline::classify(node)
-    }
-
-    fn return_type<'a>(&self, before: &'a str, _: &'a str) -> &'a str {
-        before
-    }
-
-    fn type_name(&self, ty: &Type) -> String {
-        let names = [
-            "int",
-            "long long",
-            "double",
-            "bool",
-            "char",
-            "char*",
-            "struct @*",
-        ];
-        match ty.element() {
-            Some(element) => format!("{}*", self.type_name(element)),
-            None => type_from_table(names, ty),
-        }
-    }
-
-    fn parameter_count(&self, signature: &Signature) -> usize {
-        c_driver::parameters(signature).len()
-    }
-
-    fn declaration(&self, signature: &Signature) -> String {
-        let (returns, name) = (return_type(self, signature, "void"), &signature.name);
-        let params = c_driver::parameters(signature).join(", ");
-        format!("{returns} {name}({params}) {{\n}}")
-    }
-
-    fn starter(&self) -> Starter {
-        Starter {
-            interactive_program: C_INTERACTIVE_PROGRAM,
-            ..Starter::new("    ", C_PROGRAM)
-        }
-    }
-
-    fn starter_imports(&self, _: &Signature) -> String {
-        "#include <stdbool.h>\n#include <stdlib.h>\n\n".to_owned()
-    }
-
-    fn empty_answer(&self, ty: &Type) -> String {
-        match ty.element() {
-            Some(_) => "*returnSize = 0;\nreturn NULL;".to_owned(),
-            None => format!("return {};", empty_scalar(ty).unwrap_or("NULL")),
-        }
-    }
-
-    fn imported_by<'t>(&self, node: SourceNode<'t>) -> Vec<SourceNode<'t>> {
-        match node.kind() {
-            "preproc_include" => node.fields("path"),
-            _ => Vec::new(),
-        }
-    }
-
-    fn split_parameter<'a>(&self, text: &'a str, _: usize) -> (&'a str, String) {
-        split_parameter(text)
-    }
-
-    fn is_missing(&self, target: &str, is_nested: bool, known: &KnownNames) -> bool {
-        is_missing(target, is_nested, known)
-    }
-
-    fn program(
-        &self,
-        mut work: CandidateBuilder,
-        missing: &BTreeSet<String>,
-    ) -> Vec<BuildCandidate> {
-        work.drop_missing_imports(missing);
-        candidates::program(work)
-    }
-
-    fn function(
-        &self,
-        mut work: CandidateBuilder,
-        signature: &Signature,
-        strip: Strip,
-    ) -> Vec<BuildCandidate> {
-        strip(&mut work);
-        candidates::function(work, signature)
-    }
+pub struct CFamily {
+    is_cpp: bool,
 }
 
-impl Frontend for Cpp {
+impl Frontend for CFamily {
     fn conventions(&self) -> Conventions {
         Conventions {
             linking: Linking::Headers,
-            has_overloads: true,
-            has_open_namespaces: true,
+            superset: (!self.is_cpp).then_some(Syntax::Cpp),
+            passes_array_sizes: !self.is_cpp,
+            has_overloads: self.is_cpp,
+            has_open_namespaces: self.is_cpp,
             supertype_keywords: &["class", "interface", "struct"],
             ..Conventions::default()
         }
     }
 
     fn grammar(&self) -> tree_sitter::Language {
-        tree_sitter_cpp::LANGUAGE.into()
+        match self.is_cpp {
+            true => tree_sitter_cpp::LANGUAGE.into(),
+            false => tree_sitter_c::LANGUAGE.into(),
+        }
     }
 
     fn classify<'t>(&self, node: SourceNode<'t>) -> NodeRole<'t> {
@@ -151,23 +59,55 @@ impl Frontend for Cpp {
         (node.kind() == "base_class_clause").then(|| node.node.byte_range())
     }
 
+    fn imported_by<'t>(&self, node: SourceNode<'t>) -> Vec<SourceNode<'t>> {
+        match node.kind() {
+            "preproc_include" => node.fields("path"),
+            _ => Vec::new(),
+        }
+    }
+
+    fn split_parameter<'a>(&self, text: &'a str, _: usize) -> (&'a str, String) {
+        let (name, ty, brackets) = split_type_first(text);
+        (
+            name,
+            format!("{ty}{}", "*".repeat(brackets.matches('[').count())),
+        )
+    }
+
     fn return_type<'a>(&self, before: &'a str, after: &'a str) -> &'a str {
         match until(after, "{").rsplit_once("->") {
-            Some((_, trailing)) => trailing,
-            None => before.trim_end_matches("Solution::"),
+            Some((_, trailing)) if self.is_cpp => trailing,
+            _ => before.trim_end_matches("Solution::"),
         }
     }
 
     fn type_name(&self, ty: &Type) -> String {
-        let names = ["int", "long long", "double", "bool", "char", "string", "@*"];
-        match ty.element() {
-            Some(element) => format!("vector<{}>", self.type_name(element)),
+        let (string, node) = if self.is_cpp {
+            ("string", "@*")
+        } else {
+            ("char*", "struct @*")
+        };
+        let names = ["int", "long long", "double", "bool", "char", string, node];
+        match ty.element().map(|element| self.type_name(element)) {
+            Some(item) if self.is_cpp => format!("vector<{item}>"),
+            Some(item) => format!("{item}*"),
             None => type_from_table(names, ty),
+        }
+    }
+
+    fn parameter_count(&self, signature: &Signature) -> usize {
+        match self.is_cpp {
+            true => signature.params.len(),
+            false => c_driver::parameters(signature).len(),
         }
     }
 
     fn declaration(&self, signature: &Signature) -> String {
         let (returns, name) = (return_type(self, signature, "void"), &signature.name);
+        if !self.is_cpp {
+            let params = c_driver::parameters(signature).join(", ");
+            return format!("{returns} {name}({params}) {{\n}}");
+        }
         let reference = |param: &Param| if param.ty.depth() > 0 { "&" } else { "" };
         let params = parameter_list(signature, |it| {
             format!("{}{} {}", self.type_name(&it.ty), reference(it), it.name)
@@ -176,16 +116,38 @@ impl Frontend for Cpp {
     }
 
     fn starter(&self) -> Starter {
-        Starter::new("        ", CPP_PROGRAM)
+        match self.is_cpp {
+            true => Starter::new("        ", CPP_PROGRAM),
+            false => Starter {
+                interactive_program: C_INTERACTIVE_PROGRAM,
+                ..Starter::new("    ", C_PROGRAM)
+            },
+        }
     }
 
     fn starter_imports(&self, _: &Signature) -> String {
-        "#include <bits/stdc++.h>\nusing namespace std;\n\n".to_owned()
+        match self.is_cpp {
+            true => "#include <bits/stdc++.h>\nusing namespace std;\n\n".to_owned(),
+            false => "#include <stdbool.h>\n#include <stdlib.h>\n\n".to_owned(),
+        }
     }
 
     fn empty_answer(&self, ty: &Type) -> String {
-        let other = ty.element().map_or("nullptr", |_| "{}");
+        let other = match (ty.element(), self.is_cpp) {
+            (Some(_), false) => return "*returnSize = 0;\nreturn NULL;".to_owned(),
+            (Some(_), true) => "{}",
+            (None, false) => "NULL",
+            (None, true) => "nullptr",
+        };
         format!("return {};", empty_scalar(ty).unwrap_or(other))
+    }
+
+    fn is_missing(&self, target: &str, is_nested: bool, known: &KnownNames) -> bool {
+        let Some(scope) = target.strip_suffix("::") else {
+            return known.missing_headers.contains(target);
+        };
+        let is_known = scope == "std" || scope.starts_with("__") || known.here.contains(scope);
+        !is_known && !is_nested && !known.missing_headers.is_empty()
     }
 
     fn lacks_supertype(
@@ -197,21 +159,6 @@ impl Frontend for Cpp {
         !missing.is_empty() && !words.iter().any(|it| is_defined(it))
     }
 
-    fn imported_by<'t>(&self, node: SourceNode<'t>) -> Vec<SourceNode<'t>> {
-        match node.kind() {
-            "preproc_include" => node.fields("path"),
-            _ => Vec::new(),
-        }
-    }
-
-    fn split_parameter<'a>(&self, text: &'a str, _: usize) -> (&'a str, String) {
-        split_parameter(text)
-    }
-
-    fn is_missing(&self, target: &str, is_nested: bool, known: &KnownNames) -> bool {
-        is_missing(target, is_nested, known)
-    }
-
     fn program(
         &self,
         mut work: CandidateBuilder,
@@ -230,20 +177,4 @@ impl Frontend for Cpp {
         strip(&mut work);
         candidates::function(work, signature)
     }
-}
-
-fn split_parameter(text: &str) -> (&str, String) {
-    let (name, ty, brackets) = split_type_first(text);
-    (
-        name,
-        format!("{ty}{}", "*".repeat(brackets.matches('[').count())),
-    )
-}
-
-fn is_missing(target: &str, is_nested: bool, known: &KnownNames) -> bool {
-    let Some(scope) = target.strip_suffix("::") else {
-        return known.missing_headers.contains(target);
-    };
-    let is_known = scope == "std" || scope.starts_with("__") || known.here.contains(scope);
-    !is_known && !is_nested && !known.missing_headers.is_empty()
 }
