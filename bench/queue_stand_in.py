@@ -1,4 +1,4 @@
-"""A worker for which judging costs nothing. It sends what crates/server/src/nats/protocol.rs describes."""
+"""A worker for which judging costs nothing. It speaks the protocol in nats/protocol.rs."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import socket
 import time
 from typing import Any
 
-ROLL = "gavel_main_workers"
+WORKERS = "gavel_main_workers"
 POOL = "standin"
 BEGUN = {"running": {"done": 0, "total": 0, "verdicts": []}}
 DONE = {"done": {"toolchain": "none"}}
@@ -42,18 +42,18 @@ class StandIn:
         self.send(f"$JS.API.{request}", json.dumps(body), "inbox.api")
         return json.loads(self.receive()[2])
 
-    def report(self, stub: Any, news: object, body: str, reply: str) -> None:
-        head = {"stub": stub, "worker": POOL, "name": POOL, "news": news}
+    def report(self, delivery_id: Any, job_update: object, body: str, reply: str) -> None:
+        head = {"delivery_id": delivery_id, "worker": POOL, "name": POOL, "job_update": job_update}
         self.send("gavel.main.reports", json.dumps({"head": head}) + "\n" + body, reply)
 
     def answer(self, count: int, slots: int, result: Any) -> None:
         """Gives `result` to so many jobs, and returns once the server has stored the last."""
-        version = self.ask(f"STREAM.INFO.KV_{ROLL}", {})["config"]["description"]
-        card = {"name": POOL, "version": version, "pool": POOL, "slots": slots}
-        card["toolchains"] = {"c": "none"}
+        version = self.ask(f"STREAM.INFO.KV_{WORKERS}", {})["config"]["description"]
+        info = {"name": POOL, "version": version, "pool": POOL, "slots": slots}
+        info["toolchains"] = {"c": "none"}
         streams = None
         while not streams:
-            self.send(f"$KV.{ROLL}.{POOL}", json.dumps(card))
+            self.send(f"$KV.{WORKERS}.{POOL}", json.dumps(info))
             time.sleep(0.01)
             streams = self.ask("STREAM.NAMES", {"subject": f"gavel.main.jobs.{POOL}"})["streams"]
         while not self.ask(f"CONSUMER.NAMES.{streams[0]}", {})["consumers"]:
@@ -67,9 +67,9 @@ class StandIn:
         while count:
             subject, reply, payload = self.receive()
             if subject.startswith("gavel."):
-                stub = json.loads(payload.partition(b"\n")[0])["head"]["stub"]
-                in_hand[str(stub["serial"])] = (stub, reply)
-                self.report(stub, BEGUN, "", f"inbox.begun.{stub['serial']}")
+                delivery_id = json.loads(payload.partition(b"\n")[0])["head"]["delivery_id"]
+                in_hand[str(delivery_id["serial"])] = (delivery_id, reply)
+                self.report(delivery_id, BEGUN, "", f"inbox.begun.{delivery_id['serial']}")
                 continue
             assert json.loads(payload) == "noted", payload
             _, stage, serial = subject.split(".")
@@ -80,4 +80,4 @@ class StandIn:
             self.send(*pull)
             count -= 1
             if count % 500 == 0:
-                self.send(f"$KV.{ROLL}.{POOL}", json.dumps(card))
+                self.send(f"$KV.{WORKERS}.{POOL}", json.dumps(info))

@@ -1,4 +1,4 @@
-"""Measures `gavel serve` at a deadline and with a full database. docs/reference/server.md explains it."""
+"""Measures `gavel serve` at a deadline and with a full database. See docs/reference/server.md."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ pub enum JobUpdate {
     Running(JobProgress),
     /// The server is to put it into the object store.
     LacksProblem,
-    /// Its body is the `Answer`.
+    /// Its body is the `JobResult`.
     Done {
         toolchain: Option<String>,
     },
