@@ -62,22 +62,29 @@ pub struct Language {
     /// The same language as `--debug` builds it.
     #[serde(skip)]
     pub debug: Option<Arc<Language>>,
-    #[serde(skip)]
-    pub is_debug: bool,
     /// The same language as a case with `memcheck` builds it. Only C and C++ have one.
     #[serde(skip)]
     pub memcheck: Option<Arc<Language>>,
-    #[serde(skip)]
-    pub is_memcheck: bool,
     /// The same language as it is tried on code that does not compile.
     #[serde(skip)]
     pub fallback: Option<Arc<Language>>,
     #[serde(skip)]
-    pub fallback_depth: usize,
+    pub variant: Variant,
+}
+
+/// The ways in which one language is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variant {
+    #[default]
+    Usual,
+    Debug,
+    Memcheck,
+    /// The first is 1.
+    Fallback(usize),
 }
 
 /// A language's fallback may have one of its own.
-pub const MAX_FALLBACKS: usize = 2;
+const MAX_FALLBACKS: usize = 2;
 
 impl Language {
     /// The name for a file that gavel names.
@@ -220,7 +227,7 @@ fn define(name: &str, tables: &BTreeMap<String, Table>) -> Result<Arc<Language>>
 
     if language.syntax.is_some_and(Syntax::is_c_family) {
         let mut checked = Language {
-            is_memcheck: true,
+            variant: Variant::Memcheck,
             ..complete(name, table.clone())?
         };
         for command in &mut checked.compile {
@@ -233,7 +240,7 @@ fn define(name: &str, tables: &BTreeMap<String, Table>) -> Result<Arc<Language>>
     if let Some(changes) = changes {
         table.extend(changes.try_into::<Table>()?);
         language.debug = Some(Arc::new(Language {
-            is_debug: true,
+            variant: Variant::Debug,
             ..complete(name, table).context("its `debug` table")?
         }));
     }
@@ -253,7 +260,7 @@ fn fallback_of(
     let (next, mut table) = (changes.remove("fallback"), usual.clone());
     table.extend(changes);
     Ok(Arc::new(Language {
-        fallback_depth: depth,
+        variant: Variant::Fallback(depth),
         fallback: next
             .map(|it| fallback_of(name, usual, it.try_into()?, depth + 1))
             .transpose()?,

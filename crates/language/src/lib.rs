@@ -20,7 +20,7 @@ pub mod wire;
 
 pub use build::{BuildError, Builder, CompiledFiles, Program, ScriptedBuild, Tools};
 pub use candidate::{BuildCandidate, BuildCandidates, Prelude, RepairRules, SourceFile};
-pub use catalog::{Language, Languages, Warm};
+pub use catalog::{Language, Languages, Variant, Warm};
 pub use code::{Conventions, Linking, Starter, driver, syntax};
 pub use exception::Exception;
 pub use limits::INTERRUPT;

@@ -2,10 +2,10 @@
 //! interactor or `explain`.
 
 use super::{
-    Judge, JudgeError, SubmissionSpec, evaluate, headers,
+    Judge, JudgeError, SubmissionSpec, headers,
     package_rules::{self, UnknownLanguage},
     prepared_submission::{PrepareErrorKind, PreparedSubmission},
-    runner,
+    runner, termination,
 };
 use gavel_language::{BuildError, Program, RepairRules, ScriptedBuild, submission};
 use gavel_model::{FileSet, Key, Limits, Location, Problem, Verdict};
@@ -151,9 +151,9 @@ impl JuryRun {
         match self.run.termination {
             Termination::Exited(code) if is_answer(code) => {
                 let run = Run::quiet(Termination::Exited(0), self.run.usage);
-                evaluate::bad_termination(&self.program, self.limits, &run)
+                termination::bad_termination(&self.program, self.limits, &run)
             }
-            _ => evaluate::bad_termination(&self.program, self.limits, &self.run),
+            _ => termination::bad_termination(&self.program, self.limits, &self.run),
         }
     }
 

@@ -28,6 +28,7 @@ mod schedule;
 mod score;
 mod session;
 mod suite;
+mod termination;
 mod time_limit;
 mod toolchains;
 mod validator;

@@ -10,7 +10,7 @@ use super::{
     schedule::{self, Jobs},
     score::Scorer,
 };
-use gavel_language::{BuildCandidates, BuildError, Language, submission::Submission};
+use gavel_language::{BuildCandidates, BuildError, Language, Variant, submission::Submission};
 use gavel_model::{Event, Location, Problem, SubmissionResult};
 use std::{
     path::Path,
@@ -294,7 +294,10 @@ impl<'a> JudgeSession<'a> {
             super::advice::add(case, self.problem, &ready.case.options, language, &code);
         }
         if self.judge.debugs {
-            let note = match prepared.language().is_some_and(|it| it.is_debug) {
+            let note = match prepared
+                .language()
+                .is_some_and(|it| it.variant == Variant::Debug)
+            {
                 true => "--debug adds checks and raises the limits, so its verdict may differ",
                 false => "--debug has no checks to add in this language",
             };

@@ -7,6 +7,7 @@ mod runtime_support;
 mod script;
 mod tools;
 
+use crate::Variant;
 use crate::limits::{self, Stopped};
 pub use program::Program;
 pub use script::ScriptedBuild;
@@ -70,8 +71,7 @@ impl From<io::Error> for BuildError {
 pub struct Builder {
     workspace: Arc<Workspace>,
     cache: Arc<Cache>,
-    /// For each language, its usual state, and those for `--debug`, `memcheck` and its fallbacks.
-    language_states: BTreeMap<String, [LanguageState; 3 + crate::catalog::MAX_FALLBACKS]>,
+    language_states: BTreeMap<String, BTreeMap<Variant, LanguageState>>,
 }
 
 /// What is set up at most once for a language, when first needed.
@@ -85,19 +85,21 @@ struct LanguageState {
 
 impl Builder {
     pub fn new(languages: &Languages, workspace: Arc<Workspace>, cache: Arc<Cache>) -> Builder {
-        let names = languages.all().iter().map(|language| language.name.clone());
+        let states = |language: &Arc<Language>| {
+            let fallbacks = std::iter::successors(Some(language), |it| it.fallback.as_ref());
+            let variants = fallbacks.chain(&language.debug).chain(&language.memcheck);
+            let own = variants.map(|it| (it.variant, LanguageState::default()));
+            (language.name.clone(), own.collect())
+        };
         Builder {
             workspace,
             cache,
-            language_states: names.map(|name| (name, Default::default())).collect(),
+            language_states: languages.all().iter().map(states).collect(),
         }
     }
 
     fn language_state(&self, language: &Language) -> &LanguageState {
-        &self.language_states[&language.name][usize::from(language.is_debug)
-            + 2 * usize::from(language.is_memcheck)
-            + 2 * language.fallback_depth.min(1)
-            + language.fallback_depth]
+        &self.language_states[&language.name][&language.variant]
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, BuildError> {

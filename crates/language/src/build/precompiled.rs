@@ -61,9 +61,11 @@ impl Builder {
         let key = key.setting(commands).bytes(&text).finish();
         let pays = || {
             let count_key = Key::of("uses").key(key).finish();
-            let uses = self.cache.load(count_key).unwrap_or(0) + 1;
+            let uses = self.cache.load(count_key).unwrap_or(0u32).saturating_add(1);
             self.cache.store(count_key, &uses);
-            is_wanted_now || uses >= headers.uses_needed()
+            // One that could not be made is tried ever more rarely.
+            let past_due = uses.checked_sub(headers.uses_needed());
+            is_wanted_now || past_due.is_some_and(|it| it == 0 || it.is_power_of_two())
         };
         let make = || -> Result<_, BuildError> {
             let file = (Path::new(HEADER), text.as_bytes());

@@ -290,7 +290,9 @@ impl Program {
     /// Whether it runs by itself as machine code, so that its use of memory can be checked.
     pub fn is_unmanaged(&self) -> bool {
         match &self.origin {
-            ProgramSource::Built(support, _) => support.language.is_memcheck,
+            ProgramSource::Built(support, _) => {
+                support.language.variant == crate::Variant::Memcheck
+            }
             ProgramSource::Executable { interpreter, .. } => interpreter.is_empty(),
             ProgramSource::Project { sources, .. } => sources.iter().any(|it| {
                 [".c", ".cpp", ".cc", ".cxx"]
@@ -414,9 +416,7 @@ impl Program {
     pub fn finding<'a>(&self, stderr: &'a str) -> Option<SanitizerReport<'a>> {
         let (runtime_support, manifest) = self.source()?;
         let is_authors = |file: &str| messages::is_authors(file, &manifest.names);
-        runtime_support
-            .language
-            .is_debug
+        (runtime_support.language.variant == crate::Variant::Debug)
             .then(|| SanitizerReport::find(stderr, is_authors))?
     }
 

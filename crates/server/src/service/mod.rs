@@ -51,7 +51,8 @@ pub use downloads::LoadedDownload;
 pub use drafts::NewDraft;
 pub use exports::XLSX;
 pub use federation::{
-    Admission, ColumnDetail, ColumnSummary, Launched, LmsOverview, LoginRequest, SignOnOverview,
+    Admission, ColumnDetail, ColumnSummary, Launched, LmsOverview, LoginRequest, Resend,
+    SignOnOverview,
 };
 pub use grades::{GradeRow, Gradebook};
 pub use history::{GradeMove, HistoryEntry};

@@ -112,7 +112,7 @@ fn released_grades_go_back_once_and_an_empty_one_is_never_a_zero() {
     course.arrives("ada", Some(5.5));
 
     course.control(json!({ "scores": { "ada": {} } }));
-    location(&course.teacher.post(COLUMN, &[("overwrite", "*sent")]));
+    location(&course.teacher.post(COLUMN, &[("resend", "sent")]));
     course.arrives("ada", Some(5.5));
 
     // The zero for missing work goes once late work waits for its marks.

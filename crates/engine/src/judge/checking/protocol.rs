@@ -1,7 +1,7 @@
 //! What a checker or an interactor means by how it ended and by what it wrote.
 
 use super::{CheckerProgram, CheckerResult, sandbox::CheckerSandbox};
-use crate::judge::{evaluate::bad_termination, jury_program::JuryRun};
+use crate::judge::{jury_program::JuryRun, termination::bad_termination};
 use gavel_model::{CaseDetails, CheckerFeedback, PartialScore, Protocol, Verdict};
 use gavel_sandbox::{Run, Termination};
 

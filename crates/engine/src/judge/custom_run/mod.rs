@@ -11,8 +11,9 @@ use super::{
     case_queue::CaseRun,
     cases,
     checking::Checkers,
-    evaluate::{self, CaseToRun, Evaluator},
+    evaluate::{CaseToRun, Evaluator},
     runner::{Runner, Start},
+    termination,
 };
 use gavel_language::wire;
 use gavel_model::{Answer, CaseOptions, CaseResult, Input, Limits, Problem, Style, Verdict};
@@ -137,7 +138,7 @@ impl<'a> CustomRun<'a> {
             program, limits, ..
         } = self.evaluator;
         let mut results: Vec<_> = run.returned.split(|byte| *byte == b'\n').collect();
-        match evaluate::bad_termination(program, limits, &run) {
+        match termination::bad_termination(program, limits, &run) {
             None => {}
             // Memory is only sampled, so any of the cases may have been the one.
             Some((Verdict::MemoryLimit, _)) => results.clear(),

@@ -12,7 +12,7 @@ use crate::{
         registration::{Registration, ToolUrls},
         vendor::Vendor,
     },
-    service::{self, ColumnDetail, ColumnSummary, Error, LmsOverview, Service},
+    service::{self, ColumnDetail, ColumnSummary, Error, LmsOverview, Resend, Service},
     store::{platforms::PlatformRow, scores::ScoreState},
 };
 use askama::Template;
@@ -244,9 +244,14 @@ async fn change_column(request: AuthedRequest, Path(id): Path<i64>) -> Reply {
         request.call(move |it, by| it.forget_column(by, id)).await?;
         return go_to("/teach/lms");
     }
-    let overwritten = request.form.word("overwrite");
+    let resend = match (request.form.word("overwrite"), request.form.text("resend")) {
+        (Some(subject), _) => Resend::Changed(subject),
+        (None, "sent") => Resend::Sent,
+        (None, "changed") => Resend::AllChanged,
+        (None, _) => Resend::Nothing,
+    };
     request
-        .call(move |it, by| it.send_again(by, id, overwritten))
+        .call(move |it, by| it.send_again(by, id, resend))
         .await?;
     go_to(&format!("/teach/lms/columns/{id}"))
 }

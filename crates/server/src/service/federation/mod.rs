@@ -10,7 +10,7 @@ mod sign_on;
 
 pub use identities::SecondAccount;
 pub use launches::{Launched, LoginRequest};
-pub use passback::{ColumnDetail, ColumnSummary};
+pub use passback::{ColumnDetail, ColumnSummary, Resend};
 pub use platforms::LmsOverview;
 pub use sign_on::{Admission, SignOnOverview};
 

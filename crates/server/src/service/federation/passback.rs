@@ -20,7 +20,6 @@ use rusqlite::Connection;
 use std::collections::HashMap;
 
 const MAX_COMMENT_LENGTH: usize = 4000;
-const NO_GRADE_YET: &str = "They have no grade for now";
 
 /// An assignment, with one of its columns if an LMS has named any.
 pub struct ColumnSummary {
@@ -41,8 +40,25 @@ pub struct ColumnDetail {
     pub rows: Vec<(User, ScoreRow)>,
 }
 
-/// `Err` says why nothing is to be sent.
-type Wanted = std::result::Result<Score, String>;
+/// What a teacher has sent again, besides what has failed.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Resend {
+    Nothing,
+    /// What was sent is compared with the LMS and sent again.
+    Sent,
+    /// Replaces each grade that was changed in the LMS.
+    AllChanged,
+    /// Replaces that of this subject.
+    Changed(String),
+}
+
+/// What the LMS is to have for a student. Where that is nothing, it has the cause.
+enum Wanted {
+    Score(Score),
+    /// There is work that waits for its grade.
+    Ungraded(String),
+    Unknown(String),
+}
 
 impl Service {
     pub(super) fn place_of(&self, item: &LineItem) -> Result<(CourseRow, PlatformRow)> {
@@ -85,12 +101,11 @@ impl Service {
                 wanted.insert(
                     subject,
                     match (&graded, places.get(&user), doubles.get(&user)) {
-                        (Err(cause), ..) => Err(cause.clone()),
-                        (_, None, _) => {
-                            Err("They have no student's account here, or it is disabled."
-                                .to_owned())
-                        }
-                        (.., Some(other)) => Err(format!(
+                        (Err(cause), ..) => Wanted::Unknown(cause.clone()),
+                        (_, None, _) => Wanted::Unknown(
+                            "They have no student's account here, or it is disabled.".to_owned(),
+                        ),
+                        (.., Some(other)) => Wanted::Unknown(format!(
                             "The account {other} may be theirs too. Merge the two, or disable it."
                         )),
                         (Ok(graded), Some(at), None) => score_of(db, graded, *at)?,
@@ -118,7 +133,7 @@ impl Service {
                     &old,
                     wanted
                         .remove(&old.subject)
-                        .unwrap_or(Err("They have left the course.".to_owned())),
+                        .unwrap_or(Wanted::Unknown("They have left the course.".to_owned())),
                 );
                 if new != old {
                     scores::save(db, id, &new)?;
@@ -201,25 +216,22 @@ impl Service {
         })
     }
 
-    /// Tries at once what has failed. `overwritten` is the subject whose grade in the LMS is to be replaced, or `*` for all.
-    /// With `*sent`, what was sent is compared with the LMS and sent again.
-    pub fn send_again(&self, by: &User, id: i64, overwritten: Option<String>) -> Result<()> {
+    /// Tries at once what has failed.
+    pub fn send_again(&self, by: &User, id: i64, resend: Resend) -> Result<()> {
         let platform = self.place_of(&self.line_item(by, id)?)?.1.id;
         tracing::info!(
             by = by.name,
             column = id,
-            overwrites = overwritten.is_some(),
+            overwrites = matches!(resend, Resend::AllChanged | Resend::Changed(_)),
             "sends grades again"
         );
         self.store.write(move |db| {
             for row in scores::list(db, id)? {
                 let overwrites = row.state == ScoreState::ChangedInLms
-                    && overwritten
-                        .as_ref()
-                        .is_some_and(|it| it == "*" || *it == row.subject);
-                let is_repeated = row.state == ScoreState::Sent
-                    && row.cause.is_none()
-                    && overwritten.as_deref() == Some("*sent");
+                    && (resend == Resend::AllChanged
+                        || matches!(&resend, Resend::Changed(it) if *it == row.subject));
+                let is_repeated =
+                    row.state == ScoreState::Sent && row.cause.is_none() && resend == Resend::Sent;
                 if overwrites || is_repeated || row.state == ScoreState::Failed {
                     let overwrites = overwrites || row.overwrites;
                     scores::save(
@@ -259,12 +271,10 @@ fn updated(old: &ScoreRow, wanted: Wanted) -> ScoreRow {
     };
     // The zero for missing work must not stay once there is work that waits for its grade.
     let wanted = match (wanted, &old.score) {
-        (Err(cause), Some(sent))
-            if cause.starts_with(NO_GRADE_YET)
-                && sent.submitted.is_none()
-                && sent.given.is_none_or(|it| it == 0.0) =>
+        (Wanted::Ungraded(_), Some(sent))
+            if sent.submitted.is_none() && sent.given.is_none_or(|it| it == 0.0) =>
         {
-            Ok(Score {
+            Wanted::Score(Score {
                 given: None,
                 comment: "They have no grade yet.".to_owned(),
                 ..sent.clone()
@@ -273,29 +283,33 @@ fn updated(old: &ScoreRow, wanted: Wanted) -> ScoreRow {
         (wanted, _) => wanted,
     };
     match wanted {
-        Ok(score) if score.given.is_none() && old.tried.is_empty() => held(score.comment),
-        Ok(score) if old.score.as_ref() == Some(&score) => ScoreRow {
+        Wanted::Score(score) if score.given.is_none() && old.tried.is_empty() => {
+            held(score.comment)
+        }
+        Wanted::Score(score) if old.score.as_ref() == Some(&score) => ScoreRow {
             cause: old.cause.clone().filter(|_| old.state != ScoreState::Sent),
             ..old.clone()
         },
-        Ok(score) => ScoreRow {
+        Wanted::Score(score) => ScoreRow {
             score: Some(score),
             state: ScoreState::Waiting,
             ..afresh
         },
         // A doubt mostly passes, as when work is being judged, so the LMS keeps what it has.
-        Err(cause) if old.state == ScoreState::Sent => ScoreRow {
-            cause: Some(cause),
-            ..old.clone()
-        },
-        Err(cause) => held(cause),
+        Wanted::Ungraded(cause) | Wanted::Unknown(cause) if old.state == ScoreState::Sent => {
+            ScoreRow {
+                cause: Some(cause),
+                ..old.clone()
+            }
+        }
+        Wanted::Ungraded(cause) | Wanted::Unknown(cause) => held(cause),
     }
 }
 
 fn score_of(db: &Connection, graded: &Graded, at: usize) -> Result<Wanted> {
     let (class, student) = (&graded.class, &graded.class.students[at]);
     let emptied = |why: &str| {
-        Ok(Score {
+        Wanted::Score(Score {
             given: None,
             max: class.max,
             comment: why.to_owned(),
@@ -311,8 +325,8 @@ fn score_of(db: &Connection, graded: &Graded, at: usize) -> Result<Wanted> {
         return Ok(match student.status {
             _ if student.is_excused => emptied("They are excused."),
             GradeStatus::Missing => emptied("They have no grade yet."),
-            _ => Err(format!(
-                "{NO_GRADE_YET}{}.",
+            _ => Wanted::Ungraded(format!(
+                "They have no grade for now{}.",
                 hold.map_or(String::new(), |it| format!(": {}", it.message))
             )),
         });
@@ -354,7 +368,7 @@ fn score_of(db: &Connection, graded: &Graded, at: usize) -> Result<Wanted> {
             .map_or(time, |due| time.min(due))
             .timestamp()
     });
-    Ok(Ok(Score {
+    Ok(Wanted::Score(Score {
         given: Some(given),
         max: class.max,
         comment,
