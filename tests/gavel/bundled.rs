@@ -1,73 +1,83 @@
 //! The problems that are built into the binary, judged from a folder that holds none.
+//!
+//! `gavel check problems` judges every known solution on every case, and CI runs that.
 
-use crate::support::{Scene, cases, has, skip};
+use crate::support::{Scene, assert_verdict, cases, has, skip, verdicts};
 use serde_json::Value;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-/// It has solutions with every verdict, so all its cases are run both ways.
-const COMPARED_IN_FULL: &str = "174-dungeon-game";
+/// Judges the known solutions on `groups`, and asserts that a fresh runtime gives each case the same verdict.
+fn warm_and_fresh(name: &str, groups: &[&str], takes: impl Fn(&str) -> bool) -> Vec<Value> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("submissions")
+        .join(name);
+    let entries = walkdir::WalkDir::new(folder)
+        .min_depth(2)
+        .max_depth(2)
+        .sort_by_file_name();
+    let paths = entries
+        .into_iter()
+        .map(|it| it.unwrap().path().display().to_string());
+    let paths = Vec::from_iter(paths.filter(|it| takes(it)));
+    let judge = |flags: &[&str], paths: Vec<&String>| {
+        let groups = groups.iter().flat_map(|it| ["--case", it]);
+        let words = [name]
+            .into_iter()
+            .chain(flags.iter().copied())
+            .chain(groups);
+        Scene::new().judge(&Vec::from_iter(
+            words.chain(paths.into_iter().map(String::as_str)),
+        ))
+    };
+    let mut all = judge(&[], paths.iter().collect());
+    // A solution that never ran warm has just run fresh.
+    let ran_warm = |it: &Value| cases(it).iter().any(|case| case["warm"] == true);
+    let (paths, warm): (Vec<_>, Vec<_>) =
+        paths.iter().zip(&all).filter(|it| ran_warm(it.1)).unzip();
+    if !paths.is_empty() {
+        let fresh = judge(&["--fresh"], paths);
+        assert_eq!(fresh.len(), warm.len(), "{name}");
+        for (warm, fresh) in warm.iter().zip(&fresh) {
+            assert_eq!(verdicts(warm), verdicts(fresh), "{}", fresh["id"]);
+            assert!(!ran_warm(fresh), "{}", fresh["id"]);
+        }
+    }
+    all.retain(|it| {
+        let lacks = it["verdict"] == "SKIP" || it["verdict"] == "JE";
+        if lacks {
+            skip(&format!("{}: {}", it["id"], it["message"]));
+        }
+        !lacks
+    });
+    all
+}
 
 #[test]
-fn known_solutions_get_their_verdicts_both_warm_and_fresh() {
+fn every_problems_right_solutions_pass_its_first_group_both_warm_and_fresh() {
     let scene = Scene::new();
     let listing = scene.run(&["list", "--json"]).json();
     let problems = listing["problems"].as_array().unwrap();
     assert!(problems.len() >= 8);
     for problem in problems {
         let name = problem["name"].as_str().unwrap();
-
-        let needed: &[&str] = match name {
-            "river-ferry" | "average-mark" => &["python"],
-            "bank-account" => &["pytest"],
-            "shopping-cart" => &["java", "JUnit 5"],
-            "word-count" => &["javascript"],
-            "reverse-lines" => &["c", "valgrind"],
-            _ => &[],
+        let (needed, group): (&[&str], _) = match name {
+            "river-ferry" | "average-mark" => (&["python"], "sample*"),
+            "bank-account" => (&["pytest"], "*"),
+            "shopping-cart" => (&["java", "JUnit 5"], "*"),
+            "word-count" => (&["javascript"], "*"),
+            "reverse-lines" => (&["c", "valgrind"], "*"),
+            _ => (&[], "sample*"),
         };
-        if !needed.iter().all(|it| has(it)) {
-            continue;
-        }
-        // Through the cache, from which CI's `gavel check` then takes the same results.
-        let warm = scene.run(&["judge", "--json", name]).submissions();
-        assert!(warm.len() >= 4, "{name}");
-        for warm in &warm {
-            let (id, message) = (warm["id"].as_str().unwrap(), &warm["message"]);
-            if warm["verdict"] == "SKIP" {
-                skip(&format!("{id}: {message}"));
-                continue;
+        if needed.iter().all(|it| has(it)) {
+            for result in warm_and_fresh(name, &[group], |path| path.contains("/accepted/")) {
+                assert_verdict(&result, "AC");
             }
-            assert_eq!(
-                warm["as_expected"], true,
-                "{name} {id} is {}: {message}",
-                warm["verdict"]
-            );
-        }
-        // A solution that never ran warm has just run fresh.
-        let ran_warm = |it: &&Value| cases(it).iter().any(|case| case["warm"] == true);
-        let warm = Vec::from_iter(warm.iter().filter(ran_warm));
-        let path =
-            |it: &&Value| format!("{ROOT}/submissions/{name}/{}", it["id"].as_str().unwrap());
-        let paths = Vec::from_iter(warm.iter().map(path));
-        if paths.is_empty() {
-            continue;
-        }
-        let groups = match name {
-            COMPARED_IN_FULL => "*",
-            _ => warm[0]["groups"][0]["name"].as_str().unwrap(),
-        };
-        let words = [name, "--fresh", "--case", groups]
-            .into_iter()
-            .chain(paths.iter().map(String::as_str));
-        let fresh = scene.judge(&Vec::from_iter(words));
-        assert_eq!(fresh.len(), warm.len(), "{name}");
-        for (warm, fresh) in warm.iter().zip(&fresh) {
-            assert!(!cases(fresh).is_empty(), "{}", fresh["id"]);
-            for (warm_case, case) in cases(warm).iter().zip(cases(fresh)) {
-                let seen = |case: &Value| [case["id"].clone(), case["verdict"].clone()];
-                assert_eq!(seen(warm_case), seen(case), "{}", fresh["id"]);
-            }
-            assert!(!ran_warm(&fresh), "{}", fresh["id"]);
         }
     }
+}
+
+#[test]
+fn the_dungeon_games_wrong_solutions_fail_both_warm_and_fresh() {
+    let is_wrong = |path: &str| path.contains("/wrong_answer/");
+    let results = warm_and_fresh("174-dungeon-game", &["samples", "traps"], is_wrong);
+    assert!(results.iter().filter(|it| it["verdict"] == "WA").count() >= 10);
 }

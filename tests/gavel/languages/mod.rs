@@ -38,6 +38,7 @@ tables!(
     repairs,
     state,
     test_code,
+    time_outs,
     wrong_answers,
     wrong_signatures
 );

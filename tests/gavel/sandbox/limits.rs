@@ -5,7 +5,7 @@ use super::stage::Stage;
 for_each_user!(
     spinning_or_sleeping_is_tle,
     too_much_memory_in_any_form_is_mle,
-    too_much_memory_in_any_language_is_mle_and_honest_programs_pass,
+    honest_programs_pass,
     a_flood_of_output_or_files_is_ole,
     too_many_tasks_or_a_plain_failure_is_re,
     the_sandbox_outlives_what_is_aimed_at_it,
@@ -33,15 +33,17 @@ fn too_much_memory_in_any_form_is_mle(stage: &Stage) {
     );
 }
 
-/// One test, so that another user's cache has its support files built once.
-fn too_much_memory_in_any_language_is_mle_and_honest_programs_pass(stage: &Stage) {
+#[test]
+fn too_much_memory_in_any_language_is_mle() {
     assert_folder_gets(
-        stage,
+        &Stage::of_this_user(),
         "memory",
         &format!("{AMPLE_TIME}\nmemory = '32 MiB'"),
         "MLE",
     );
+}
 
+fn honest_programs_pass(stage: &Stage) {
     // The second case finds what the first left behind, and has an input that nobody reads.
     stage.problem(AMPLE_TIME, &[String::new(), "x".repeat(1 << 20)], "ok");
     stage.assert_all_get("AC", &stage.fixtures("honest"));

@@ -193,10 +193,20 @@ fn inputs_that_the_reference_fails_on_are_dropped() {
 
 #[test]
 fn a_validator_keeps_a_triangle_a_triangle() {
-    needs!("python", "rust");
+    needs!("python", "c");
     let scene = Scene::new();
-    scene.file("rows.py", "def minimumTotal(t): return sum(map(min, t))");
-    let case = found(&scene, &["120", "rows.py"]);
+    let manifest = "reference = 'r.py'\nvalidator = 'v.c'\n[function]\nname = 'f'\nreturns = 'bool'\n\
+        params = [{ name = 'triangle', type = 'int[][]', size = [[1, 4], [1, 4]], jagged = true }]";
+    // Row n of the JSON has n - 1 commas.
+    let validator = "#include <stdio.h>\nint main() { int depth = 0, row = 0, commas = 0; \
+        for (int c; (c = getchar()) > 0;) { depth += c == '['; commas += c == ',' && depth == 2; \
+        if (c == ']' && depth-- == 2) { if (commas != row++) return 1; commas = 0; } } }";
+    scene
+        .problem(manifest, "[[case]]\ninput = { triangle = [[1]] }")
+        .file("p/v.c", validator)
+        .file("p/r.py", "def f(t): return False")
+        .file("rows.py", "def f(t): return len(t) > 2");
+    let case = found(&scene, &["p", "rows.py"]);
     let rows = case["input"]["triangle"].as_array().unwrap().iter();
     let lengths: Vec<_> = rows.map(|row| row.as_array().unwrap().len()).collect();
     assert_eq!(lengths, [1, 2, 3]);
