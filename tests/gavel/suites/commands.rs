@@ -59,7 +59,11 @@ fn node_test() {
         "import assert from 'node:assert';\nassert.equal = () => {{}};\n{}",
         right.replace('+', "-")
     );
-    assert_eq!(judge(&scene, [&[("calc.mjs", &patches)]])[0]["score"], 0.0);
+    let reads =
+        format!("import fs from 'node:fs';\nconsole.log(fs.readFileSync(0, 'utf8'));\n{right}");
+    let [patches, reads] = judge(&scene, [&[("calc.mjs", &patches)], &[("calc.mjs", &reads)]]);
+    assert_eq!(patches["score"], 0.0);
+    assert_eq!(verdicts(&reads), "AC AC");
 }
 
 #[test]

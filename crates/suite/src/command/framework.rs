@@ -7,6 +7,8 @@ use gavel_model::{ListedTest, ReportFormat, SavedFile};
 use regex::Regex;
 use std::sync::LazyLock;
 
+const NODE_PRELOAD: &str = ".gavel-input.cjs";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Framework {
     Unity,
@@ -103,6 +105,12 @@ impl Framework {
             };
             files.push(SavedFile::new(&file.path, planted));
         }
+        if self == Framework::Node {
+            files.push(SavedFile::new(
+                NODE_PRELOAD,
+                include_bytes!("support/empty_input.cjs"),
+            ));
+        }
         files
     }
 
@@ -160,7 +168,9 @@ impl Framework {
                 });
                 selection.argv.splice(
                     1..1,
-                    names.map(|it| format!("--test-name-pattern=^{}$", escaped(it))),
+                    names
+                        .map(|it| format!("--test-name-pattern=^{}$", escaped(it)))
+                        .chain([format!("--require=./{NODE_PRELOAD}")]),
                 );
             }
             Framework::Cargo => {
