@@ -38,6 +38,8 @@ pub struct Part<'a> {
     pub suite: &'a Suite,
     pub list: &'a TestList,
     pub is_hidden: bool,
+    /// The keys of the tests to run, if not all of the part.
+    pub only: Option<&'a [String]>,
     /// The solution's files, where the suite's layout wants them.
     pub solution: &'a [SavedFile],
     pub limits: Limits,
@@ -112,7 +114,8 @@ impl Suites {
             part.list
                 .tests
                 .iter()
-                .filter(|it| it.is_hidden == part.is_hidden),
+                .filter(|it| it.is_hidden == part.is_hidden)
+                .filter(|it| part.only.is_none_or(|keys| keys.contains(&it.key))),
         );
         let teacher = match part.is_hidden {
             true => teacher::all_files(part.suite, &self.languages),

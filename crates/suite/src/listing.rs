@@ -44,6 +44,7 @@ impl Suites {
             suite,
             list,
             is_hidden: true,
+            only: None,
             solution: reference,
             limits,
             is_fresh: false,

@@ -111,7 +111,7 @@ impl TestReport {
             ),
         };
         TestReport {
-            cpu_seconds: if status == Status::Time {
+            cpu_seconds: if run.termination == Termination::Exceeded(Resource::Cpu) {
                 time.as_secs_f64() * 1.1
             } else {
                 0.0

@@ -105,10 +105,10 @@ fn a_time_out_is_confirmed_unless_it_is_far_off_or_one_of_many() {
         "[limits]\ntime = '300ms'",
         &String::from_iter((0..4).map(|it| format!("[[case]]\ninput = '{it}'\nexpected = '7'\n"))),
     );
-    assert_eq!(
-        spins(&scene, &["400"; 20].join(",")),
-        ("TLE TLE TLE TLE".to_owned(), 5 + 5 + 1 + 1)
-    );
+    // A slowed machine adds up to two runs of the first case.
+    let (seen, runs) = spins(&scene, &format!("400{}", ",9000".repeat(9)));
+    assert_eq!(seen, "TLE TLE TLE TLE");
+    assert!((4 + 3..=6 + 3).contains(&runs), "{runs}");
 }
 
 #[test]

@@ -235,3 +235,25 @@ fn a_fault_of_the_suite_is_the_problems_and_no_verdict() {
         );
     }
 }
+
+#[test]
+fn a_time_out_is_confirmed_and_the_tests_after_it_still_run() {
+    needs!("python");
+    for (spins, wanted, runs) in [("900, 400, 0", "AC AC", 3), ("900, 900", "TLE AC", 2)] {
+        let tests = "import work\ndef test_a(): work.slow()\ndef test_b(): pass";
+        let scene = Scene::new();
+        let log = scene.file("runs", "").path("runs");
+        scene
+            .file("p/problem.toml", "title = 'P'\nreference = 'work.py'\n[limits]\ntime = '300ms'\n[suite]\nrunner = 'pytest'\nfiles = ['test_*']")
+            .file("p/work.py", "def slow(): pass")
+            .file("p/test_work.py", tests)
+            .file("work.py", format!("import os, time\ndef slow():\n n = os.path.getsize({log:?})\n open({log:?}, 'a').write('.')\n end = time.process_time() + [{spins}][n] / 1000\n while time.process_time() < end: pass"));
+        let result = scene
+            .judge(&["p", "work.py", "--sandbox", "none"])
+            .remove(0);
+        assert_eq!(
+            (&*verdicts(&result), log.metadata().unwrap().len()),
+            (wanted, runs)
+        );
+    }
+}

@@ -27,9 +27,11 @@ mod runner;
 mod schedule;
 mod score;
 mod session;
+mod slowdown;
 mod suite;
 mod termination;
 mod time_limit;
+mod time_outs;
 mod toolchains;
 mod validator;
 

@@ -1,11 +1,14 @@
 //! Lists a suite's tests, and runs its parts for a job.
 
 use super::{
-    EventListener, Judge, JudgeError, SubmissionSpec, prepared_submission::PreparedSubmission,
+    EventListener, Judge, JudgeError, SubmissionSpec,
+    prepared_submission::PreparedSubmission,
+    time_outs::{HOPELESS, Machine, TimeOuts, run_in_time},
 };
 use gavel_language::BuildError;
 use gavel_model::{
-    Case, CaseResult, Event, Key, Problem, Suite, TestList, Verdict, counted, encoding::Encode,
+    Case, CaseResult, Event, Key, Limits, Problem, Suite, TestList, Verdict, counted,
+    encoding::Encode,
 };
 use gavel_suite::{ListError, Part, PartResult};
 use std::cell::Cell;
@@ -75,6 +78,7 @@ pub struct SuiteRun<'a> {
     visible: Part<'a>,
     /// The visible part, and then the hidden one.
     parts: [Option<PartResult>; 2],
+    time_outs: TimeOuts,
 }
 
 impl<'a> SuiteRun<'a> {
@@ -88,6 +92,7 @@ impl<'a> SuiteRun<'a> {
             suite: problem.suite()?,
             list: problem.tests.as_ref()?,
             is_hidden: false,
+            only: None,
             solution: &prepared.project()?.files,
             limits: prepared.limits(problem),
             is_fresh: judge.settings.fresh,
@@ -99,6 +104,7 @@ impl<'a> SuiteRun<'a> {
             judge,
             visible,
             parts: [None, None],
+            time_outs: TimeOuts::default(),
         })
     }
 
@@ -111,7 +117,63 @@ impl<'a> SuiteRun<'a> {
             .iter()
             .any(|it| it.key == key && it.is_hidden);
         let result = self.part(is_hidden)?.results.remove(key);
-        Ok(result.unwrap_or_else(|| CaseResult::of_fault(format!("the suite has no test {key}"))))
+        let Some(mut result) = result else {
+            return Ok(CaseResult::of_fault(format!("the suite has no test {key}")));
+        };
+        if self.used_its_time(&result)
+            && !self.time_outs.are_believed()
+            && let Some(in_time) = self.in_time(key, is_hidden)?
+        {
+            result = in_time;
+            if self.visible.stops_at_failure {
+                self.run_the_rest(is_hidden)?;
+            }
+        }
+        self.time_outs.count(self.used_its_time(&result));
+        Ok(result)
+    }
+
+    /// A test that only slept is not for the machine to answer for.
+    fn used_its_time(&self, result: &CaseResult) -> bool {
+        result.verdict == Verdict::TimeLimit
+            && result
+                .cost
+                .is_some_and(|it| it.cpu > self.visible.limits.time)
+    }
+
+    /// The result of a test that timed out, if another run of it keeps to the limit.
+    fn in_time(&self, key: &str, is_hidden: bool) -> Result<Option<CaseResult>, BuildError> {
+        let (only, limits) = ([key.to_owned()], self.visible.limits);
+        let run = |time| -> Result<_, BuildError> {
+            let part = Part {
+                is_hidden,
+                only: Some(&only),
+                limits: Limits { time, ..limits },
+                ..self.visible
+            };
+            let result = self.judge.suites.run(part)?.results.remove(key);
+            let result = result.filter(|it| it.verdict != Verdict::TimeLimit);
+            Ok(result.and_then(|it| it.cost.map(|cost| (it, cost.cpu))))
+        };
+        let timed = match self.judge.shared(|| run(limits.time * HOPELESS))? {
+            None => None,
+            // A command's report has no times, so only a run under the limit itself shows anything.
+            Some((result, cpu)) if !cpu.is_zero() && cpu <= limits.time => Some((result, cpu)),
+            Some(_) => run_in_time(self.judge, limits.time, run)?,
+        };
+        Ok(timed.map(|(mut result, cpu)| {
+            result.cost.iter_mut().for_each(|it| it.cpu = cpu);
+            result
+        }))
+    }
+
+    /// For the tests that were left out after what proved to be no failure.
+    fn run_the_rest(&mut self, is_hidden: bool) -> Result<(), BuildError> {
+        let keys = Vec::from_iter(self.part(is_hidden)?.results.keys().cloned());
+        if !keys.is_empty() {
+            self.part(is_hidden)?.results = self.run(is_hidden, Some(&keys))?.results;
+        }
+        Ok(())
     }
 
     /// Only the visible part's, since a note on the other could tell of hidden tests.
@@ -122,12 +184,12 @@ impl<'a> SuiteRun<'a> {
     fn part(&mut self, is_hidden: bool) -> Result<&mut PartResult, BuildError> {
         let part = match self.parts[usize::from(is_hidden)].take() {
             Some(part) => part,
-            None => self.run(is_hidden)?,
+            None => self.run(is_hidden, None)?,
         };
         Ok(self.parts[usize::from(is_hidden)].insert(part))
     }
 
-    fn run(&mut self, is_hidden: bool) -> Result<PartResult, BuildError> {
+    fn run(&mut self, is_hidden: bool, only: Option<&[String]>) -> Result<PartResult, BuildError> {
         gavel_sandbox::cores::set_hidden(is_hidden);
         let sharing = Cell::new(Some(self.judge.share_machine()));
         let before_run = || {
@@ -136,6 +198,7 @@ impl<'a> SuiteRun<'a> {
         };
         let outcome = self.judge.suites.run(Part {
             is_hidden,
+            only,
             before_run: &before_run,
             ..self.visible
         });

@@ -383,6 +383,45 @@ mod tests {
     }
 
     #[test]
+    fn no_splice_of_two_reports_makes_a_reader_panic() {
+        let reports = [
+            (
+                ReportFormat::Junit,
+                "<testsuite><testcase classname='é' name='a'><failure>a.c:1</failure></testcase></testsuite>",
+            ),
+            (
+                ReportFormat::Tap,
+                "# Subtest: é\n    not ok 1 - b \\# SKIP\n  ---\n  error: |-\n    é\n  ...\nok 1 - é\n1..1\n",
+            ),
+            (
+                ReportFormat::Unity,
+                "é.c:99999999999999999999:test_é:FAIL: Expected 1\nt.c:2:b:IGNORE\n",
+            ),
+            (
+                ReportFormat::GoTest,
+                "=== RUN   TestÉ/x\n  a.go:3: é\n--- FAIL: TestÉ (0.0s)\n{\"Output\":\"panic: \\n\"}\n",
+            ),
+            (
+                ReportFormat::CargoTest,
+                "  Running tests/é.rs (t)\ntest a::é ... FAILED\n---- a::é stdout ----\né\nfailures:\n",
+            ),
+        ];
+        for (format, report) in reports {
+            assert!(!read(format, report).is_empty(), "{report}");
+            let cuts = Vec::from_iter(report.char_indices().map(|it| it.0));
+            for (end, start) in cuts
+                .iter()
+                .flat_map(|end| cuts.iter().map(move |it| (*end, *it)))
+            {
+                let spliced = without_colour(&[&report[..end], &report[start..]].concat());
+                let tests =
+                    read(format, &spliced).len() + read(format, &plain_go_output(&spliced)).len();
+                assert!(tests <= 12, "{spliced}");
+            }
+        }
+    }
+
+    #[test]
     fn a_go_subtest_belongs_to_its_test() {
         let printed = "=== RUN   TestA\n=== RUN   TestA/x\n  a_test.go:3: got 2\n--- FAIL: TestA (0.00s)\n    --- PASS: TestA/y (0.00s)\n";
         assert_eq!(

@@ -215,7 +215,8 @@ impl<'a> CommandRunner<'a> {
             MAX_TIME.min(BUILD_TIME + limits.time * tests.len() as u32)
         };
         let mut pruning = Pruning::default();
-        let mut attempt = self.attempt(None, for_all, memory)?;
+        let chosen = self.request.part.only.and(Some(tests));
+        let mut attempt = self.attempt(chosen, for_all, memory)?;
         // A slow build must not pass for slow tests.
         if can_select
             && attempt.tests.is_empty()
@@ -242,7 +243,7 @@ impl<'a> CommandRunner<'a> {
                 break;
             }
             self.write_tests()?;
-            attempt = self.attempt(None, for_all + BUILD_TIME / 4, memory)?;
+            attempt = self.attempt(chosen, for_all + BUILD_TIME / 4, memory)?;
         }
         if attempt.is_build_failure() {
             return Err(BuildError::Rejected {

@@ -13,6 +13,7 @@ use super::{
     compare, details,
     evaluate::{CaseToRun, Evaluation, Evaluator},
     memcheck,
+    time_outs::TimeOuts,
 };
 use gavel_language::{Program, Warm, syntax::Syntax};
 use gavel_model::{
@@ -133,8 +134,7 @@ pub struct Runner<'a> {
     runtime: Option<Runtime>,
     warm_losses: u32,
     has_held_hidden: bool,
-    /// How many of the latest cases in a row were confirmed to be too slow.
-    time_outs: u32,
+    time_outs: TimeOuts,
 }
 
 impl<'a> Runner<'a> {
@@ -148,7 +148,7 @@ impl<'a> Runner<'a> {
             runtime: None,
             warm_losses: 0,
             has_held_hidden: false,
-            time_outs: 0,
+            time_outs: TimeOuts::default(),
         }
     }
 

@@ -1,35 +1,33 @@
-//! Confirms a time-out before it costs points. On a busy machine, the same work takes more CPU time.
+//! Runs a case again where its time-out may be the machine's doing.
 
 use super::{FreshRun, Runner, budget};
-use crate::judge::evaluate::CaseToRun;
-use gavel_sandbox::{ResourceLimits, Run, SandboxError};
+use crate::judge::{
+    evaluate::CaseToRun,
+    time_outs::{HOPELESS, Machine, run_in_time},
+};
+use gavel_sandbox::{Resource, ResourceLimits, Run, SandboxError, Termination};
+use std::time::Duration;
 
-/// No load makes a run this many times slower than a limit that it would have met.
-const HOPELESS: u32 = 2;
-/// The further runs beside other work. Only one more after them has the machine to itself.
-const SHARED_RUNS: usize = 3;
-/// After so many confirmed time-outs in a row, the next ones are believed at once.
-const MAX_CONFIRMED: u32 = 2;
+/// Beside a shorter run, it would cost too much to note the machine's speed.
+const LONG_RUN: Duration = Duration::from_millis(100);
 
 impl Runner<'_> {
     /// The first run goes on past the limit, which shows whether another is worth it.
     pub(super) fn first_budget(&self) -> ResourceLimits {
-        let (limits, usual) = (
-            self.evaluator.limits,
-            budget(self.evaluator.program, self.evaluator.limits),
-        );
-        match self.time_outs < MAX_CONFIRMED {
-            true => ResourceLimits {
+        let limits = self.evaluator.limits;
+        let usual = budget(self.evaluator.program, limits);
+        match self.time_outs.are_believed() {
+            true => usual,
+            false => ResourceLimits {
                 cpu: limits.time * HOPELESS,
                 ..usual
             },
-            false => usual,
         }
     }
 
     pub(super) fn may_be_for_load(&self, run: &Run) -> bool {
         let (cpu, limit) = (run.usage.cpu, self.evaluator.limits.time);
-        self.time_outs < MAX_CONFIRMED && cpu > limit && cpu < limit * HOPELESS
+        !self.time_outs.are_believed() && cpu > limit && cpu < limit * HOPELESS
     }
 
     /// The first run that keeps to the limit, or else `first`.
@@ -43,27 +41,32 @@ impl Runner<'_> {
         if !self.may_be_for_load(&first.run) {
             return Ok(first);
         }
-        let (judge, limits) = (self.judge, self.evaluator.limits);
-        let allowed = ResourceLimits {
-            wall: allowed.wall * 10,
-            ..budget(self.evaluator.program, limits)
-        };
-        for number in 0..=SHARED_RUNS {
-            let _sharing = (number < SHARED_RUNS).then(|| judge.share_machine());
-            let _alone = (number == SHARED_RUNS).then(|| judge.take_machine());
+        let timed = run_in_time(self.judge, self.evaluator.limits.time, |time| {
+            let allowed = ResourceLimits {
+                cpu: time.mul_f64(1.1),
+                wall: allowed.wall * 10,
+                ..allowed
+            };
             let again = self.run_fresh(input, to_run, allowed)?;
-            if again.run.usage.cpu <= limits.time && !again.run.termination.suggests_a_kill() {
-                return Ok(again);
-            }
-        }
-        Ok(first)
+            let (termination, cpu) = (again.run.termination, again.run.usage.cpu);
+            let was_stopped = termination.suggests_a_kill()
+                || matches!(
+                    termination,
+                    Termination::Exceeded(Resource::Cpu) | Termination::Signaled(libc::SIGXCPU)
+                );
+            Ok::<_, SandboxError>((!was_stopped).then_some((again, cpu)))
+        })?;
+        Ok(timed.map_or(first, |(mut again, cpu)| {
+            again.run.usage.cpu = cpu;
+            again
+        }))
     }
 
     pub(super) fn count_time_out(&mut self, run: &Run) {
-        self.time_outs = if run.usage.cpu > self.evaluator.limits.time {
-            self.time_outs + 1
-        } else {
-            0
-        };
+        let (cpu, limit) = (run.usage.cpu, self.evaluator.limits.time);
+        self.time_outs.count(cpu > limit);
+        if (LONG_RUN.max(limit / 2)..=limit).contains(&cpu) {
+            self.judge.shared(|| self.judge.note_speed());
+        }
     }
 }
