@@ -13,7 +13,7 @@ use std::{
 };
 
 /// A job is slow once it has had a core for so long, or has slept.
-const SLOW: Duration = Duration::from_secs(2);
+pub const SLOW: Duration = Duration::from_secs(2);
 /// A slow job keeps a core at least this long, so that quick cases do not each wait for one.
 const TIME_SLICE: Duration = Duration::from_millis(500);
 /// Hidden cases rank as if their user had had so much more.

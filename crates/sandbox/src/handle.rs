@@ -61,12 +61,12 @@ impl Sandbox {
             landlock_abi: abi.and_then(|number| number.parse().ok()),
         };
         let (socket, theirs) = UnixStream::pair()?;
+        // With `current_dir`, a static build would copy our whole address space to start it.
         // In a group of its own, a Ctrl-C meant for the judge cannot end it before it cleans up.
         let init = process::Command::new(own_executable()?)
             .arg0("sandbox-init")
             .arg(INIT_ARGUMENT)
             .env_clear()
-            .current_dir("/")
             .process_group(0)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())

@@ -99,8 +99,8 @@ impl ResidentProcess {
     }
 }
 
-/// A process that, for each request, forks twice and answers with the grandchild's id. The
-/// grandchild falls to the init, and receives its descriptors on the socket that is descriptor 0.
+/// A process that answers each request with the id of a copy of itself, which has fallen to the init.
+/// That copy receives its descriptors on the socket that is descriptor 0. Others may wait beside it.
 pub struct ForkServer {
     server: ResidentProcess,
     handover: UnixStream,

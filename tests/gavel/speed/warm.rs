@@ -54,6 +54,18 @@ fn nothing_of_a_python_case_reaches_the_next() {
 }
 
 #[test]
+fn the_copies_that_wait_for_later_cases_cost_a_solution_nothing() {
+    needs!("python");
+    let threads = "import threading\ngo = threading.Event()\n\
+        for _ in range(250): threading.Thread(target=go.wait).start()\ngo.set()\nprint(2 * int(input()))";
+    let childless = "import os\ntry: os.wait()\nexcept ChildProcessError: print(2 * int(input()))";
+    for submission in judged(&[("threads.py", threads), ("childless.py", childless)]) {
+        assert_verdict(&submission, "AC");
+        assert_eq!(column(&submission, "warm"), [true; 5]);
+    }
+}
+
+#[test]
 fn a_forked_python_program_ends_as_any_does() {
     needs!("python");
     let programs = [

@@ -89,6 +89,7 @@ fn reserve_low_descriptors() -> Result<()> {
 impl Init {
     fn new(socket: &UnixStream) -> Result<Init> {
         let (setup, _) = channel::receive::<Setup>(socket)?;
+        std::env::set_current_dir("/")?;
         // Without a controlling terminal, no program can read or type on the user's.
         spawn::leave_terminal();
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -156,6 +157,7 @@ impl Init {
                 let Some(pid) = self.tree.member(*pid) else {
                     bail!("a runtime named a process that it did not start");
                 };
+                self.tree.set_spares_beside(pid);
                 (WatchedProcess::new(pid), budget)
             }
             // Sent for a process that had ended in the meantime.

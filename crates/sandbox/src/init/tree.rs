@@ -9,6 +9,8 @@ pub struct Tree {
     /// Below the namespace level, the process group is what marks a process as ours.
     group: Option<Pid>,
     resident: Option<Pid>,
+    /// The copies of a fork server that wait for later cases.
+    spares: Vec<Pid>,
     /// The resident's CPU time when it last paused.
     pub resident_cpu: Duration,
 }
@@ -27,6 +29,7 @@ impl Tree {
             level,
             group: None,
             resident: None,
+            spares: Vec::new(),
             resident_cpu: Duration::ZERO,
         }
     }
@@ -42,6 +45,20 @@ impl Tree {
 
     pub fn resident(&self) -> Option<Pid> {
         self.resident
+    }
+
+    /// No untrusted code runs as a case is about to begin, so whatever else lives is the runtime's.
+    pub fn set_spares_beside(&mut self, case: Pid) {
+        if !self.spares.contains(&case) {
+            self.spares = self.members();
+        }
+        self.spares
+            .retain(|pid| *pid != case && Some(*pid) != self.resident);
+    }
+
+    /// The resident and its spares.
+    pub fn runtime(&self) -> Vec<Pid> {
+        self.spares.iter().copied().chain(self.resident).collect()
     }
 
     pub fn member(&self, pid: i32) -> Option<Pid> {
@@ -65,12 +82,14 @@ impl Tree {
     pub fn reap(&mut self) -> Option<Reaped> {
         let reaped = wait(-1, libc::WNOHANG)?;
         self.resident.take_if(|resident| *resident == reaped.pid);
+        self.spares.retain(|spare| *spare != reaped.pid);
         Some(reaped)
     }
 
     /// One signal reaches them all at once, so that no fork can outrun it.
     pub fn kill_all(&mut self) -> Vec<Reaped> {
         self.resident = None;
+        self.spares.clear();
         let Some(group) = self.group.take() else {
             return Vec::new();
         };

@@ -78,15 +78,15 @@ impl Init {
             meter.sample(&self.measured(target), budget.memory);
             self.tree.resident_cpu = meter.cpu();
         }
-        let resident = self.tree.resident();
+        let runtime = self.tree.runtime();
         // The scratch folder is never emptied under a runtime that has run untrusted code.
-        let keeps_resident = resident.is_some()
+        let keeps_resident = self.tree.resident().is_some()
             && !matches!(termination, Termination::Exceeded(_))
-            && self.tree.members().iter().all(|pid| Some(*pid) == resident)
+            && self.tree.members().iter().all(|pid| runtime.contains(pid))
             && (!target.is_resident || self.scratch.is_empty());
         if !keeps_resident {
             for reaped in self.tree.kill_all() {
-                if target.is_resident || Some(reaped.pid) != resident {
+                if target.is_resident || !runtime.contains(&reaped.pid) {
                     meter.add_reaped(&reaped);
                 }
             }
@@ -221,8 +221,8 @@ impl Init {
 
     /// A fork server is no part of its child's cost.
     fn measured(&self, target: WatchedProcess) -> Vec<Pid> {
-        let mut members = self.tree.members();
-        members.retain(|pid| *pid == target.pid || Some(*pid) != self.tree.resident());
+        let (mut members, runtime) = (self.tree.members(), self.tree.runtime());
+        members.retain(|pid| *pid == target.pid || !runtime.contains(pid));
         members
     }
 

@@ -47,6 +47,9 @@ fn can_change_user() -> bool {
         && is_known(NOBODY, "gid_map")
 }
 
+/// Room for a fork server and its waiting copies, which are not the solution's.
+const MAX_SPARES: u64 = 8;
+
 fn change_user(user: u32) -> Result<()> {
     let (user, group) = (Uid::from_raw(user), Gid::from_raw(NOBODY));
     set_thread_groups(&[])?;
@@ -58,7 +61,7 @@ fn change_user(user: u32) -> Result<()> {
 /// leave room for the others, and is only a backstop behind the init's own count.
 fn task_limit(user_is_ours_alone: bool) -> u64 {
     if user_is_ours_alone {
-        return MAX_TASKS;
+        return MAX_TASKS + MAX_SPARES;
     }
     let on_machine = || {
         let load = fs::read_to_string("/proc/loadavg").ok()?;

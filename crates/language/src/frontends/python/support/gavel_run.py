@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 REQUESTS, STATUSES = 4, 5
+FIRST_COPIES, LATER_COPIES = 4, 8
 # Loading one of these ahead of a case changes nothing that the case can see.
 PRELOADABLE = set(
     "array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io "
@@ -35,26 +36,46 @@ def serve(needs: dict[str, Any]) -> None:
         if module in PRELOADABLE:
             __import__(module)
     handover = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, os.dup(0))
-    # The judge hears of a child only once its parent is gone, and it has fallen to the init.
-    child_ids = os.pipe()
     gc.freeze()
     os.write(STATUSES, b"\0")
+    count = FIRST_COPIES
     while os.read(REQUESTS, 1):
-        go_between = os.fork()
-        if go_between:
-            os.waitpid(go_between, 0)
-            os.write(STATUSES, os.read(child_ids[0], 4))
-            continue
-        child = os.fork()
-        if child:
-            os.write(child_ids[1], child.to_bytes(4, "little"))
-            os._exit(0)
-        _, ancillary, _, _ = handover.recvmsg(1, 64)
-        handover.close()
-        for number, fd in enumerate(memoryview(ancillary[0][2]).cast("i")):
-            os.dup2(fd, number)
-        os.closerange(REQUESTS, 32)
-        return
+        if is_chosen_among_copies(count):
+            os.write(STATUSES, os.getpid().to_bytes(4, "little"))
+            _, ancillary, _, _ = handover.recvmsg(1, 64)
+            handover.close()
+            for number, fd in enumerate(memoryview(ancillary[0][2]).cast("i")):
+                os.dup2(fd, number)
+            os.closerange(REQUESTS, 32)
+            return
+        count = LATER_COPIES
+    os._exit(0)
+
+
+def is_chosen_among_copies(count: int) -> bool:
+    """True in each copy once a request is for it. False in the server once all are used up.
+
+    The init can only measure its own children, so the copies' parent has to end. One such parent
+    makes several, which nearly halves the forks.
+    """
+    (orphaned, not_orphaned), (used_up, not_used_up) = os.pipe(), os.pipe()
+    parent = os.fork()
+    if parent:
+        os.close(not_used_up)
+        os.waitpid(parent, 0)
+        os.close(not_orphaned)
+        os.read(used_up, 1)
+        os.close(orphaned)
+        os.close(used_up)
+        return False
+    os.close(not_orphaned)
+    for number in range(count):
+        if not os.fork():
+            os.read(orphaned, 1)
+            # The server has read the first request already.
+            if number == 0 or os.read(REQUESTS, 1):
+                return True
+            break
     os._exit(0)
 
 
