@@ -1,12 +1,13 @@
 //! How long jobs of each kind have lately taken.
 
+use gavel_sandbox::cores::SLOW;
 use std::{
     collections::{HashMap, VecDeque},
     time::Duration,
 };
 
-const KEPT: usize = 15;
-/// The first jobs of a kind may also have prepared their language.
+const KEPT: usize = 32;
+/// The longest is left out of the mean, since it may also have prepared its language.
 const NEEDED: usize = 3;
 /// What a kind of job is taken to need until more is known. It is little, so that some go early.
 const UNKNOWN: Duration = Duration::from_millis(50);
@@ -15,7 +16,19 @@ const UNKNOWN: Duration = Duration::from_millis(50);
 pub struct JobClass {
     pub problem: String,
     pub language: String,
-    pub has_every_case: bool,
+    pub extent: Extent,
+}
+
+/// Which cases a job runs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// The samples, or one input of a student's.
+    Few,
+    All,
+    /// A solution that fails the samples tends to fail early in each group, and so to end sooner.
+    AfterSamples {
+        has_passed: bool,
+    },
 }
 
 #[derive(Default)]
@@ -23,16 +36,38 @@ pub struct Durations(HashMap<JobClass, (VecDeque<Duration>, Option<Duration>)>);
 
 impl Durations {
     pub fn add(&mut self, class: JobClass, took: Duration) {
-        let (latest, median) = self.0.entry(class).or_default();
+        let (latest, mean) = self.0.entry(class).or_default();
         latest.truncate(KEPT - 1);
-        latest.push_front(took);
-        let mut sorted = Vec::from_iter(latest.iter().copied());
-        sorted.sort();
-        *median = (sorted.len() >= NEEDED).then(|| sorted[sorted.len() / 2]);
+        // After that, a job no longer keeps the next from starting.
+        latest.push_front(took.min(SLOW));
+        let longest = latest.iter().max().copied().unwrap_or_default();
+        let rest = latest.iter().sum::<Duration>() - longest;
+        *mean = (latest.len() >= NEEDED).then(|| rest / (latest.len() as u32 - 1));
     }
 
     pub fn expected(&self, class: &JobClass) -> Duration {
         let known = self.0.get(class).and_then(|it| it.1);
         known.unwrap_or_default().max(UNKNOWN)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mean_leaves_out_the_longest_and_counts_an_endless_job_as_merely_slow() {
+        let class = |has_passed| JobClass {
+            problem: "p".to_owned(),
+            language: "c".to_owned(),
+            extent: Extent::AfterSamples { has_passed },
+        };
+        let mut durations = Durations::default();
+        let mut after = |milliseconds| {
+            durations.add(class(true), Duration::from_millis(milliseconds));
+            durations.expected(&class(true)).as_millis()
+        };
+        assert_eq!([9000, 100, 300, 60_000].map(&mut after), [50, 50, 200, 800]);
+        assert_eq!(durations.expected(&class(false)), UNKNOWN);
     }
 }

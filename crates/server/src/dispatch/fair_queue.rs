@@ -8,6 +8,9 @@ use std::{
     time::Duration,
 };
 
+/// A longer job lets short ones overtake it for this many times as long as equal shares would.
+const PATIENCE: u32 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum QueueOwner {
     User(i64),
@@ -43,8 +46,8 @@ struct OwnerQueue {
 #[derive(Default)]
 pub struct FairQueue {
     queues: HashMap<QueueOwner, OwnerQueue>,
-    /// The time that each queue would have had with equal shares. A new queue starts from it, so
-    /// that a long job is not overtaken for ever.
+    /// A part of the time that each queue would have had with equal shares. A new queue starts from
+    /// it, so that a long job is not overtaken for ever.
     clock: Duration,
     last_turn: u64,
 }
@@ -99,7 +102,7 @@ impl FairQueue {
 
     /// Removes a job, whether it was waiting or taken.
     pub fn remove(&mut self, owner: QueueOwner, job_id: JobId, took: Duration) {
-        self.clock += took / self.queues.len().max(1) as u32;
+        self.clock += took / (PATIENCE * self.queues.len().max(1) as u32);
         let Some(queue) = self.queues.get_mut(&owner) else {
             return;
         };
@@ -201,7 +204,7 @@ mod tests {
             queues.remove(owner, job_id, second(job_id));
             taken != Some(long)
         };
-        assert_eq!((2..99).take_while(overtakes).count(), 8);
+        assert_eq!((2..99).take_while(overtakes).count(), 32);
     }
 
     #[test]

@@ -25,7 +25,7 @@ use super::{
         submissions::{self, SubmittedSource},
     },
 };
-use durations::{Durations, JobClass};
+use durations::{Durations, Extent, JobClass};
 use fair_queue::{FairQueue, QueueOwner};
 use gavel_model::Verdict;
 use std::{
@@ -112,7 +112,10 @@ impl QueuedJob {
         let class = JobClass {
             problem: problem.to_owned(),
             language: language.to_owned(),
-            has_every_case: !matches!(work, JobInput::TestRun(_)),
+            extent: match work {
+                JobInput::TestRun(_) => Extent::Few,
+                _ => Extent::All,
+            },
         };
         QueuedJob {
             owner,
@@ -194,7 +197,7 @@ impl DispatchState {
     /// In a long queue, a submission's samples go ahead of it where they take less than half as long.
     fn add_samples(&mut self, judging: i64, whole: &QueuedJob) {
         let (mut samples, slots) = (whole.clone(), self.slots());
-        samples.class.has_every_case = false;
+        samples.class.extent = Extent::Few;
         let expected = |job: &QueuedJob| self.durations.expected(&job.class);
         if matches!(whole.owner, QueueOwner::User(_))
             && whole.attempts == 0
@@ -211,11 +214,21 @@ impl DispatchState {
         let (Some(item), Some(verdict)) = (self.remove(job_id), verdict) else {
             return;
         };
-        let took = item.took() + item.samples.map(|it| it.1).unwrap_or_default();
+        let took = item.took();
         if let JobId::Samples(id) = job_id
             && let Some(whole) = self.items.get_mut(&JobId::Judging(id))
         {
             whole.samples = Some((verdict, took));
+            whole.class.extent = Extent::AfterSamples {
+                has_passed: verdict == Verdict::Accepted,
+            };
+        }
+        if let Some((_, earlier)) = item.samples {
+            let whole = JobClass {
+                extent: Extent::All,
+                ..item.class.clone()
+            };
+            self.durations.add(whole, earlier + took);
         }
         self.durations.add(item.class, took);
     }

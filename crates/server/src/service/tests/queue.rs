@@ -63,7 +63,8 @@ fn in_a_long_queue_the_samples_go_first_and_never_count() {
             status,
             JobStatus::Queued {
                 samples: Some(Verdict::Accepted),
-                ahead: 9,
+                // Nothing is known yet of how long the rest takes.
+                ahead: 0,
                 ..
             }
         ),
