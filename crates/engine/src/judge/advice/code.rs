@@ -240,9 +240,68 @@ pub fn habit(
     Some(habit.advice)
 }
 
+/// In C++, the optimiser takes it that the end of such a function is never reached, so it may fail in any way.
+pub fn missing_return(code: &str) -> Option<String> {
+    static HEAD: LazyLock<Regex> = LazyLock::new(|| {
+        let ty = r"int|long|ll|bool|char|float|double|string|vector<[\w<> ]+>";
+        Regex::new(&format!(
+            r"(?m)^[\w :]*?\b(?:{ty}) +(\w+) *\([^;(){{}}]*\)\s*\{{"
+        ))
+        .unwrap()
+    });
+    let mut rest = code;
+    while let Some(head) = HEAD.captures(rest) {
+        let (after, mut depth) = (&rest[head.get_match().end()..], 1);
+        let (body, later) = after.split_once(|letter| {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            depth == 0
+        })?;
+        // A brace in a literal may have ended the body too soon.
+        let may_end_well = ["return", "throw", "exit"]
+            .iter()
+            .any(|it| body.contains(it))
+            || body.ends_with(['\'', '"']);
+        if &head[1] != "main" && !may_end_well {
+            return Some(format!(
+                "`{}` promises a value and has no `return`, which in C++ can crash or loop for ever. Add the `return`, or make the function `void`.",
+                &head[1]
+            ));
+        }
+        rest = later;
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_function_that_can_never_give_its_value_lacks_a_return() {
+        for (code, lacks) in [
+            (
+                "int f(int n) { if (n) { return 1; } }\nlong long g() {\n}",
+                true,
+            ),
+            (
+                "class S {\npublic: vector<int> g(vector<int>& a) { a.clear(); } };",
+                true,
+            ),
+            ("int main() { }\nvoid g() { }\nint h() { throw 1; }", false),
+            (
+                "bool g(char c) { if (c == '}') return 1; return 0; }",
+                false,
+            ),
+            ("// int g() { }\nint g() {", false),
+        ] {
+            assert_eq!(
+                missing_return(code).is_some_and(|it| it.starts_with("`g`")),
+                lacks,
+                "{code}"
+            );
+            assert_eq!(missing_return(code).is_some(), lacks, "{code}");
+        }
+    }
 
     #[test]
     fn every_pattern_is_valid() {

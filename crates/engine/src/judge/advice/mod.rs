@@ -12,6 +12,15 @@ pub fn add(
     language: Option<&str>,
     code: &str,
 ) {
+    if language == Some("cpp")
+        && case.verdict.is_failure()
+        && case.verdict != Verdict::JudgeError
+        && let Some(details) = case.details.as_deref_mut()
+        && let Some(advice) = code::missing_return(code)
+    {
+        details.advice = Some(advice);
+        return;
+    }
     let is_plain = matches!(case.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
     let Some(details) = case.details.as_deref_mut().filter(|_| is_plain) else {
         return;
