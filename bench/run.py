@@ -120,7 +120,7 @@ def one_case(bench: Bench, rounds: int) -> None:
         ours.append(milliseconds(bench.gavel, "judge", "--jobs=1", "--no-cache", problem, empty))
         floor.append(milliseconds(least_judge, empty, EMPTY_CASES))
         bare.append(milliseconds(spawn, empty, EMPTY_CASES))
-    for measure, costs in (("A case, empty binary", ours), ("The least judge that forks", floor)):
+    for measure, costs in (("A case, empty binary", ours), ("Lower bound, with no sandbox", floor)):
         ratios = spread([cost / least for cost, least in zip(costs, bare)], "× the cost")
         row(measure, costs, f"bare spawn {spread(bare, ' ms')}", ratios, " ms")
 

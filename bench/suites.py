@@ -17,6 +17,7 @@ from pathlib import Path
 
 from run import row, spread
 from tools import PYTHON, Bench, release_build
+from workload import PARTS
 
 STUDENTS = 40
 TESTS = 20
@@ -113,10 +114,24 @@ def passed_in_plain_run(framework: Framework, student: Path) -> int:
     return int(found[1])
 
 
+def warm_pytest_seconds(students: list[Path], jobs: int) -> float:
+    """The lower bound for a judge that gives each student a session of pytest's own."""
+
+    def seconds(job: int) -> float:
+        command = [PYTHON, str(PARTS / "warm_pytest.py"), *map(str, students[job::jobs])]
+        ran = subprocess.run(command, cwd=students[job], capture_output=True, check=True)
+        return float(ran.stderr)
+
+    for student in students:
+        shutil.rmtree(student / "__pycache__", ignore_errors=True)
+    with ThreadPoolExecutor(jobs) as pool:
+        return max(pool.map(seconds, range(jobs)))
+
+
 def measure(bench: Bench, framework: Framework, rounds: int) -> None:
     problem = bench.scratch / framework.runner
     write_problem(problem, framework)
-    times: dict[str, list[float]] = {"empty": [], "ready": [], "plain": []}
+    times: dict[str, list[float]] = {"empty": [], "ready": [], "plain": [], "bound": []}
     peak = 0
     for _ in range(rounds):
         bench.empty_gavels_cache()
@@ -132,9 +147,14 @@ def measure(bench: Bench, framework: Framework, rounds: int) -> None:
         with ThreadPoolExecutor(bench.jobs) as pool:
             passed = list(pool.map(passed_in_plain_run, [framework] * STUDENTS, students))
         times["plain"].append(time.perf_counter() - started)
+        if framework is PYTEST:
+            times["bound"].append(warm_pytest_seconds(students, bench.jobs))
         if scores != [passed, passed]:
             sys.exit(f"gavel and {framework.runner} disagree: {scores} and {passed}")
-    for state, label in (("ready", f"{peak / 2**20:.0f} MiB"), ("empty", "empty cache")):
+    labels = {"ready": f"{peak / 2**20:.0f} MiB", "empty": "empty cache", "bound": "lower bound"}
+    for state, label in labels.items():
+        if not times[state]:
+            continue
         ratios = [theirs / own for theirs, own in zip(times["plain"], times[state])]
         beside = f"plain loop {spread(times['plain'], ' s')}"
         row(f"{framework.runner}, {label}", times[state], beside, spread(ratios, "× as fast", 1))

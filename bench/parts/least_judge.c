@@ -1,6 +1,6 @@
 /* Runs a program as many times as asked, with only what a judge cannot do without: an input, its
    output read, limits, and its own use of time and memory. A child is charged with the memory of
-   the process that starts it, so a small starter forks each one on request. */
+   the process that starts it, so a small starter makes each one on request. */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static void limit(int resource, rlim_t most) {
 static int start_on_request(int judge, char *program, int input, int output) {
     char *command[] = {program, 0}, *environment[] = {0}, request;
     while (read(judge, &request, 1) == 1) {
-        pid_t child = fork();
+        pid_t child = vfork();
         if (child == 0) {
             if (dup2(input, 0) < 0 || dup2(output, 1) < 0 || dup2(output, 2) < 0) _exit(1);
             limit(RLIMIT_CPU, 4);
