@@ -8,6 +8,7 @@
 //! A [`SandboxError`] is always ours. Whatever the program does comes back as an [`Termination`].
 #![allow(unsafe_code)]
 
+pub mod affinity;
 pub mod c_library;
 mod cancel;
 mod channel;

@@ -42,7 +42,7 @@ fn a_too_slow_solution_must_be_far_from_the_limit() {
     let scene = scene("[limits]\ntime = '400ms'");
     spinner(&scene, "time_limit_exceeded/endless", 100.0);
     expect(scene.run(&["check", "--strict"]), 0, &[]);
-    spinner(&scene, "time_limit_exceeded/near", 0.55);
+    spinner(&scene, "time_limit_exceeded/near", 0.65);
     let limit = suggested(
         &scene,
         "fastest too-slow solution, time_limit_exceeded/near.py",

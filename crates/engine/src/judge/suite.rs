@@ -148,21 +148,26 @@ impl<'a> SuiteRun<'a> {
             let part = Part {
                 is_hidden,
                 only: Some(&only),
+                is_fresh: true,
                 limits: Limits { time, ..limits },
                 ..self.visible
             };
             let result = self.judge.suites.run(part)?.results.remove(key);
             let result = result.filter(|it| it.verdict != Verdict::TimeLimit);
-            Ok(result.and_then(|it| it.cost.map(|cost| (it, cost.cpu))))
+            // A command's report has no times, so all that is known is the limit that it kept to.
+            let cpu = result.as_ref().and_then(|it| it.cost).map(|it| it.cpu);
+            Ok(result.map(|it| (it, cpu.filter(|it| !it.is_zero()).unwrap_or(time))))
         };
         let timed = match self.judge.shared(|| run(limits.time * HOPELESS))? {
             None => None,
-            // A command's report has no times, so only a run under the limit itself shows anything.
-            Some((result, cpu)) if !cpu.is_zero() && cpu <= limits.time => Some((result, cpu)),
+            Some((result, cpu)) if cpu <= limits.time => Some((result, cpu)),
             Some(_) => run_in_time(self.judge, limits.time, run)?,
         };
         Ok(timed.map(|(mut result, cpu)| {
-            result.cost.iter_mut().for_each(|it| it.cpu = cpu);
+            result
+                .cost
+                .iter_mut()
+                .for_each(|it| it.cpu = it.cpu.min(cpu));
             result
         }))
     }

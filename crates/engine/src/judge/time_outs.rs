@@ -11,6 +11,9 @@ const SHARED_RUNS: usize = 2;
 const MAX_RUNS_ALONE: usize = 3;
 /// A smaller slowdown may be an error of measurement.
 const MIN_SLOWDOWN: f64 = 1.1;
+/// No more is allowed for, since not all code is slowed alike. `gavel check` wants a solution that is
+/// meant to be too slow to be further off.
+const MAX_SLOWDOWN: f64 = 1.5;
 /// After so many confirmed time-outs in a row, the next ones are believed at once.
 const MAX_CONFIRMED: u32 = 2;
 
@@ -34,8 +37,8 @@ pub type Timed<T> = Option<(T, Duration)>;
 /// What confirming needs of a machine.
 pub trait Machine {
     fn shared<T>(&self, work: impl FnOnce() -> T) -> T;
-    fn alone<T>(&self, work: impl FnOnce() -> T) -> T;
-    fn slowdown(&self) -> f64;
+    /// Also gives how many times slower than undisturbed it was meanwhile.
+    fn alone<T>(&self, work: impl FnOnce() -> T) -> (T, f64);
 }
 
 impl Machine for Judge {
@@ -44,18 +47,14 @@ impl Machine for Judge {
         work()
     }
 
-    fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+    fn alone<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
         let _alone = self.take_machine();
-        work()
-    }
-
-    fn slowdown(&self) -> f64 {
-        Judge::slowdown(self)
+        self.with_slowdown(work)
     }
 }
 
 /// The first run that keeps to `limit`, with the time that it would take on the undisturbed machine.
-/// `run` gets the time that it may take.
+/// `run` gets the time that it may take, and starts its sandbox anew.
 pub fn run_in_time<T, E>(
     machine: &impl Machine,
     limit: Duration,
@@ -67,23 +66,23 @@ pub fn run_in_time<T, E>(
             return Ok(Some(timed));
         }
     }
-    let slowdown = || match machine.slowdown() {
-        ..MIN_SLOWDOWN => 1.0,
-        factor => factor.min(HOPELESS.into()),
-    };
+    // The least slowed run decides, since it needs the least allowance.
+    let mut best = (f64::INFINITY, None);
     for _ in 0..MAX_RUNS_ALONE {
-        let (before, timed, after) = machine.alone(|| {
-            let before = slowdown();
-            (before, run(limit.mul_f64(before)), slowdown())
-        });
-        let factor = before.midpoint(after);
-        let timed = timed?.map(|(outcome, cpu)| (outcome, cpu.div_f64(factor)));
-        let timed = timed.filter(is_in_time);
-        if timed.is_some() || factor == 1.0 {
-            return Ok(timed);
+        let (timed, slowdown) = machine.alone(|| run(limit.mul_f64(MAX_SLOWDOWN)));
+        let timed = timed?;
+        if slowdown < MIN_SLOWDOWN || timed.as_ref().is_some_and(is_in_time) {
+            return Ok(timed.filter(is_in_time));
+        }
+        if slowdown < best.0 {
+            best = (slowdown, timed);
         }
     }
-    Ok(None)
+    let factor = best.0.min(MAX_SLOWDOWN);
+    Ok(best
+        .1
+        .map(|(outcome, cpu)| (outcome, cpu.div_f64(factor)))
+        .filter(is_in_time))
 }
 
 #[cfg(test)]
@@ -91,7 +90,8 @@ mod tests {
     use super::*;
     use std::cell::RefCell;
 
-    struct Slowed(f64, RefCell<String>);
+    /// The slowdown of each run alone, and a letter for each run so far.
+    struct Slowed([f64; MAX_RUNS_ALONE], RefCell<String>);
 
     impl Machine for Slowed {
         fn shared<T>(&self, work: impl FnOnce() -> T) -> T {
@@ -99,18 +99,14 @@ mod tests {
             work()
         }
 
-        fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        fn alone<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
             self.1.borrow_mut().push('A');
-            work()
-        }
-
-        fn slowdown(&self) -> f64 {
-            self.0
+            (work(), self.0[self.1.borrow().matches('A').count() - 1])
         }
     }
 
     /// Under a limit of a second, with runs that take these times, of which the last repeats.
-    fn confirmed(slowdown: f64, times: &[u64]) -> (Option<u128>, String) {
+    fn confirmed(slowdown: [f64; MAX_RUNS_ALONE], times: &[u64]) -> (Option<u128>, String) {
         let (machine, mut rest) = (Slowed(slowdown, RefCell::default()), times.iter());
         let run = |allowed| {
             let cpu = Duration::from_millis(*rest.next().or(times.last()).unwrap());
@@ -122,18 +118,20 @@ mod tests {
 
     #[test]
     fn the_first_run_in_time_counts_and_only_the_last_holds_up_others() {
-        assert_eq!(confirmed(1.0, &[1200, 900]), (Some(900), "ss".into()));
+        assert_eq!(confirmed([1.0; 3], &[1200, 900]), (Some(900), "ss".into()));
         assert_eq!(
-            confirmed(1.0, &[1200, 1200, 900]),
+            confirmed([1.0; 3], &[1200, 1200, 900]),
             (Some(900), "ssA".into())
         );
-        assert_eq!(confirmed(1.09, &[1050]), (None, "ssA".into()));
+        assert_eq!(confirmed([1.09; 3], &[1050]), (None, "ssA".into()));
     }
 
     #[test]
     fn a_slowed_machine_is_allowed_for_but_no_further() {
-        assert_eq!(confirmed(1.5, &[1200]), (Some(800), "ssA".into()));
-        assert_eq!(confirmed(1.5, &[1600]), (None, "ssAAA".into()));
-        assert_eq!(confirmed(9.0, &[2100]), (None, "ssAAA".into()));
+        assert_eq!(confirmed([1.5; 3], &[1200]), (Some(800), "ssAAA".into()));
+        assert_eq!(confirmed([1.5, 1.15, 1.5], &[1200]), (None, "ssAAA".into()));
+        assert_eq!(confirmed([1.5, 1.0, 1.5], &[1200]), (None, "ssAA".into()));
+        assert_eq!(confirmed([1.2; 3], &[1300]), (None, "ssAAA".into()));
+        assert_eq!(confirmed([9.0; 3], &[1600]), (None, "ssAAA".into()));
     }
 }

@@ -47,7 +47,10 @@ impl Runner<'_> {
                 wall: allowed.wall * 10,
                 ..allowed
             };
+            self.sandbox = None;
             let again = self.run_fresh(input, to_run, allowed)?;
+            // It may be held to one core.
+            self.sandbox = None;
             let (termination, cpu) = (again.run.termination, again.run.usage.cpu);
             let was_stopped = termination.suggests_a_kill()
                 || matches!(
