@@ -20,6 +20,8 @@ pub struct Conventions {
     pub infers_semicolons: bool,
     /// Its numbers hold an integer exactly only up to 2^53.
     pub has_only_doubles: bool,
+    /// Its runtime waits for input by polling, and not in a read.
+    pub polls_for_input: bool,
     pub names_in_snake_case: bool,
     pub names_in_pascal_case: bool,
     /// A class is a struct, and functions that take a pointer to it.

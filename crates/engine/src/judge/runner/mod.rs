@@ -15,7 +15,7 @@ use super::{
     memcheck,
     time_outs::TimeOuts,
 };
-use gavel_language::{Program, Warm, syntax::Syntax};
+use gavel_language::{Program, Warm};
 use gavel_model::{
     Answer, Bytes, CaseOptions, CaseResult, Cost, Limits, PROMPTS_COUNT, Style, Verdict,
 };
@@ -390,10 +390,8 @@ impl<'a> Runner<'a> {
                 .extend(to_run.options.args.iter().map(Into::into));
         }
         let is_at_terminal = self.is_at_terminal(to_run);
-        let polls = program.language().is_some_and(|it| {
-            it.syntax
-                .is_some_and(|it| it == Syntax::JAVASCRIPT || it == Syntax::TYPESCRIPT)
-        });
+        let syntax = program.language().and_then(|it| it.syntax);
+let polls = syntax.is_some_and(|it| it.conventions().polls_for_input);
         let work = |sandbox: &mut Sandbox, checker_runner: &mut CheckerRunner| {
             let (run, interaction, reads) = if checker_runner.is_interactive() {
                 let solution = Peer {

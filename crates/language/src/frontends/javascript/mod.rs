@@ -34,7 +34,7 @@ impl Frontend for Node {
             superset: (!self.has_types).then_some(Syntax::TYPESCRIPT),
             reads_no_break_spaces: true,
             infers_semicolons: true,
-            has_only_doubles: true,
+            has_only_doubles: true, polls_for_input: true,
             imports_by_path: true,
             loads_unused_packages: !self.has_types,
             ..Conventions::default()
