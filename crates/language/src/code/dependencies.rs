@@ -4,7 +4,11 @@ use super::{
     syntax::{Item, ItemKind, Syntax},
     text::Text,
 };
-use std::collections::{BTreeSet, HashMap, HashSet};
+use regex::bytes::Regex;
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::LazyLock,
+};
 
 /// A top-level statement that mentions one of these sets up the interpreter, or a supplied type.
 const SETTINGS: [&str; 5] = [
@@ -14,6 +18,12 @@ const SETTINGS: [&str; 5] = [
     "setattr",
     "prototype",
 ];
+
+/// A statement that is just such a call or assignment sets up a library. Variables have these names too.
+static LIBRARY_SETTING: LazyLock<Regex> = LazyLock::new(|| {
+    let calls = "seed|setstate|setcontext|setlocale|setfirstweekday|tzset|seterr|set_printoptions|field_size_limit|register_dialect|simplefilter|filterwarnings";
+    Regex::new(&format!(r"^(\w+\.)*(({calls})\(|environ\[)")).unwrap()
+});
 
 /// Items by identity, since two may be written alike.
 #[derive(Default)]
@@ -124,6 +134,20 @@ impl<'a> Dependencies<'a> {
             // A decorator may enter what it decorates into a table.
             _ => syntax.is_script() && text.file.bytes.get(item.range.start) == Some(&b'@'),
         };
+        let reads_input = |item: &Item| {
+            crate::limits::step();
+            ["input", "stdin", "argv"]
+                .iter()
+                .any(|it| item.mentions.contains(*it))
+        };
+        let settings = items.iter().copied().filter(|item| {
+            let mut sources = item.mentions.iter().flat_map(|name| index.defining(name));
+            syntax.is_script()
+                && LIBRARY_SETTING.is_match(&text.file.bytes[item.range.clone()])
+                && !reads_input(item)
+                && !sources.any(reads_input)
+        });
+        self.add(&index, settings.collect());
         // The needed variables, and the functions that can change them, however indirectly.
         let mut state = HashSet::new();
         // It may create a variable that no line at the top level has.

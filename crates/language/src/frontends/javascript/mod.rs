@@ -34,7 +34,8 @@ impl Frontend for Node {
             superset: (!self.has_types).then_some(Syntax::TYPESCRIPT),
             reads_no_break_spaces: true,
             infers_semicolons: true,
-            has_only_doubles: true, polls_for_input: true,
+            has_only_doubles: true,
+            polls_for_input: true,
             imports_by_path: true,
             loads_unused_packages: !self.has_types,
             ..Conventions::default()
