@@ -116,6 +116,7 @@ impl TestReport {
             } else {
                 0.0
             },
+            wall_seconds: run.usage.wall.as_secs_f64(),
             memory: run.usage.memory,
             ..TestReport::failed(key, status, message)
         }

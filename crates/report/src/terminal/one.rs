@@ -211,7 +211,11 @@ fn costs(result: &SubmissionResult) -> Vec<String> {
         Verdict::TimeLimit => format!("over the limit of {limit}"),
         _ => format!("{used} of {limit}"),
     };
-    let mut text = format!("Slowest case: {time}{reference}, {}.\n", case.id);
+    // A suite's command does not time its tests.
+    let mut text = match cost.cpu.is_zero() && cost.wall.is_zero() {
+        true => String::new(),
+        false => format!("Slowest case: {time}{reference}, {}.\n", case.id),
+    };
     text += &format!("Peak memory: {memory} of {}.", result.limits.memory);
     let cached = result.cases.iter().filter(|case| case.cached).count();
     if cached > 0 {

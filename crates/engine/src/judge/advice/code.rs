@@ -5,7 +5,7 @@ use gavel_model::{
     Verdict::{self, RuntimeError, WrongAnswer},
 };
 use regex::Regex;
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 struct Habit {
     /// Empty for any.
@@ -50,8 +50,7 @@ const C: &[&str] = &["c", "cpp"];
 const JAVA: &[&str] = &["java"];
 const NODE: &[&str] = &["javascript", "typescript"];
 const PYTHON: &[&str] = &["python"];
-const NEXT_LINE: &str =
-    r"\.next(Int|Long|Double)\(\)\s*;([^;.]*;){0,3}\s*(\w+\s+)?\w+\s*=[^;]*\.nextLine\(\)";
+const NEXT_LINE: &str = r"\.next(Int|Long|Double)\(\)\s*;([^;.]*;){0,3}\s*((\w+\s+)?\w+\s*=|for\s*\([^;:]*:)[^;]*\.nextLine\(\)";
 const AFTER_NEXT_INT: &str = "nextLine() right after nextInt() gets only the empty rest of the number's line. Call nextLine() once more in between.";
 
 /// The first that fits is given.
@@ -97,6 +96,12 @@ const HABITS: &[Habit] = &[
         "SIGSEGV",
         r#"(?s)\b(int|long|float|double)\s+\w+\s*[;,=][^*{}]*scanf\s*\(\s*"\s*%l*[duf][^"]*"\s*,\s*[A-Za-z_]\w*\s*[,)]"#,
         "scanf needs the address of a number: write `&n`, not `n`.",
+    ),
+    crash(
+        &["cpp"],
+        "SIGSEGV|SIGILL|SIGTRAP",
+        "",
+        "Besides a bad index or pointer, a function that can end without its `return` does this. `gavel judge --debug` names the line.",
     ),
     crash(
         C,
@@ -241,7 +246,8 @@ pub fn habit(
 }
 
 /// In C++, the optimiser takes it that the end of such a function is never reached, so it may fail in any way.
-pub fn missing_return(code: &str) -> Option<String> {
+/// `entry` is the problem's function.
+pub fn missing_return(code: &str, entry: Option<&str>) -> Option<String> {
     static HEAD: LazyLock<Regex> = LazyLock::new(|| {
         let ty = r"int|long|ll|bool|char|float|double|string|vector<[\w<> ]+>";
         Regex::new(&format!(
@@ -249,6 +255,11 @@ pub fn missing_return(code: &str) -> Option<String> {
         ))
         .unwrap()
     });
+    let mut uses = HashMap::<_, u32>::new();
+    for word in code.split(|it: char| !it.is_alphanumeric() && it != '_') {
+        *uses.entry(word).or_default() += 1;
+    }
+    let is_called = |name: &str| entry == Some(name) || uses.get(name) > Some(&1);
     let mut rest = code;
     while let Some(head) = HEAD.captures(rest) {
         let (after, mut depth) = (&rest[head.get_match().end()..], 1);
@@ -261,7 +272,7 @@ pub fn missing_return(code: &str) -> Option<String> {
             .iter()
             .any(|it| body.contains(it))
             || body.ends_with(['\'', '"']);
-        if &head[1] != "main" && !may_end_well {
+        if &head[1] != "main" && !may_end_well && is_called(&head[1]) {
             return Some(format!(
                 "`{}` promises a value and has no `return`, which in C++ can crash or loop for ever. Add the `return`, or make the function `void`.",
                 &head[1]
@@ -292,14 +303,15 @@ mod tests {
                 "bool g(char c) { if (c == '}') return 1; return 0; }",
                 false,
             ),
+            ("int todo() { }\nint main() { }", false),
             ("// int g() { }\nint g() {", false),
         ] {
             assert_eq!(
-                missing_return(code).is_some_and(|it| it.starts_with("`g`")),
+                missing_return(code, Some("g")).is_some_and(|it| it.starts_with("`g`")),
                 lacks,
                 "{code}"
             );
-            assert_eq!(missing_return(code).is_some(), lacks, "{code}");
+            assert_eq!(missing_return(code, Some("g")).is_some(), lacks, "{code}");
         }
     }
 

@@ -16,7 +16,7 @@ pub fn add(
         && case.verdict.is_failure()
         && case.verdict != Verdict::JudgeError
         && let Some(details) = case.details.as_deref_mut()
-        && let Some(advice) = code::missing_return(code)
+        && let Some(advice) = code::missing_return(code, problem.signature().map(|it| &*it.name))
     {
         details.advice = Some(advice);
         return;

@@ -391,7 +391,7 @@ impl<'a> Runner<'a> {
         }
         let is_at_terminal = self.is_at_terminal(to_run);
         let syntax = program.language().and_then(|it| it.syntax);
-let polls = syntax.is_some_and(|it| it.conventions().polls_for_input);
+        let polls = syntax.is_some_and(|it| it.conventions().polls_for_input);
         let work = |sandbox: &mut Sandbox, checker_runner: &mut CheckerRunner| {
             let (run, interaction, reads) = if checker_runner.is_interactive() {
                 let solution = Peer {
