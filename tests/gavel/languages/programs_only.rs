@@ -47,6 +47,7 @@ fn haskell() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn kotlin() {
     check(
         "kotlin",

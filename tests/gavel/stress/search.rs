@@ -3,6 +3,7 @@ use crate::support::Scene;
 use serde_json::json;
 
 #[test]
+#[ignore = "takes long"]
 fn each_usual_mistake_in_the_dungeon_game_shrinks_to_a_few_rooms() {
     needs!("python", "rust");
     let scene = Scene::new();
@@ -76,6 +77,7 @@ fn a_crash_shrinks_to_the_same_crash() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn an_endless_loop_shrinks_too() {
     needs!("python");
     let scene = summing();

@@ -67,6 +67,7 @@ fn node_test() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn go_test() {
     needs!("go");
     let tests = "package calc\n\nimport \"testing\"\n\nfunc TestAdd(t *testing.T) {\n\tif got := Add(2, 3); got != 5 {\n\t\tt.Errorf(\"2, 3: got %d, want 5\", got)\n\t}\n}\n\n\

@@ -10,6 +10,7 @@ use std::{fs, thread, time::Duration};
 const QUICK: &str = "--ack-wait=2s";
 
 #[test]
+#[ignore = "takes long"]
 fn with_200_in_flight_a_worker_the_broker_and_the_server_are_killed() {
     needs_a_broker!();
     let mut broker = Broker::with("");

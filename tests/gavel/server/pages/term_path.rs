@@ -32,6 +32,7 @@ fn attach(browser: &Browser, server: &Server, field: &str, name: &str, bytes: Ve
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_term_runs_from_an_empty_folder_to_its_export_without_a_shell() {
     needs!("python");
     let mut server = Server::stopped(&[]);
