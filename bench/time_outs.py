@@ -1,4 +1,4 @@
-"""Counts the wrong verdicts near a time limit on a busy machine. See docs/reference/sandbox.md."""
+"""Counts the wrong verdicts near a time limit on a busy machine."""
 
 from __future__ import annotations
 
