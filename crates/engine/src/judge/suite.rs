@@ -141,7 +141,7 @@ impl<'a> SuiteRun<'a> {
                 .is_some_and(|it| it.cpu > self.visible.limits.time)
     }
 
-    /// The result of a test that timed out, if another run of it keeps to the limit.
+    /// The result of a test that timed out, if it passes another run within the limit.
     fn in_time(&self, key: &str, is_hidden: bool) -> Result<Option<CaseResult>, BuildError> {
         let (only, limits) = ([key.to_owned()], self.visible.limits);
         let run = |time| -> Result<_, BuildError> {
@@ -153,7 +153,8 @@ impl<'a> SuiteRun<'a> {
                 ..self.visible
             };
             let result = self.judge.suites.run(part)?.results.remove(key);
-            let result = result.filter(|it| it.verdict != Verdict::TimeLimit);
+            // By itself it may fail for want of what earlier tests set up, which would be no truer.
+            let result = result.filter(|it| it.verdict == Verdict::Accepted);
             // A command's report has no times, so all that is known is the limit that it kept to.
             let cpu = result.as_ref().and_then(|it| it.cost).map(|it| it.cpu);
             Ok(result.map(|it| (it, cpu.filter(|it| !it.is_zero()).unwrap_or(time))))
