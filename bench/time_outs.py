@@ -8,7 +8,7 @@ import os
 import statistics
 import subprocess
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--load", type=int, default=2, help="processes that copy memory")
     options = parser.parse_args()
     binaries = [path.resolve() for path in options.gavel or [release_build()]]
-    time_outs = Counter[tuple[Path, Path]]()
+    seen = defaultdict[tuple[Path, Path], Counter[str]](Counter)
     with tempfile.TemporaryDirectory(prefix="bench-") as folder:
         scratch = Path(folder)
         counts = {sized(binaries[0], scratch, *it[:2]): it[2] for it in PROGRAMS}
@@ -64,13 +64,13 @@ def main() -> None:
                 for source, count in counts.items():
                     for gavel in binaries:
                         verdicts = [it["verdict"] for it in judged(gavel, scratch, source, count)]
-                        assert set(verdicts) <= {"AC", "TLE"}, verdicts
-                        time_outs[gavel, source] += verdicts.count("TLE")
+                        assert set(verdicts) <= {"AC", "TLE", "JE"}, verdicts
+                        seen[gavel, source].update(verdicts)
         finally:
             for process in load:
                 process.kill()
-    for (gavel, source), found in time_outs.items():
-        print(f"{source.name}, {gavel}: {found} TLE of {counts[source] * options.rounds}")
+    for (gavel, source), found in seen.items():
+        print(f"{source.name}, {gavel}: {dict(found)}")
 
 
 if __name__ == "__main__":

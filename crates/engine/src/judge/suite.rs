@@ -3,7 +3,7 @@
 use super::{
     EventListener, Judge, JudgeError, SubmissionSpec,
     prepared_submission::PreparedSubmission,
-    time_outs::{HOPELESS, Machine, TimeOuts, run_in_time},
+    time_outs::{HOPELESS, Machine, Rerun, TimeOuts, run_in_time},
 };
 use gavel_language::BuildError;
 use gavel_model::{
@@ -141,7 +141,7 @@ impl<'a> SuiteRun<'a> {
                 .is_some_and(|it| it.cpu > self.visible.limits.time)
     }
 
-    /// The result of a test that timed out, if it passes another run within the limit.
+    /// What replaces a test's time-out: a pass within the limit, or a fault if the machine is too slowed to tell.
     fn in_time(&self, key: &str, is_hidden: bool) -> Result<Option<CaseResult>, BuildError> {
         let (only, limits) = ([key.to_owned()], self.visible.limits);
         let run = |time| -> Result<_, BuildError> {
@@ -159,18 +159,18 @@ impl<'a> SuiteRun<'a> {
             let cpu = result.as_ref().and_then(|it| it.cost).map(|it| it.cpu);
             Ok(result.map(|it| (it, cpu.filter(|it| !it.is_zero()).unwrap_or(time))))
         };
-        let timed = match self.judge.shared(|| run(limits.time * HOPELESS))? {
-            None => None,
-            Some((result, cpu)) if cpu <= limits.time => Some((result, cpu)),
+        let rerun = match self.judge.shared(|| run(limits.time * HOPELESS))? {
+            None => Rerun::TooSlow,
+            Some((result, cpu)) if cpu <= limits.time => Rerun::InTime(result),
             Some(_) => run_in_time(self.judge, limits.time, run)?,
         };
-        Ok(timed.map(|(mut result, cpu)| {
-            result
-                .cost
-                .iter_mut()
-                .for_each(|it| it.cpu = it.cpu.min(cpu));
-            result
-        }))
+        Ok(match rerun {
+            Rerun::InTime(result) => Some(result),
+            Rerun::TooSlow => None,
+            Rerun::Undecided => Some(CaseResult::of_fault(
+                "the machine was too busy to give it its time".to_owned(),
+            )),
+        })
     }
 
     /// For the tests that were left out after what proved to be no failure.

@@ -11,8 +11,7 @@ const SHARED_RUNS: usize = 2;
 const MAX_RUNS_ALONE: usize = 3;
 /// A smaller slowdown may be an error of measurement.
 const MIN_SLOWDOWN: f64 = 1.1;
-/// No more is allowed for, since not all code is slowed alike. `gavel check` wants a solution that is
-/// meant to be too slow to be further off.
+/// A run that is further over the limit than this is too slow on any machine.
 const MAX_SLOWDOWN: f64 = 1.5;
 /// After so many confirmed time-outs in a row, the next ones are believed at once.
 const MAX_CONFIRMED: u32 = 2;
@@ -34,6 +33,14 @@ impl TimeOuts {
 /// What a run gave and the CPU time that it took, or `None` if it was stopped.
 pub type Timed<T> = Option<(T, Duration)>;
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Rerun<T> {
+    InTime(T),
+    TooSlow,
+    /// The machine's slowdown could explain it. Not all code is slowed alike, so it earns no verdict.
+    Undecided,
+}
+
 /// What confirming needs of a machine.
 pub trait Machine {
     fn shared<T>(&self, work: impl FnOnce() -> T) -> T;
@@ -53,36 +60,37 @@ impl Machine for Judge {
     }
 }
 
-/// The first run that keeps to `limit`, with the time that it would take on the undisturbed machine.
+/// Looks for a run that keeps to `limit`.
 /// `run` gets the time that it may take, and starts its sandbox anew.
 pub fn run_in_time<T, E>(
     machine: &impl Machine,
     limit: Duration,
     mut run: impl FnMut(Duration) -> Result<Timed<T>, E>,
-) -> Result<Timed<T>, E> {
-    let is_in_time = |(_, cpu): &(T, Duration)| *cpu <= limit;
+) -> Result<Rerun<T>, E> {
     for _ in 0..SHARED_RUNS {
-        if let Some(timed) = machine.shared(|| run(limit))?.filter(is_in_time) {
-            return Ok(Some(timed));
+        if let Some((outcome, cpu)) = machine.shared(|| run(limit))?
+            && cpu <= limit
+        {
+            return Ok(Rerun::InTime(outcome));
+        }
+    }
+    let mut runs = Vec::new();
+    for _ in 0..MAX_RUNS_ALONE {
+        let (timed, slowdown) = machine.alone(|| run(limit.mul_f64(MAX_SLOWDOWN)));
+        match timed? {
+            Some((outcome, cpu)) if cpu <= limit => return Ok(Rerun::InTime(outcome)),
+            _ if slowdown < MIN_SLOWDOWN => return Ok(Rerun::TooSlow),
+            timed => runs.push((slowdown, timed.map(|it| it.1))),
         }
     }
     // The least slowed run decides, since it needs the least allowance.
-    let mut best = (f64::INFINITY, None);
-    for _ in 0..MAX_RUNS_ALONE {
-        let (timed, slowdown) = machine.alone(|| run(limit.mul_f64(MAX_SLOWDOWN)));
-        let timed = timed?;
-        if slowdown < MIN_SLOWDOWN || timed.as_ref().is_some_and(is_in_time) {
-            return Ok(timed.filter(is_in_time));
+    let least = runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(match least {
+        Some((slowdown, Some(cpu))) if cpu <= limit.mul_f64(slowdown.min(MAX_SLOWDOWN)) => {
+            Rerun::Undecided
         }
-        if slowdown < best.0 {
-            best = (slowdown, timed);
-        }
-    }
-    let factor = best.0.min(MAX_SLOWDOWN);
-    Ok(best
-        .1
-        .map(|(outcome, cpu)| (outcome, cpu.div_f64(factor)))
-        .filter(is_in_time))
+        _ => Rerun::TooSlow,
+    })
 }
 
 #[cfg(test)]
@@ -106,32 +114,53 @@ mod tests {
     }
 
     /// Under a limit of a second, with runs that take these times, of which the last repeats.
-    fn confirmed(slowdown: [f64; MAX_RUNS_ALONE], times: &[u64]) -> (Option<u128>, String) {
+    fn confirmed(slowdown: [f64; MAX_RUNS_ALONE], times: &[u64]) -> (Rerun<u128>, String) {
         let (machine, mut rest) = (Slowed(slowdown, RefCell::default()), times.iter());
         let run = |allowed| {
             let cpu = Duration::from_millis(*rest.next().or(times.last()).unwrap());
-            Ok::<_, ()>((cpu <= allowed).then_some(((), cpu)))
+            Ok::<_, ()>((cpu <= allowed).then_some((cpu.as_millis(), cpu)))
         };
         let timed = run_in_time(&machine, Duration::from_secs(1), run).unwrap();
-        (timed.map(|it| it.1.as_millis()), machine.1.into_inner())
+        (timed, machine.1.into_inner())
     }
 
     #[test]
     fn the_first_run_in_time_counts_and_only_the_last_holds_up_others() {
-        assert_eq!(confirmed([1.0; 3], &[1200, 900]), (Some(900), "ss".into()));
+        assert_eq!(
+            confirmed([1.0; 3], &[1200, 900]),
+            (Rerun::InTime(900), "ss".into())
+        );
         assert_eq!(
             confirmed([1.0; 3], &[1200, 1200, 900]),
-            (Some(900), "ssA".into())
+            (Rerun::InTime(900), "ssA".into())
         );
-        assert_eq!(confirmed([1.09; 3], &[1050]), (None, "ssA".into()));
+        assert_eq!(
+            confirmed([1.09; 3], &[1050]),
+            (Rerun::TooSlow, "ssA".into())
+        );
     }
 
     #[test]
-    fn a_slowed_machine_is_allowed_for_but_no_further() {
-        assert_eq!(confirmed([1.5; 3], &[1200]), (Some(800), "ssAAA".into()));
-        assert_eq!(confirmed([1.5, 1.15, 1.5], &[1200]), (None, "ssAAA".into()));
-        assert_eq!(confirmed([1.5, 1.0, 1.5], &[1200]), (None, "ssAA".into()));
-        assert_eq!(confirmed([1.2; 3], &[1300]), (None, "ssAAA".into()));
-        assert_eq!(confirmed([9.0; 3], &[1600]), (None, "ssAAA".into()));
+    fn only_a_time_out_that_the_slowdown_could_explain_is_undecided() {
+        assert_eq!(
+            confirmed([1.5; 3], &[1200]),
+            (Rerun::Undecided, "ssAAA".into())
+        );
+        assert_eq!(
+            confirmed([1.5, 1.15, 1.5], &[1200]),
+            (Rerun::TooSlow, "ssAAA".into())
+        );
+        assert_eq!(
+            confirmed([1.5, 1.0, 1.5], &[1200]),
+            (Rerun::TooSlow, "ssAA".into())
+        );
+        assert_eq!(
+            confirmed([1.2; 3], &[1300]),
+            (Rerun::TooSlow, "ssAAA".into())
+        );
+        assert_eq!(
+            confirmed([9.0; 3], &[1600]),
+            (Rerun::TooSlow, "ssAAA".into())
+        );
     }
 }

@@ -3,7 +3,7 @@
 use super::{FreshRun, Runner, budget};
 use crate::judge::{
     evaluate::CaseToRun,
-    time_outs::{HOPELESS, Machine, run_in_time},
+    time_outs::{HOPELESS, Machine, Rerun, run_in_time},
 };
 use gavel_sandbox::{Resource, ResourceLimits, Run, SandboxError, Termination};
 use std::time::Duration;
@@ -33,7 +33,7 @@ impl Runner<'_> {
     /// The first run that keeps to the limit, or else `first`.
     pub(super) fn confirmed(
         &mut self,
-        first: FreshRun,
+        mut first: FreshRun,
         input: &[u8],
         to_run: CaseToRun,
         allowed: ResourceLimits,
@@ -59,10 +59,16 @@ impl Runner<'_> {
                 );
             Ok::<_, SandboxError>((!was_stopped).then_some((again, cpu)))
         })?;
-        Ok(timed.map_or(first, |(mut again, cpu)| {
-            again.run.usage.cpu = cpu;
-            again
-        }))
+        Ok(match timed {
+            Rerun::InTime(again) => again,
+            Rerun::TooSlow => first,
+            // As for any run that the machine kept from its time, the verdict is then JE.
+            Rerun::Undecided => {
+                first.run.termination = Termination::Exceeded(Resource::Wall { starved: true });
+                first.run.usage.cpu = self.evaluator.limits.time;
+                first
+            }
+        })
     }
 
     pub(super) fn count_time_out(&mut self, run: &Run) {
