@@ -104,6 +104,9 @@ pub enum Termination {
     Exceeded(Resource),
 }
 
+/// Why a starved run has no verdict.
+pub const STARVED: &str = "the machine was too busy to give it its time";
+
 impl Termination {
     pub fn is_starved(self) -> bool {
         self == Termination::Exceeded(Resource::Wall { starved: true })

@@ -148,9 +148,7 @@ pub fn run_undisturbed(
     }
     let second = run(budget)?;
     match second.termination.is_starved() {
-        true => Err(BuildError::Judge(
-            "the machine was too busy to give it its time".to_owned(),
-        )),
+        true => Err(BuildError::Judge(gavel_sandbox::STARVED.to_owned())),
         false => Ok(second),
     }
 }

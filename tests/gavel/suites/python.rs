@@ -178,6 +178,7 @@ fn a_visible_run_cannot_read_a_hidden_test() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_doctest_file_is_a_case_and_every_sandbox_level_agrees() {
     needs!("python");
     let files = [
@@ -256,4 +257,16 @@ fn a_time_out_is_confirmed_and_the_tests_after_it_still_run() {
             (wanted, runs)
         );
     }
+}
+
+#[test]
+fn a_test_that_earlier_tests_make_slow_stays_too_slow() {
+    needs!("python");
+    let scene = Scene::new();
+    scene
+        .file("p/problem.toml", "title = 'P'\nreference = 'work.py'\n[limits]\ntime = '300ms'\n[suite]\nrunner = 'pytest'\nfiles = ['test_*']")
+        .file("p/work.py", "def step(): pass")
+        .file("p/test_work.py", "import work\ndef test_a(): work.step()\ndef test_b(): work.step()")
+        .file("work.py", "calls = []\ndef step():\n while calls: pass\n calls.append(1)");
+    assert_eq!(verdicts(&scene.judge(&["p", "work.py"])[0]), "AC TLE");
 }

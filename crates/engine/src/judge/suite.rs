@@ -7,9 +7,10 @@ use super::{
 };
 use gavel_language::BuildError;
 use gavel_model::{
-    Case, CaseResult, Event, Key, Limits, Problem, Suite, TestList, Verdict, counted,
+    Case, CaseResult, Event, Key, Limits, Problem, Suite, SuiteRunner, TestList, Verdict, counted,
     encoding::Encode,
 };
+use gavel_sandbox::STARVED;
 use gavel_suite::{ListError, Part, PartResult};
 use std::cell::Cell;
 
@@ -78,6 +79,8 @@ pub struct SuiteRun<'a> {
     visible: Part<'a>,
     /// The visible part, and then the hidden one.
     parts: [Option<PartResult>; 2],
+    /// For each part, the tests since its last time-out, which one process has run.
+    earlier: [Vec<String>; 2],
     time_outs: TimeOuts,
 }
 
@@ -104,6 +107,7 @@ impl<'a> SuiteRun<'a> {
             judge,
             visible,
             parts: [None, None],
+            earlier: Default::default(),
             time_outs: TimeOuts::default(),
         })
     }
@@ -120,9 +124,15 @@ impl<'a> SuiteRun<'a> {
         let Some(mut result) = result else {
             return Ok(CaseResult::of_fault(format!("the suite has no test {key}")));
         };
-        if self.used_its_time(&result)
+        let mut keys = std::mem::take(&mut self.earlier[usize::from(is_hidden)]);
+        keys.push(key.to_owned());
+        // A command's test has timed out in a run of its own, or of all.
+        let is_command = matches!(self.visible.suite.runner, SuiteRunner::Command { .. });
+        if result.verdict != Verdict::TimeLimit && !is_command {
+            self.earlier[usize::from(is_hidden)] = keys;
+        } else if self.used_its_time(&result)
             && !self.time_outs.are_believed()
-            && let Some(in_time) = self.in_time(key, is_hidden)?
+            && let Some(in_time) = self.in_time(key, &keys, is_hidden)?
         {
             result = in_time;
             if self.visible.stops_at_failure {
@@ -142,18 +152,24 @@ impl<'a> SuiteRun<'a> {
     }
 
     /// What replaces a test's time-out: a pass within the limit, or a fault if the machine is too slowed to tell.
-    fn in_time(&self, key: &str, is_hidden: bool) -> Result<Option<CaseResult>, BuildError> {
-        let (only, limits) = ([key.to_owned()], self.visible.limits);
+    /// `keys` are the test and those before it, since what they leave behind may be what slows it.
+    fn in_time(
+        &self,
+        key: &str,
+        keys: &[String],
+        is_hidden: bool,
+    ) -> Result<Option<CaseResult>, BuildError> {
+        let limits = self.visible.limits;
         let run = |time| -> Result<_, BuildError> {
             let part = Part {
                 is_hidden,
-                only: Some(&only),
+                only: Some(keys),
                 is_fresh: true,
                 limits: Limits { time, ..limits },
                 ..self.visible
             };
             let result = self.judge.suites.run(part)?.results.remove(key);
-            // By itself it may fail for want of what earlier tests set up, which would be no truer.
+            // Another failure would be no truer than the time-out.
             let result = result.filter(|it| it.verdict == Verdict::Accepted);
             // A command's report has no times, so all that is known is the limit that it kept to.
             let cpu = result.as_ref().and_then(|it| it.cost).map(|it| it.cpu);
@@ -167,9 +183,7 @@ impl<'a> SuiteRun<'a> {
         Ok(match rerun {
             Rerun::InTime(result) => Some(result),
             Rerun::TooSlow => None,
-            Rerun::Undecided => Some(CaseResult::of_fault(
-                "the machine was too busy to give it its time".to_owned(),
-            )),
+            Rerun::Undecided => Some(CaseResult::of_fault(STARVED.to_owned())),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use gavel_language::{Exception, Program};
 use gavel_model::{Bytes, Limits, Verdict};
-use gavel_sandbox::{MAX_TASKS, Resource, Run, Termination};
+use gavel_sandbox::{MAX_TASKS, Resource, Run, STARVED, Termination};
 
 /// Limits come before signals and exit codes, which passing a limit may have caused.
 pub fn bad_termination(program: &Program, limits: Limits, run: &Run) -> Option<(Verdict, String)> {
@@ -44,10 +44,9 @@ pub fn bad_termination(program: &Program, limits: Limits, run: &Run) -> Option<(
         }
         Termination::Exceeded(Resource::Cpu) | Termination::Signaled(libc::SIGXCPU) => too_slow(),
         _ if run.usage.cpu > time => too_slow(),
-        Termination::Exceeded(Resource::Wall { starved: true }) => (
-            Verdict::JudgeError,
-            "the machine was too busy to give it its time".to_owned(),
-        ),
+        Termination::Exceeded(Resource::Wall { starved: true }) => {
+            (Verdict::JudgeError, STARVED.to_owned())
+        }
         Termination::Exceeded(Resource::Wall { .. }) => (
             Verdict::TimeLimit,
             format!("it was still sleeping or waiting after {:?}", limits.wall()),
