@@ -289,7 +289,7 @@ impl<'a> JudgeSession<'a> {
         let mut result = scorer.scored_result(spec, language, case_runs, None);
         (result.style, result.notes, result.repairs) = (style, notes, repairs);
         result.limits = prepared.limits(self.problem);
-        let code = prepared.code();
+        let code = super::advice::Code::new(prepared.code());
         for (case, ready) in result.cases.iter_mut().zip(self.cases) {
             super::advice::add(case, self.problem, &ready.case.options, language, &code);
         }

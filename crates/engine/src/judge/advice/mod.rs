@@ -4,19 +4,41 @@ mod answer;
 mod code;
 
 use gavel_model::{CaseDetails, CaseOptions, CaseResult, Input, Problem, Verdict};
+use std::sync::OnceLock;
+
+/// A solution's source, and what is found in it once for all of its cases.
+pub struct Code {
+    text: String,
+    missing_return: OnceLock<Option<String>>,
+}
+
+impl Code {
+    pub fn new(text: String) -> Code {
+        Code {
+            text,
+            missing_return: OnceLock::new(),
+        }
+    }
+
+    fn missing_return(&self, problem: &Problem) -> Option<String> {
+        let entry = problem.signature().map(|it| &*it.name);
+        let find = || code::missing_return(&self.text, entry);
+        self.missing_return.get_or_init(find).clone()
+    }
+}
 
 pub fn add(
     case: &mut CaseResult,
     problem: &Problem,
     options: &CaseOptions,
     language: Option<&str>,
-    code: &str,
+    code: &Code,
 ) {
     if language == Some("cpp")
         && case.verdict.is_failure()
         && case.verdict != Verdict::JudgeError
         && let Some(details) = case.details.as_deref_mut()
-        && let Some(advice) = code::missing_return(code, problem.signature().map(|it| &*it.name))
+        && let Some(advice) = code.missing_return(problem)
     {
         details.advice = Some(advice);
         return;
@@ -39,7 +61,14 @@ pub fn add(
         compare: options.compare.unwrap_or(problem.compare),
     };
     let by_answer = is_compared.then(|| failure.habit()).flatten();
-    let by_code = || code::habit(case.verdict, details, language.unwrap_or_default(), code);
+    let by_code = || {
+        code::habit(
+            case.verdict,
+            details,
+            language.unwrap_or_default(),
+            &code.text,
+        )
+    };
     details.advice = by_answer.or_else(by_code).map(String::from);
 }
 

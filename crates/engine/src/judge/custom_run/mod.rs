@@ -42,7 +42,7 @@ pub struct CustomRun<'a> {
     evaluator: Evaluator<'a>,
     runner: Runner<'a>,
     takes_batches: bool,
-    code: &'a str,
+    code: &'a super::advice::Code,
 }
 
 impl<'a> CustomRun<'a> {

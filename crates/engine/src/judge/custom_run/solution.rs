@@ -1,5 +1,6 @@
 use crate::judge::{
-    Judge, JudgeError, SubmissionSpec, checking::Checkers, prepared_submission::PreparedSubmission,
+    Judge, JudgeError, SubmissionSpec, advice::Code, checking::Checkers,
+    prepared_submission::PreparedSubmission,
 };
 use gavel_language::{Language, Program, submission};
 use gavel_model::{FileSet, Limits, Problem, Style};
@@ -10,7 +11,7 @@ pub struct BuiltSolution {
     pub(super) program: Arc<Program>,
     /// They are built when a run first needs them.
     pub(super) checkers: Checkers,
-    pub(super) code: String,
+    pub(super) code: Code,
     pub limits: Limits,
 }
 
@@ -48,7 +49,7 @@ impl Judge {
                 program: prepared.program(self)?,
                 checkers,
                 limits: prepared.limits(problem),
-                code: prepared.code(),
+                code: Code::new(prepared.code()),
             })
         };
         build().map_err(|judge_error: JudgeError| judge_error.about(&spec.id))
