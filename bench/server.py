@@ -34,7 +34,6 @@ late.percent_per_day = 10
 """
 MARKED = ASSIGNMENT + 'manual = [{ name = "Style", points = 20 }]'
 ASSIGNMENTS = 12
-SAMPLES = 4
 ENDLESS = ("while True:\n    pass\n", "import time\ntime.sleep(999)\n")
 SUBMITTING_SECONDS = 60
 BROWSING_STUDENTS = 50
@@ -133,7 +132,8 @@ def rush(server: Server, token: str, teacher: Visitor, students: list[Visitor]) 
         (judging,) = server.api(token, "GET", f"/submissions/{submission}/judgings")["items"]
         result, solution = judging["result"], SOLUTIONS[number % len(SOLUTIONS)]
         assert result["verdict"] == VERDICTS[solution.parent.name], (solution, result["verdict"])
-        assert not any(case["cached"] for case in result["cases"][SAMPLES:])
+        # Only a judging that was preempted has cached results, which are its own earlier ones.
+        assert not [case for case in result["cases"] if case["verdict"] != "SKIP"][-1]["cached"]
     print(f"{len(ids)} acknowledged within {max(acknowledged) - start:.1f} s.")
     print(f"Each had its one right result within {max(seen) - start:.0f} s of the start.")
     for what, ends in (("the samples", sampled), ("the verdict", seen)):

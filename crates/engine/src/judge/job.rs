@@ -12,11 +12,9 @@ use super::{
 use crate::judge::suite::SuiteRun;
 use gavel_language::BuildError;
 use gavel_model::{Answer, CaseResult, Key, Limits, Problem, Style, Verdict};
-use std::sync::OnceLock;
-
 use std::{
     fs,
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError, atomic::Ordering},
 };
 
 /// Cached results of cases that the problem no longer has are dropped once there are this many.
@@ -116,6 +114,14 @@ impl<'a> Job<'a> {
         queue.cases_left()
     }
 
+    fn next_case(&self) -> Option<usize> {
+        let mut queue = self.queue();
+        if self.judge.is_preempted.load(Ordering::Relaxed) && !self.is_reference {
+            queue.give_up();
+        }
+        queue.take(self.cases)
+    }
+
     /// Runs cases until none is left to take, and calls `after_each` with its place and verdict.
     pub fn run(&self, after_each: impl Fn(usize, Verdict)) {
         if self.cases_left() == 0 {
@@ -149,7 +155,7 @@ impl<'a> Job<'a> {
             limits: self.limits,
         };
         let mut runner = Runner::new(self.judge, evaluator, self.checkers);
-        while let Some(position) = { self.queue().take(self.cases) } {
+        while let Some(position) = self.next_case() {
             let (case, expected) = (&self.cases[position], self.targets[position].0);
             let (case_run, is_hopeless) = match runner.run(case, expected) {
                 Ok(attempt) => {
@@ -186,7 +192,7 @@ impl<'a> Job<'a> {
     }
 
     fn run_suite(&self, mut suite_run: SuiteRun, after_each: impl Fn(usize, Verdict)) {
-        while let Some(position) = { self.queue().take(self.cases) } {
+        while let Some(position) = self.next_case() {
             let result = match suite_run.result(self.cases[position].case) {
                 Ok(result) => result,
                 Err(error) => return self.fail(error),

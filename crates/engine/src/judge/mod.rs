@@ -57,7 +57,7 @@ use gavel_model::{
 };
 use gavel_sandbox::{Workspace, cores};
 use gavel_suite::Suites;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, atomic::AtomicBool};
 
 #[derive(Clone, Copy, Debug)]
 pub struct JudgeSettings {
@@ -133,6 +133,7 @@ pub struct Judge {
     /// Shared by all that builds or runs; held alone to measure a time again.
     machine: Arc<RwLock<()>>,
     workspace: Arc<Workspace>,
+    is_preempted: Arc<AtomicBool>,
 }
 
 impl Judge {
@@ -158,6 +159,7 @@ impl Judge {
             settings,
             debugs: false,
             machine: Arc::default(),
+            is_preempted: Arc::default(),
             workspace,
         }
     }
@@ -167,6 +169,15 @@ impl Judge {
         let mut judge = self.clone();
         change(&mut judge.settings);
         judge
+    }
+
+    /// The same judge, which begins no further case of a submission once the flag is set. The
+    /// report is then of no use, but the results so far are cached, so judging again resumes.
+    pub fn preempted_by(&self, flag: Arc<AtomicBool>) -> Judge {
+        Judge {
+            is_preempted: flag,
+            ..self.clone()
+        }
     }
 
     /// One thread must never take this lock twice, or it could wait for ever behind a thread that

@@ -18,6 +18,14 @@ pub struct JobClass {
     pub language: String,
     pub extent: Extent,
 }
+impl JobClass {
+    pub fn with(&self, extent: Extent) -> JobClass {
+        JobClass {
+            extent,
+            ..self.clone()
+        }
+    }
+}
 
 /// Which cases a job runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,10 +33,8 @@ pub enum Extent {
     /// The samples, or one input of a student's.
     Few,
     All,
-    /// A solution that fails the samples tends to fail early in each group, and so to end sooner.
-    AfterSamples {
-        has_passed: bool,
-    },
+    /// Those before a judging ends or is preempted.
+    FirstPass,
 }
 
 #[derive(Default)]
@@ -49,6 +55,19 @@ impl Durations {
         let known = self.0.get(class).and_then(|it| it.1);
         known.unwrap_or_default().max(UNKNOWN)
     }
+
+    /// The median, which a few long jobs do not move.
+    pub fn usual(&self, class: &JobClass) -> Duration {
+        let mut latest = self
+            .0
+            .get(class)
+            .map_or(Vec::new(), |it| it.0.clone().into());
+        latest.sort();
+        let middle = latest
+            .get(latest.len() / 2)
+            .filter(|_| latest.len() >= NEEDED);
+        middle.copied().unwrap_or_default()
+    }
 }
 
 #[cfg(test)]
@@ -57,17 +76,19 @@ mod tests {
 
     #[test]
     fn the_mean_leaves_out_the_longest_and_counts_an_endless_job_as_merely_slow() {
-        let class = |has_passed| JobClass {
+        let class = |extent| JobClass {
             problem: "p".to_owned(),
             language: "c".to_owned(),
-            extent: Extent::AfterSamples { has_passed },
+            extent,
         };
         let mut durations = Durations::default();
         let mut after = |milliseconds| {
-            durations.add(class(true), Duration::from_millis(milliseconds));
-            durations.expected(&class(true)).as_millis()
+            durations.add(class(Extent::All), Duration::from_millis(milliseconds));
+            durations.expected(&class(Extent::All)).as_millis()
         };
         assert_eq!([9000, 100, 300, 60_000].map(&mut after), [50, 50, 200, 800]);
-        assert_eq!(durations.expected(&class(false)), UNKNOWN);
+        assert_eq!(durations.expected(&class(Extent::Few)), UNKNOWN);
+        durations.add(class(Extent::All), Duration::from_millis(200));
+        assert_eq!(durations.usual(&class(Extent::All)).as_millis(), 300);
     }
 }

@@ -100,8 +100,22 @@ impl FairQueue {
         }
     }
 
+    /// Has a job that was taken wait again. Its queue keeps the time that it has had.
+    pub fn put_back(&mut self, owner: QueueOwner, job_id: JobId, took: Duration) {
+        self.release(owner, job_id, took);
+        self.add(owner, job_id);
+    }
+
     /// Removes a job, whether it was waiting or taken.
     pub fn remove(&mut self, owner: QueueOwner, job_id: JobId, took: Duration) {
+        self.release(owner, job_id, took);
+        let is_empty = |queue: &OwnerQueue| queue.taken.is_empty() && queue.waiting.is_empty();
+        if self.queues.get(&owner).is_some_and(is_empty) {
+            self.queues.remove(&owner);
+        }
+    }
+
+    fn release(&mut self, owner: QueueOwner, job_id: JobId, took: Duration) {
         self.clock += took / (PATIENCE * self.queues.len().max(1) as u32);
         let Some(queue) = self.queues.get_mut(&owner) else {
             return;
@@ -111,9 +125,6 @@ impl FairQueue {
         }
         queue.slow.retain(|it| *it != job_id);
         queue.had = queue.had + took - queue.taken.remove(&job_id).unwrap_or_default();
-        if queue.taken.is_empty() && queue.waiting.is_empty() {
-            self.queues.remove(&owner);
-        }
     }
 
     /// How many would be taken before it if nothing else arrived, and each queue's jobs were alike.

@@ -1,6 +1,9 @@
 //! One piece of work, and the doing of it. There is no database here, so any machine can.
 
-use super::fair_queue::QueueOwner;
+use super::{
+    fair_queue::QueueOwner,
+    preemption::{Preempted, Preemption},
+};
 use crate::{
     catalogue::{Verification, copies::without_copy_path},
     store::submissions::Conditions,
@@ -12,12 +15,16 @@ use gavel_engine::{
 };
 use gavel_language::submission;
 use gavel_model::{
-    CaseRecord, Event, FileSet, Location, Problem, Record, SkipReason, Style, Verdict,
+    CaseRecord, Event, FileSet, Group, Location, Problem, Record, SkipReason, Style, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Mutex,
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
 };
 use utoipa::ToSchema;
 
@@ -29,8 +36,6 @@ const NOT_RUN: &str = "The judge could not run this. The server's log has the ca
 #[serde(rename_all = "lowercase")]
 pub enum JobId {
     TestRun(i64),
-    /// The samples of the judging with this id, run ahead of it. They count for nothing.
-    Samples(i64),
     Judging(i64),
     /// A run of the reference, with the edition of the problem.
     Verification(i64),
@@ -55,6 +60,8 @@ pub enum JobKind {
         is_rejudge: bool,
         /// Also what a failure would skip, since the failing case may be void.
         runs_all: bool,
+        /// `Some` if it may be preempted: how long such a judging usually takes.
+        usual_time: Option<Duration>,
     },
     Samples,
     Input {
@@ -72,6 +79,7 @@ pub enum JobKind {
 #[serde(rename_all = "lowercase")]
 pub enum JobResult {
     Judged(Box<Record>),
+    Preempted(Preempted),
     Ran(Box<InputRun>),
     /// Why an input could not be run, in words for the student.
     Failed(String),
@@ -103,7 +111,7 @@ impl JobResult {
     pub fn is_judge_error(&self) -> bool {
         match self {
             JobResult::Judged(record) => record.verdict == Verdict::JudgeError,
-            JobResult::Ran(_) | JobResult::Verified(_) => false,
+            JobResult::Preempted(_) | JobResult::Ran(_) | JobResult::Verified(_) => false,
             JobResult::Failed(why) => why == NOT_RUN,
         }
     }
@@ -122,14 +130,16 @@ impl JudgeJob {
             &JobKind::Judge {
                 is_rejudge,
                 runs_all,
+                usual_time,
             } => {
                 let judge = judge.adjusted(|settings| {
                     settings.reuses_results &= !is_rejudge;
                     settings.runs_all = runs_all;
                 });
-                self.judge(&judge, problem, watcher)
+                let preemption = usual_time.map(|it| Preemption::of(problem, it));
+                self.judge(&judge, problem, watcher, preemption)
             }
-            JobKind::Samples => self.judge(judge, &samples_of(problem), watcher),
+            JobKind::Samples => self.judge(judge, &samples_of(problem), watcher, None),
             JobKind::Input {
                 text,
                 asks_reference,
@@ -219,19 +229,23 @@ impl JudgeJob {
         judge: &Judge,
         problem: &Problem,
         watcher: ProgressListener,
+        preemption: Option<Preemption>,
     ) -> Result<JobResult, JudgeError> {
         let files = self.files(judge, problem);
-        let mut record = self.judge_files(judge, problem, &files, watcher)?;
+        let mut record = match self.judge_files(judge, problem, &files, watcher, preemption)? {
+            JobResult::Judged(record) => record,
+            preempted => return Ok(preempted),
+        };
         if record.score < Some(record.max_score)
             && let Some(original) = submission::undecoded(&files)
+            && let JobResult::Judged(other) =
+                self.judge_files(judge, problem, &original, watcher, None)?
+            && submission::undecoded_counts(&other, &record)
         {
-            let other = self.judge_files(judge, problem, &original, watcher)?;
-            if submission::undecoded_counts(&other, &record) {
-                record = other;
-            }
+            record = other;
         }
         self.hold_if_unsure(judge, problem, &mut record);
-        Ok(JobResult::Judged(Box::new(record)))
+        Ok(JobResult::Judged(record))
     }
 
     fn judge_files(
@@ -240,8 +254,15 @@ impl JudgeJob {
         problem: &Problem,
         files: &FileSet,
         watcher: ProgressListener,
-    ) -> Result<Record, JudgeError> {
-        let progress = Mutex::new(JobProgress::default());
+        preemption: Option<Preemption>,
+    ) -> Result<JobResult, JudgeError> {
+        let (progress, preemption) = (
+            Mutex::new(JobProgress::default()),
+            preemption.map(Mutex::new),
+        );
+        let (started, preempted) = (Instant::now(), OnceLock::new());
+        let stop = Arc::new(AtomicBool::new(false));
+        let judge = &judge.preempted_by(stop.clone());
         let cases = problem.cases().count();
         let listener = |event| match event {
             // The reference comes first.
@@ -255,22 +276,40 @@ impl JudgeJob {
                 progress.verdicts[case] = Some(verdict);
                 (progress.done, progress.total) = (progress.done + 1, cases);
                 watcher(&progress);
+                if let Some(preemption) = &preemption {
+                    crate::lock(preemption).add(case, verdict, started.elapsed());
+                }
+            }
+            Event::Progress {
+                submission: 1,
+                cases_left: 1..,
+            } => {
+                if let Some(decision) = preemption
+                    .as_ref()
+                    .and_then(|it| crate::lock(it).decision())
+                {
+                    preempted.get_or_init(|| decision);
+                    stop.store(true, Ordering::Relaxed);
+                }
             }
             Event::Warning(text) => tracing::warn!(problem = problem.name, "{text}"),
             _ => {}
         };
         let mut report = judge.judge(problem, &[self.spec(judge, files)?], &listener)?;
-        // Of samples that run ahead, only the verdict is shown.
-        if !matches!(self.job_id, JobId::Samples(_)) {
-            judge.explain_failures(problem, &mut report, &listener);
+        if let Some(preempted) = preempted.get() {
+            return Ok(JobResult::Preempted(*preempted));
         }
+        judge.explain_failures(problem, &mut report, &listener);
         let not_run = || JudgeError::Judge("it was not run".to_owned());
         let mut result = report.submissions.pop().ok_or_else(not_run)?;
         // There is nobody to ask what was meant, and the student can simply submit again.
         if result.skip == Some(SkipReason::Unreadable) {
             (result.skip, result.verdict) = (None, Verdict::CompileError);
         }
-        Ok(Record::of(&report.param_names, &result))
+        Ok(JobResult::Judged(Box::new(Record::of(
+            &report.param_names,
+            &result,
+        ))))
     }
 
     fn run(
@@ -314,13 +353,15 @@ impl JudgeJob {
     }
 }
 
-/// The first group that is not hidden, as a statement shows it. For a suite, all that are not.
+/// The samples are the first group that is not hidden, as a statement shows it. For a suite, they are
+/// all that are not.
+pub fn is_sample(problem: &Problem, group: &Group) -> bool {
+    let first = || problem.groups.iter().find(|it| !it.hidden);
+    !group.hidden && (problem.suite().is_some() || first().is_some_and(|it| it.name == group.name))
+}
+
 fn samples_of(problem: &Problem) -> Problem {
-    let first = problem.groups.iter().find(|group| !group.hidden);
     let mut samples = problem.clone();
-    samples.keep_cases(|group, _| {
-        first.is_some_and(|first| first.name == group.name)
-            || problem.suite().is_some() && !group.hidden
-    });
+    samples.keep_cases(|group, _| is_sample(problem, group));
     samples
 }

@@ -152,7 +152,7 @@ impl<'a> LocalWorker<'a> {
             let watcher =
                 |progress: &JobProgress| _ = self.dispatch.report(job.job_id, NAME, progress);
             watcher(&JobProgress::default());
-            let (dispatch, job_id) = (self.dispatch.clone(), job.job_id);
+            let (dispatch, job_id, slot) = (self.dispatch.clone(), job.job_id, slot.clone());
             let on_slow = move || {
                 dispatch.mark_slow(job_id);
                 slot.send();
@@ -160,6 +160,8 @@ impl<'a> LocalWorker<'a> {
             self.shared_judge
                 .perform(job, &entry.problem, &watcher, on_slow)?
         };
+        // The core need not wait for the disk.
+        slot.send();
         self.record(job.job_id, *attempts, origin, answer)
     }
 

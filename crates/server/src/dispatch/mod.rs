@@ -7,12 +7,14 @@ mod durations;
 mod fair_queue;
 mod job;
 pub mod local;
+mod preemption;
 pub mod slot;
 mod status;
 mod test_runs;
 mod verifications;
 
 pub use job::{InputRun, JobId, JobKind, JobProgress, JobResult, JudgeJob, ProgressListener};
+pub use preemption::Preempted;
 pub use status::{JobStatus, QueueState, Worker};
 
 use super::{
@@ -27,7 +29,7 @@ use super::{
 };
 use durations::{Durations, Extent, JobClass};
 use fair_queue::{FairQueue, QueueOwner};
-use gavel_model::Verdict;
+use gavel_sandbox::cores::SLOW;
 use std::{
     collections::{HashMap, HashSet},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
@@ -40,7 +42,7 @@ use tokio::sync::watch;
 pub const MAX_ATTEMPTS: u32 = 5;
 /// A job that was begun so often is judged alone, so that it uses up the attempts of no other.
 pub const ATTEMPTS_BEFORE_ISOLATION: u32 = 2;
-/// With so many users waiting for each slot, a submission may have its samples run ahead of it.
+/// With so many users waiting for each slot, a long judging is preempted.
 const LONG_QUEUE: usize = 8;
 /// Before using the database again after it has failed.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -79,8 +81,8 @@ struct QueuedJob {
     work: JobInput,
     stage: JobStage,
     taken_at: Option<Instant>,
-    /// The verdict on its samples, if they ran ahead of it, and the time that they took.
-    samples: Option<(Verdict, Duration)>,
+    /// With the time that it had had by then.
+    preempted: Option<(Preempted, Duration)>,
 }
 
 #[derive(Clone)]
@@ -114,7 +116,7 @@ impl QueuedJob {
             language: language.to_owned(),
             extent: match work {
                 JobInput::TestRun(_) => Extent::Few,
-                _ => Extent::All,
+                _ => Extent::FirstPass,
             },
         };
         QueuedJob {
@@ -124,12 +126,19 @@ impl QueuedJob {
             work,
             stage: JobStage::Queued,
             taken_at: None,
-            samples: None,
+            preempted: None,
         }
     }
 
     fn took(&self) -> Duration {
         self.taken_at.map(|it| it.elapsed()).unwrap_or_default()
+    }
+
+    fn expected(&self, durations: &Durations) -> Duration {
+        match self.preempted {
+            Some((preempted, _)) => preempted.rest.min(SLOW),
+            None => durations.expected(&self.class),
+        }
     }
 
     /// The job's own language, and those of the programs that its problem is judged with.
@@ -172,7 +181,7 @@ impl DispatchState {
                     .is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it))),
             }
         };
-        let expected = |job_id| self.durations.expected(&self.items[&job_id].class);
+        let expected = |job_id| self.items[&job_id].expected(&self.durations);
         let job_id = self.queues.take(slots, suits, expected)?;
         self.items.get_mut(&job_id)?.taken_at = Some(Instant::now());
         let item = self.items[&job_id].clone();
@@ -194,43 +203,43 @@ impl DispatchState {
         Some(item)
     }
 
-    /// In a long queue, a submission's samples go ahead of it where they take less than half as long.
-    fn add_samples(&mut self, judging: i64, whole: &QueuedJob) {
-        let (mut samples, slots) = (whole.clone(), self.slots());
-        samples.class.extent = Extent::Few;
-        let expected = |job: &QueuedJob| self.durations.expected(&job.class);
-        if matches!(whole.owner, QueueOwner::User(_))
-            && whole.attempts == 0
-            && slots > 0
-            && self.queues.owner_count() >= LONG_QUEUE * slots
-            && expected(&samples) * 2 < expected(whole)
-        {
-            self.add(JobId::Samples(judging), samples);
+    /// `None` unless the judging may be preempted, which happens once at most.
+    fn usual_time(&self, item: &QueuedJob) -> Option<Duration> {
+        let may = matches!(item.owner, QueueOwner::User(_))
+            && item.attempts == 0
+            && item.preempted.is_none()
+            && self.queues.owner_count() >= LONG_QUEUE * self.slots();
+        may.then(|| self.durations.usual(&item.class.with(Extent::All)))
+    }
+
+    /// A worker may report it twice.
+    fn preempt(&mut self, job_id: JobId, preempted: Preempted) {
+        let is_new = self
+            .items
+            .get(&job_id)
+            .is_some_and(|it| it.preempted.is_none());
+        if let Some(mut item) = is_new.then(|| self.items.remove(&job_id)).flatten() {
+            let took = item.took();
+            self.durations.add(item.class.clone(), took);
+            self.queues.put_back(item.owner, job_id, took);
+            (item.stage, item.taken_at) = (JobStage::Queued, None);
+            item.preempted = Some((preempted, took));
+            self.items.insert(job_id, item);
         }
     }
 
-    /// `verdict` is that of a job which ran cases.
-    fn complete(&mut self, job_id: JobId, verdict: Option<Verdict>) {
-        let (Some(item), Some(verdict)) = (self.remove(job_id), verdict) else {
+    fn complete(&mut self, job_id: JobId, has_run_cases: bool) {
+        let Some(item) = self.remove(job_id).filter(|_| has_run_cases) else {
             return;
         };
-        let took = item.took();
-        if let JobId::Samples(id) = job_id
-            && let Some(whole) = self.items.get_mut(&JobId::Judging(id))
-        {
-            whole.samples = Some((verdict, took));
-            whole.class.extent = Extent::AfterSamples {
-                has_passed: verdict == Verdict::Accepted,
-            };
+        let (took, earlier) = (item.took(), item.preempted.map(|it| it.1));
+        if item.class.extent == Extent::FirstPass {
+            let whole = earlier.unwrap_or_default() + took;
+            self.durations.add(item.class.with(Extent::All), whole);
         }
-        if let Some((_, earlier)) = item.samples {
-            let whole = JobClass {
-                extent: Extent::All,
-                ..item.class.clone()
-            };
-            self.durations.add(whole, earlier + took);
+        if earlier.is_none() {
+            self.durations.add(item.class, took);
         }
-        self.durations.add(item.class, took);
     }
 }
 
@@ -271,8 +280,6 @@ impl Dispatch {
                     attempts: it.attempts,
                     ..QueuedJob::new(owner, &it.problem, &it.language, work)
                 };
-                state.add_samples(it.id, &item);
-
                 state.add(JobId::Judging(it.id), item);
             }
         });
@@ -387,18 +394,17 @@ impl Dispatch {
     }
 
     fn job(&self, job_id: JobId, item: QueuedJob) -> Result<JudgeJob> {
-        let (source, task) = match item.work {
-            JobInput::TestRun(given) => *given,
+        let (source, task) = match &item.work {
+            JobInput::TestRun(given) => (**given).clone(),
             JobInput::Verification(_) => return Ok(verifications::job(job_id)),
-            JobInput::Submission(id) => {
-                let task = match job_id {
-                    JobId::Samples(_) => JobKind::Samples,
-                    _ => JobKind::Judge {
-                        is_rejudge: matches!(item.owner, QueueOwner::Rejudge(_)),
-                        runs_all: self.state().with_void_cases.contains(&item.class.problem),
-                    },
+            &JobInput::Submission(id) => {
+                let state = self.state();
+                let task = JobKind::Judge {
+                    is_rejudge: matches!(item.owner, QueueOwner::Rejudge(_)),
+                    runs_all: state.with_void_cases.contains(&item.class.problem),
+                    usual_time: state.usual_time(&item),
                 };
-
+                drop(state);
                 (self.store.read(|db| submissions::source(db, id))?, task)
             }
         };
@@ -451,12 +457,15 @@ impl Dispatch {
     /// is repeated, or for a job id that is unknown, changes nothing. After an error, call it
     /// again.
     pub fn finish(&self, job_id: JobId, origin: JudgedBy, answer: JobResult) -> Result<()> {
-        let verdict = match &answer {
-            JobResult::Judged(record) if !answer.is_judge_error() => Some(record.verdict),
-            _ => None,
-        };
+        let has_run_cases = matches!(answer, JobResult::Judged(_)) && !answer.is_judge_error();
         match (job_id, answer) {
-            (JobId::Samples(_), _) => {}
+            (JobId::Judging(_), JobResult::Preempted(preempted)) => {
+                // It is no attempt that a later server should count.
+                self.count_attempts(job_id, origin.attempts.saturating_sub(1))?;
+                self.change(|state| state.preempt(job_id, preempted));
+                return Ok(());
+            }
+
             (JobId::TestRun(id), answer) => self.state().test_runs.finish(id, answer),
             (JobId::Judging(id), JobResult::Judged(record)) => {
                 let (worker, verdict) = (origin.worker.clone(), record.verdict.code());
@@ -472,7 +481,7 @@ impl Dispatch {
             (JobId::Verification(_), _) => return Err(Error::internal("it verified nothing")),
             (JobId::Judging(_), _) => return Err(Error::internal("a judging needs a record")),
         }
-        self.change(|state| state.complete(job_id, verdict));
+        self.change(|state| state.complete(job_id, has_run_cases));
         Ok(())
     }
 

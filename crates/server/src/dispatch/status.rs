@@ -118,18 +118,12 @@ impl Dispatch {
         let Some(item) = state.items.get(&job_id) else {
             return JobStatus::Running(JobProgress::default());
         };
-        let expected = |job_id| state.durations.expected(&state.items[&job_id].class);
-        let next_step = match job_id {
-            JobId::Judging(id) if state.items.contains_key(&JobId::Samples(id)) => {
-                JobId::Samples(id)
-            }
-            _ => job_id,
-        };
+        let expected = |job_id| state.items[&job_id].expected(&state.durations);
         match &item.stage {
             JobStage::Running(_, progress) => JobStatus::Running(progress.clone()),
             JobStage::Queued => JobStatus::Queued {
-                ahead: state.queues.ahead_of(item.owner, next_step, expected),
-                samples: item.samples.map(|it| it.0),
+                ahead: state.queues.ahead_of(item.owner, job_id, expected),
+                samples: item.preempted.map(|it| it.0.samples),
                 reason: state.hindrance(item, &self.catalogue.problem_set()),
             },
         }
@@ -145,7 +139,7 @@ impl Dispatch {
             outage: state.outage.clone(),
         };
         for (job_id, item) in &state.items {
-            let is_our_own = matches!(job_id, JobId::Verification(_) | JobId::Samples(_));
+            let is_our_own = matches!(job_id, JobId::Verification(_));
             if let JobStage::Running(id, _) = &item.stage {
                 overview.running += usize::from(!is_our_own);
                 let own = overview.workers.iter_mut().filter(|it| it.id == *id);

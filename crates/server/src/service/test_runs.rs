@@ -89,7 +89,7 @@ impl Service {
             JobResult::Judged(record) => TestRunResult::Samples(Box::new(StudentView::of(&record))),
             JobResult::Ran(ran) => TestRunResult::Input(ran),
             JobResult::Failed(why) => TestRunResult::Failed(why),
-            JobResult::Verified(_) => {
+            JobResult::Verified(_) | JobResult::Preempted(_) => {
                 TestRunResult::Failed("The judge did not run this.".to_owned())
             }
         });

@@ -1,8 +1,9 @@
 use super::*;
-use crate::dispatch::{JobStatus, Worker};
+use crate::dispatch::{JobStatus, Preempted, Worker};
+use std::time::Duration;
 
 #[test]
-fn in_a_long_queue_the_samples_go_first_and_never_count() {
+fn in_a_long_queue_a_long_judging_is_preempted_once_and_shows_its_samples() {
     let course = Course::new();
     course.assign("week", "").unwrap();
     let (dispatch, python) = (&course.service.dispatch, ["python".to_owned()]);
@@ -24,34 +25,34 @@ fn in_a_long_queue_the_samples_go_first_and_never_count() {
     };
     let students =
         Vec::from_iter((0..12).map(|number| course.add(&format!("s{number}"), Role::Student)));
-    let ids = Vec::from_iter(students.iter().map(hand_in));
+    let id = hand_in(&course.ada);
+    students.iter().for_each(|it| _ = hand_in(it));
     let by = || JudgedBy {
         worker: "fake".to_owned(),
         toolchain: None,
         attempts: 1,
     };
-    let finish_next = |time, source: &str| {
-        let mut lease = dispatch.try_take(&python).unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(time));
-        lease.job.source = source.into();
-        // A worker may report twice.
-        for _ in 0..2 {
-            dispatch
-                .finish(
-                    lease.job.job_id,
-                    by(),
-                    fake_result(&lease.job, &lease.entry.problem),
-                )
-                .unwrap();
-        }
-        lease.job.task
+    let may_be_preempted = |task| {
+        matches!(
+            task,
+            &JobKind::Judge {
+                usual_time: Some(_),
+                ..
+            }
+        )
     };
-    // These show how long a whole judging takes.
-    for _ in 0..3 {
-        assert!(matches!(finish_next(400, WRONG), JobKind::Judge { .. }));
+    let first = dispatch.try_take(&python).unwrap().job;
+    assert!(may_be_preempted(&first.task));
+    let preempted = JobResult::Preempted(Preempted {
+        samples: Verdict::Accepted,
+        rest: Duration::from_secs(60),
+    });
+    // A worker may report twice.
+    for _ in 0..2 {
+        dispatch
+            .finish(first.job_id, by(), preempted.clone())
+            .unwrap();
     }
-    let id = hand_in(&course.ada);
-    assert!(matches!(finish_next(0, RIGHT), JobKind::Samples));
     let status = course
         .service
         .submission(&course.ada, id)
@@ -63,14 +64,22 @@ fn in_a_long_queue_the_samples_go_first_and_never_count() {
             status,
             JobStatus::Queued {
                 samples: Some(Verdict::Accepted),
-                // Nothing is known yet of how long the rest takes.
-                ahead: 0,
+                ahead: 12,
                 ..
             }
         ),
         "{status:?}"
     );
-    assert_eq!(dispatch.overview().queued, ids.len() - 3 + 1);
-    course.judge_all();
+    assert_eq!(dispatch.overview().queued, 13);
+
+    let taken = Vec::from_iter(std::iter::from_fn(|| dispatch.try_take(&python)));
+    let last = taken.last().unwrap();
+    assert_eq!(
+        (taken.len(), last.job.job_id, last.attempts),
+        (13, first.job_id, 0)
+    );
+    assert!(!may_be_preempted(&last.job.task));
+    let result = fake_result(&last.job, &last.entry.problem);
+    dispatch.finish(first.job_id, by(), result).unwrap();
     assert_eq!(course.grade("week"), Some(1.0));
 }
