@@ -94,8 +94,10 @@ impl Cache {
     fn fill(&self, entry: &Path, made: &Path) -> io::Result<()> {
         let _ = fs::remove_file(entry.join(MANIFEST));
         let _ = fs::remove_dir_all(entry.join(CONTENTS));
-        let manifest = serde_json::to_vec(&copy(made, &entry.join(CONTENTS))?)?;
-        self.has_grown.store(true, super::Ordering::Relaxed);
+        let files = copy(made, &entry.join(CONTENTS))?;
+        let manifest = serde_json::to_vec(&files)?;
+        let size = files.iter().map(|it| it.stamp.0).sum::<u64>() + manifest.len() as u64;
+        self.added.fetch_add(size, super::Ordering::Relaxed);
         fs::write(entry.join(MANIFEST), manifest)
     }
 }

@@ -13,7 +13,7 @@ use std::{
     io::{self, Read, Write},
     os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicU64, Ordering},
     time::SystemTime,
 };
 
@@ -24,7 +24,8 @@ const FOLDERS: &str = "gavel-folders";
 #[derive(Debug)]
 pub struct Cache {
     root: PathBuf,
-    has_grown: AtomicBool,
+    /// The bytes that this process has added since it last trimmed.
+    added: AtomicU64,
 }
 
 impl Cache {
@@ -45,7 +46,7 @@ impl Cache {
         }
         Ok(Cache {
             root: root.canonicalize()?,
-            has_grown: AtomicBool::new(false),
+            added: AtomicU64::new(0),
         })
     }
 
@@ -69,7 +70,8 @@ impl Cache {
             file.write_all(bytes)?;
             Ok(file.persist(folder.join(key.to_string()))?)
         });
-        self.has_grown.store(true, Ordering::Relaxed);
+        self.added
+            .fetch_add((blake3::OUT_LEN + bytes.len()) as u64, Ordering::Relaxed);
     }
 
     pub fn load<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
