@@ -7,7 +7,7 @@ export GOGC=400
 case ${2:-} in
 std) wanted=std ;;
 usual)
-  usual='^(bufio|bytes|cmp|container/.*|context|encoding/(base64|binary|csv|hex|json)|errors|flag|fmt|hash|hash/(crc32|fnv|maphash)|index/suffixarray|io|io/ioutil|iter|log|maps|math|math/.*|os|path|path/filepath|reflect|regexp|runtime|runtime/debug|slices|sort|strconv|strings|sync|sync/atomic|syscall|text/scanner|text/tabwriter|time|unicode|unicode/.*)$'
+  usual='^(bufio|bytes|cmp|container/.*|context|encoding/(base64|binary|csv|hex|json)|errors|flag|fmt|hash|hash/(crc32|fnv|maphash)|index/suffixarray|io|io/ioutil|iter|log|maps|math|math/.*|os|path|path/filepath|reflect|regexp|runtime|runtime/debug|slices|sort|strconv|strings|sync|sync/atomic|syscall|testing|text/scanner|text/tabwriter|time|unicode|unicode/.*)$'
   wanted=$("$go" list std | grep -E "$usual")
   ;;
 *) wanted='bufio container/heap container/list encoding/binary fmt sort strings' ;;

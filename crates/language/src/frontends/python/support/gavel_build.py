@@ -55,9 +55,23 @@ def imported_by(statement: ast.stmt) -> list[str]:
     return []
 
 
+def add_installed_packages() -> None:
+    """Does what `-S` left out, while the solution's own folders, which are relative, are hidden."""
+    own, sys.path = sys.path, list(filter(os.path.isabs, sys.path))
+    import site
+
+    site.main()
+    sys.path = own + [folder for folder in sys.path if folder not in own]
+
+
 def is_available(module: str) -> bool:
     top = module.partition(".")[0]
-    return top in sys.modules or any(finder.find_spec(top, None) for finder in sys.meta_path)
+    if top in sys.modules or any(finder.find_spec(top, None) for finder in sys.meta_path):
+        return True
+    if "site" in sys.modules:
+        return False
+    add_installed_packages()
+    return is_available(module)
 
 
 def drop_missing_imports(
