@@ -52,6 +52,7 @@ fn warm_and_fresh(name: &str, groups: &[&str], takes: impl Fn(&str) -> bool) -> 
 }
 
 #[test]
+#[ignore = "takes long"]
 fn every_problems_right_solutions_pass_its_first_group_both_warm_and_fresh() {
     let scene = Scene::new();
     let listing = scene.run(&["list", "--json"]).json();

@@ -1,5 +1,6 @@
 use serde_json::Value;
 use std::{
+    ffi::OsString,
     fs,
     io::Write,
     path::{Path, PathBuf},
@@ -9,6 +10,37 @@ use std::{
 use tempfile::TempDir;
 
 pub const GAVEL: &str = env!("CARGO_BIN_EXE_gavel");
+
+/// Puts the system's Python first. The tests start one thousands of times, and one from a version
+/// manager is often built without optimisation and has packages that run at each start.
+pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    const PYTHON: &str = "/usr/bin/python3";
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bin");
+    let script = folder.join("python3");
+    let mut check = Command::new(PYTHON);
+    let is_usable = check
+        .args(["-c", "import sys; assert sys.version_info >= (3, 11)"])
+        .output();
+    let is_usable = is_usable.is_ok_and(|it| it.status.success());
+    if is_usable && !script.exists() {
+        fs::create_dir_all(&folder).unwrap();
+        // A shell writes it, since a file that one of our threads has open for writing cannot be run.
+        let write = format!(
+            r#"printf '#!/bin/sh\nexec {PYTHON} "$@"\n' >"$0.$$"; chmod +x "$0.$$"; mv "$0.$$" "$0""#
+        );
+        assert!(
+            Command::new("sh")
+                .args(["-c", &write])
+                .arg(&script)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    let rest = std::env::var_os("PATH").unwrap();
+    let first = is_usable.then_some(folder).into_iter();
+    std::env::join_paths(first.chain(std::env::split_paths(&rest))).unwrap()
+});
 
 /// Ends the test, saying so, unless gavel finds these languages and tools. Under `CI=true` it fails instead.
 macro_rules! needs {
@@ -79,6 +111,7 @@ impl Scene {
             "GAVEL_CACHE_DIR",
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
         );
+        command.env("PATH", &*PATH);
         command.env("XDG_CONFIG_HOME", self.path("config"));
         for setting in [
             "GAVEL_LANGUAGES",

@@ -76,7 +76,10 @@ fn current_toolchains_take_old_and_new_code() {
 fn any_package_of_gos_standard_library_links() {
     let scene = add_up();
     scene.file("a.go", "package main\nimport (\"crypto/sha256\"; \"image\")\nfunc addUp(a []int) (s int) { for _, x := range a { s += x }; return s + image.Pt(0, len(sha256.Sum256(nil))).X }");
-    assert_verdict(&scene.judge(&["p", "a.go"])[0], "AC");
+    scene.file("b.go", "package main\nimport \"testing\"\nfunc addUp(a []int) (s int) { for _, x := range a { s += x }; return }\nfunc TestAddUp(t *testing.T) { addUp(nil) }");
+    for result in scene.judge(&["p", "a.go", "b.go"]) {
+        assert_verdict(&result, "AC");
+    }
 }
 
 #[test]

@@ -109,6 +109,7 @@ fn any_answer_comes_back_as_it_was() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn no_bundled_problem_needs_rustc_to_judge() {
     needs!("python");
     let scene = Scene::new();

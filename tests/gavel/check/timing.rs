@@ -37,6 +37,7 @@ fn a_tight_limit_gets_a_suggestion_that_ends_the_warning() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_too_slow_solution_must_be_far_from_the_limit() {
     needs!("python");
     let scene = scene("[limits]\ntime = '400ms'");

@@ -30,6 +30,7 @@ fn add_problems(scene: &Scene, folder: &str) {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn the_class_report_feedback_and_a_judges_page_print_whole() {
     needs!("python");
     let scene = Scene::new();

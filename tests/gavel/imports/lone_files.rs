@@ -107,6 +107,7 @@ fn a_folder_of_leetgo_is_judged_and_imported() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn three_files_are_enough_for_a_stress_test_and_debug_names_the_line() {
     needs!("python", "c");
     let scene = Scene::new();

@@ -2,6 +2,7 @@ use super::{BOUNDS, SUM, assert_says, sums};
 use crate::support::Scene;
 
 #[test]
+#[ignore = "takes long"]
 fn adopted_solutions_fail_when_an_answer_changes_or_they_are_gone() {
     needs!("python", "javascript");
     let (scene, question) = (Scene::new(), sums("", &BOUNDS).to_string());

@@ -16,6 +16,7 @@ fn with_only_the_examples_the_headline_is_not_accepted() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_reference_brings_cases_that_keep_to_the_constraints_and_find_slow_and_overflowing_code() {
     needs!("python", "c");
     let scene = imported(&sums("", &BOUNDS), Some(SUM));

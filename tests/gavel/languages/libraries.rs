@@ -1,10 +1,14 @@
 //! A library that LeetCode supplies either works here, or its absence is our fault.
 
 use super::table::{add_up, all_it_says};
-use crate::support::assert_verdict;
+use crate::support::{Outcome, assert_verdict};
 
 fn works_or_advises(file: &str, code: &str, advice: &str) {
-    let report = &add_up().file(file, code).judge(&["p", file])[0];
+    let scene = add_up();
+    let mut command = scene.file(file, code).command(&["judge", "--json", "--no-cache", "p", file]);
+    // The user's own Python is the likeliest to have the library.
+    command.env("PATH", std::env::var_os("PATH").unwrap());
+    let report = &Outcome::of(&mut command).submissions()[0];
     let is_lacking = all_it_says(report).contains(advice);
     assert_verdict(report, if is_lacking { "JE" } else { "AC" });
 }

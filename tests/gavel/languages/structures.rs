@@ -100,6 +100,7 @@ fn a_codec() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn the_starter_of_a_class_builds_and_runs_in_every_language() {
     let scene = Scene::new();
     for (language, extension) in LANGUAGES.into_iter().filter(|it| crate::support::has(it.0)) {

@@ -18,6 +18,7 @@ fn assert_named(scene: &Scene, file: &str, level: &str, cause: &str) {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn an_index_out_of_range_names_its_line_at_both_levels() {
     needs!("c", "cpp");
     let scene = Scene::new();

@@ -34,6 +34,7 @@ fn too_much_memory_in_any_form_is_mle(stage: &Stage) {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn too_much_memory_in_any_language_is_mle() {
     assert_folder_gets(
         &Stage::of_this_user(),

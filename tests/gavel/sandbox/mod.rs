@@ -6,6 +6,7 @@ macro_rules! for_each_user {
     ($($test:ident),+ $(,)?) => {
         mod as_root {
             $(#[test]
+            #[ignore = "needs root"]
             fn $test() {
                 if let Some(stage) = crate::sandbox::stage::Stage::of_root() {
                     super::$test(&stage);

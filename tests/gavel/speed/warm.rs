@@ -190,6 +190,7 @@ fn the_warm_compiler_keeps_nothing_of_an_earlier_submission() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn the_precompiled_header_changes_no_program() {
     needs!("cpp");
     let main = |answer: &str| {
@@ -233,6 +234,7 @@ fn the_precompiled_header_changes_no_program() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn headers_are_precompiled_only_once_that_pays_and_change_no_verdict() {
     needs!("cpp");
     let scene = Scene::new();

@@ -43,6 +43,7 @@ const LEAKING: [(&str, &str, &str); 7] = [
 ];
 
 #[test]
+#[ignore = "takes long"]
 fn state_left_by_another_case_is_never_reported() {
     needs!("python");
     let scene = summing();

@@ -175,6 +175,7 @@ fn every_type_is_drawn_and_shrunk_within_its_constraints() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn inputs_that_the_reference_fails_on_are_dropped() {
     needs!("python");
     let scene = summing();

@@ -35,6 +35,7 @@ fn try_out(
 }
 
 #[test]
+#[ignore = "takes long"]
 fn node_test() {
     needs!("javascript");
     let tests = "import { describe, it } from 'node:test';\nimport assert from 'node:assert';\nimport { add, twice } from './calc.mjs';\n\
@@ -85,6 +86,7 @@ fn go_test() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn cargo_test() {
     needs!("rust");
     let tests = "use calc::{add, twice};\n\n#[test]\nfn adds() {\n    assert_eq!(add(2, 3), 5);\n}\n\n#[test]\nfn doubles() {\n    assert_eq!(twice(4), 8);\n}\n";

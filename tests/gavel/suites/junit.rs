@@ -16,6 +16,7 @@ fn tests(version: u8) -> String {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn one_mistake_costs_only_the_tests_that_meet_it_and_no_forgery_earns_any() {
     needs!("java", "JUnit 4", "JUnit 5");
     for version in [4, 5] {

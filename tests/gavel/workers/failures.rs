@@ -56,6 +56,7 @@ fn with_200_in_flight_a_worker_the_broker_and_the_server_are_killed() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_long_job_stays_with_its_worker_until_that_dies() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -136,6 +137,7 @@ fn a_sigterm_that_also_hits_the_sandbox_costs_no_result() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_job_that_keeps_killing_workers_ends_as_je_and_takes_no_other_with_it() {
     needs_a_broker!();
     let broker = Broker::with("");

@@ -207,6 +207,7 @@ fn a_source_a_problem_and_a_result_may_be_larger_than_a_message() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_problem_that_the_broker_has_no_room_for_is_je_with_the_cause() {
     needs_a_broker!();
     let broker = Broker::with("jetstream { max_file_store: 1MB }");

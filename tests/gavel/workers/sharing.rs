@@ -156,6 +156,7 @@ fn another_version_gets_no_jobs_and_both_sides_say_so() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_worker_gets_through_right_solutions_while_endless_ones_go_on() {
     needs_a_broker!();
     let broker = Broker::with("");

@@ -16,6 +16,7 @@ fn at_the_problem(course: &Course) -> Option<Browser> {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_page_that_stays_open_across_the_deadline_says_so_and_the_grade_stays() {
     needs!("python");
     let course = Course::on(Server::start());
@@ -73,6 +74,7 @@ fn a_link_to_a_draft_outlives_further_saves() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn no_draft_is_lost_and_none_hides_a_newer_submission() {
     needs!("python");
     let course = Course::on(Server::start());

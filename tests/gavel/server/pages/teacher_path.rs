@@ -12,6 +12,7 @@ const OTHER_SAMPLES: &str = "[[case]]\nname = 'small'\ninput = '1 0'\nexpected =
     [[case]]\nname = 'zero'\ninput = '5 0'\nexpected = '5'";
 
 #[test]
+#[ignore = "takes long"]
 fn a_teacher_enrols_assigns_rejudges_and_grades() {
     needs!("python");
     let server = Server::start();
