@@ -31,6 +31,8 @@ const CANCEL_CHECK: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 50_000_000,
 };
+/// A larger input is not kept in memory after its run.
+const MAX_KEPT_INPUT: usize = 64 << 10;
 /// An init that has not answered this long after the wall limit is broken.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -44,6 +46,9 @@ pub struct Sandbox {
     confines: bool,
     /// Emptied by the last run, and as good as new.
     spare_pipes: Option<(Outputs, [OwnedFd; 3])>,
+    /// A new one for the next run, and that of the last. Making and closing one wait until a
+    /// program runs, when this thread has nothing else to do.
+    inputs: [Option<InputFile>; 2],
     _home: TempDir,
 }
 
@@ -79,6 +84,7 @@ impl Sandbox {
             attention: Cell::new((Instant::now(), Duration::ZERO)),
             confines: workspace.level != Level::None,
             spare_pipes: None,
+            inputs: [None, None],
             _home: home,
         };
         channel::send(&sandbox.socket, &setup, &[])?;
@@ -94,14 +100,18 @@ impl Sandbox {
         input: &[u8],
         budget: ResourceLimits,
     ) -> Result<Run, SandboxError> {
-        let input = InputFile::new(input)?;
+        let is_small = input.len() <= MAX_KEPT_INPUT;
+        let empty = self.inputs[0].take().map_or_else(InputFile::empty, Ok)?;
+        let input = empty.filled(input)?;
         let (mut outputs, writers) = self.spare_pipes.take().map_or_else(Outputs::new, Ok)?;
         let [out, err, returned] = writers.each_ref().map(AsFd::as_fd);
         let fds = [input.as_fd(), out, err, returned];
         self.request(&Request::Run(command.clone(), budget), &fds)?;
+        self.inputs = [InputFile::empty().ok(), None];
         // Our copies stay open, which saves being woken for the end of each pipe.
         let outcome = self.pump(&mut outputs, budget, None)?;
         let run = outputs.finish(&outcome, budget.output)?;
+        self.inputs[1] = is_small.then_some(input);
         // A program can make its end non-blocking, and one that left the group can still write.
         let is_untouched = |pipe| fcntl_getfl(pipe).is_ok_and(|flags| flags == OFlags::WRONLY);
         if self.confines

@@ -19,13 +19,21 @@ pub struct InputFile(File);
 
 impl InputFile {
     pub fn new(bytes: &[u8]) -> io::Result<InputFile> {
+        InputFile::empty()?.filled(bytes)
+    }
+
+    pub fn empty() -> io::Result<InputFile> {
         #[cfg(target_os = "linux")]
         let file = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into();
         #[cfg(not(target_os = "linux"))]
         let file = tempfile::tempfile()?;
-        let input = InputFile(file);
-        input.0.write_all_at(bytes, 0)?;
-        Ok(input)
+        Ok(InputFile(file))
+    }
+
+    /// It must be empty.
+    pub fn filled(self, bytes: &[u8]) -> io::Result<InputFile> {
+        self.0.write_all_at(bytes, 0)?;
+        Ok(self)
     }
 
     /// A process that has it open shares our position, and so starts again at the top.

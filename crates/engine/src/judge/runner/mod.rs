@@ -20,10 +20,10 @@ use gavel_model::{
     Answer, Bytes, CaseOptions, CaseResult, Cost, Limits, PROMPTS_COUNT, Style, Verdict,
 };
 use gavel_sandbox::{
-    Access, ForkServer, Level, Peer, ResidentProcess, ResourceLimits, Run, Sandbox, SandboxError,
-    TerminalRead, Termination,
+    Access, Command, ForkServer, Level, Peer, ResidentProcess, ResourceLimits, Run, Sandbox,
+    SandboxError, TerminalRead, Termination,
 };
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 const SCRATCH: Bytes = Bytes::mib(64);
 /// Under a shorter limit, the time that a runtime takes to start could decide the verdict.
@@ -130,6 +130,8 @@ pub struct Runner<'a> {
     judge: &'a Judge,
     evaluator: Evaluator<'a>,
     checker_runner: CheckerRunner<'a>,
+    /// It starts a fresh runtime, with no arguments of a case's.
+    command: Arc<Command>,
     sandbox: Option<Sandbox>,
     runtime: Option<Runtime>,
     warm_losses: u32,
@@ -144,6 +146,7 @@ impl<'a> Runner<'a> {
             judge,
             evaluator,
             checker_runner: CheckerRunner::new(judge, evaluator.problem, checkers),
+            command: Arc::new(evaluator.program.command(evaluator.limits.memory, false)),
             sandbox: None,
             runtime: None,
             warm_losses: 0,
@@ -185,7 +188,7 @@ impl<'a> Runner<'a> {
         };
         let _sharing = self.judge.share_machine();
         let forked = (program.warm() == Warm::Fork).then(|| self.run_warm(input, budget));
-        let command = program.command(limits.memory, false);
+        let command = self.command.clone();
         let fresh =
             |sandbox: &mut Sandbox, _: &mut CheckerRunner| sandbox.run(&command, input, budget);
         forked.flatten().map_or_else(|| self.in_sandbox(fresh), Ok)
@@ -383,9 +386,9 @@ impl<'a> Runner<'a> {
         budget: ResourceLimits,
     ) -> Result<FreshRun, SandboxError> {
         let program = self.evaluator.program;
-        let mut command = program.command(self.evaluator.limits.memory, false);
-        if program.style() != Style::Function {
-            command
+        let mut command = self.command.clone();
+        if program.style() != Style::Function && !to_run.options.args.is_empty() {
+            Arc::make_mut(&mut command)
                 .argv
                 .extend(to_run.options.args.iter().map(Into::into));
         }
