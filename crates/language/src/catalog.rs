@@ -36,6 +36,7 @@ pub struct Language {
     pub prepare: Vec<Template>,
     pub precompile: Vec<Template>,
     pub prelude_header: Option<String>,
+    pub prelude_names: Template,
     pub prelude: Template,
     pub full_prelude: Template,
     pub compile: Vec<Template>,

@@ -74,8 +74,28 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    pub fn into_folder(self) -> TempDir {
-        self.folder
+    /// Runs commands of the language's own, whose failure is never a submission's. Gives the folder.
+    pub fn set_up<'t>(
+        self,
+        templates: impl Iterator<Item = &'t Vec<String>>,
+        placeholders: Placeholders,
+    ) -> Result<TempDir, BuildError> {
+        match self.run_all(templates, placeholders, PREPARE_TIME) {
+            Ok(CompilerOutput::Succeeded(_)) => Ok(self.folder),
+            Ok(CompilerOutput::Failed(errors))
+            | Err(
+                BuildError::Rejected {
+                    message: errors, ..
+                }
+                | BuildError::TimedOut(errors),
+            ) => {
+                let title = &self.runtime_support.language.title;
+                Err(BuildError::Judge(format!(
+                    "{title} could not be set up:\n{errors}"
+                )))
+            }
+            Err(other) => Err(other),
+        }
     }
 
     fn sandbox(&self) -> Result<Sandbox, SandboxError> {

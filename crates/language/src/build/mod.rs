@@ -129,6 +129,7 @@ impl Builder {
             precompiled::Headers::Prelude,
             true,
         );
+        self.prelude_names(&*self.runtime_support(language)?)?;
         let mut fallback = language.fallback.iter();
         fallback.try_for_each(|it| self.runtime_support(it).map(drop))
     }
@@ -214,7 +215,7 @@ impl Builder {
         let (errors, candidate) = 'rounds: loop {
             let mut explanation = None;
             for candidate in limits::within(|| submission.candidates(&missing_headers))? {
-                if runtime_support.prelude_has_any(&candidate.must_not_be_in_prelude) {
+                if self.prelude_has_any(runtime_support, &candidate.must_not_be_in_prelude)? {
                     continue;
                 }
                 let errors = match self.compile(runtime_support, &candidate)? {

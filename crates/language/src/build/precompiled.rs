@@ -1,12 +1,9 @@
 //! Precompiled headers. Each is made only once it has been wanted often enough to pay.
 
-use super::{
-    BuildError, Builder, RuntimeSupport,
-    compile::{Compiler, CompilerOutput, PREPARE_TIME},
-};
+use super::{BuildError, Builder, RuntimeSupport, compile::Compiler};
 use crate::cache::CachedFolder;
 use gavel_model::Key;
-use std::path::Path;
+use std::{fs, iter, path::Path};
 
 pub const HEADER: &str = "gavel_precompiled.hpp";
 
@@ -41,6 +38,33 @@ impl Headers<'_> {
 }
 
 impl Builder {
+    pub(super) fn prelude_has_any(
+        &self,
+        runtime_support: &RuntimeSupport,
+        functions: &[String],
+    ) -> Result<bool, BuildError> {
+        let is_own = |name: &str| functions.iter().any(|own| own == name);
+        Ok(!functions.is_empty() && self.prelude_names(runtime_support)?.lines().any(is_own))
+    }
+
+    /// One on each line. They are listed at first need, since most programs never ask.
+    pub(super) fn prelude_names(
+        &self,
+        runtime_support: &RuntimeSupport,
+    ) -> Result<String, BuildError> {
+        let command = &runtime_support.language.prelude_names;
+        if command.is_empty() {
+            return Ok(String::new());
+        }
+        let placeholders = runtime_support.placeholders();
+        let key = Key::of("prelude names").setting(&placeholders.fill(command));
+        let folder = self.cache.folder(key.finish(), || {
+            let compiler = Compiler::new(&self.workspace, runtime_support, iter::empty())?;
+            compiler.set_up([command].into_iter(), placeholders)
+        })?;
+        Ok(fs::read_to_string(folder.path().join("names"))?)
+    }
+
     /// `None` if it does not pay yet, is being made elsewhere, or cannot be made.
     pub(super) fn precompiled(
         &self,
@@ -71,10 +95,7 @@ impl Builder {
             let file = (Path::new(HEADER), text.as_bytes());
             let compiler = Compiler::new(&self.workspace, runtime_support, [file].into_iter())?;
             placeholders.set("main", HEADER);
-            match compiler.run_all(commands.iter(), placeholders, PREPARE_TIME)? {
-                CompilerOutput::Succeeded(_) => Ok(compiler.into_folder()),
-                CompilerOutput::Failed(errors) => Err(BuildError::Judge(errors)),
-            }
+            compiler.set_up(commands.iter(), placeholders)
         };
         self.cache.folder_if(key, pays, make)
     }

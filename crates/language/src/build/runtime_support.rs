@@ -1,9 +1,6 @@
 //! A language's toolchain with its support files: drivers, precompiled headers and the like.
 
-use super::{
-    BuildError,
-    compile::{Compiler, CompilerOutput, PREPARE_TIME},
-};
+use super::{BuildError, compile::Compiler};
 use crate::frontends::SUPPORT;
 use crate::{
     Language, Toolchain,
@@ -13,7 +10,6 @@ use crate::{
 use gavel_model::Key;
 use gavel_sandbox::{Command, Workspace};
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -65,23 +61,7 @@ impl RuntimeSupport {
         let folder = cache.folder(key.finish(), || {
             is_new = true;
             let compiler = Compiler::new(workspace, &runtime_support, files.into_iter())?;
-            let commands = prepare.iter();
-            match compiler.run_all(commands, runtime_support.placeholders(), PREPARE_TIME) {
-                Ok(CompilerOutput::Succeeded(_)) => Ok(compiler.into_folder()),
-                Ok(CompilerOutput::Failed(errors))
-                | Err(
-                    BuildError::Rejected {
-                        message: errors, ..
-                    }
-                    | BuildError::TimedOut(errors),
-                ) => {
-                    let title = &runtime_support.language.title;
-                    Err(BuildError::Judge(format!(
-                        "{title} could not be set up:\n{errors}"
-                    )))
-                }
-                Err(other) => Err(other),
-            }
+            compiler.set_up(prepare.iter(), runtime_support.placeholders())
         })?;
         (runtime_support.folder, runtime_support.is_new) = (Some(folder), is_new);
         Ok(runtime_support)
@@ -108,17 +88,6 @@ impl RuntimeSupport {
             |(name, value): (&String, &String)| (name.into(), placeholders.fill_text(value).into());
         command.env.extend(self.language.env.iter().map(filled));
         command
-    }
-
-    pub fn prelude_has_any(&self, functions: &[String]) -> bool {
-        let list = self.folder.as_ref().filter(|_| !functions.is_empty());
-        let list = list.and_then(|runtime_support| {
-            fs::read_to_string(runtime_support.path().join("prelude_names")).ok()
-        });
-        list.is_some_and(|list| {
-            list.lines()
-                .any(|name| functions.iter().any(|own| own == name))
-        })
     }
 }
 

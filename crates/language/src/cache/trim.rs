@@ -46,7 +46,9 @@ impl Cache {
         let mut file = options
             .read(true)
             .write(true)
-            .create(true).mode(0o600).open(self.root.join(SIZE))?;
+            .create(true)
+            .mode(0o600)
+            .open(self.root.join(SIZE))?;
         file.lock()?;
         let known = serde_json::from_reader(io::BufReader::new(&file))
             .ok()
