@@ -5,7 +5,9 @@ use crate::support::{Outcome, assert_verdict};
 
 fn works_or_advises(file: &str, code: &str, advice: &str) {
     let scene = add_up();
-    let mut command = scene.file(file, code).command(&["judge", "--json", "--no-cache", "p", file]);
+    let mut command = scene
+        .file(file, code)
+        .command(&["judge", "--json", "--no-cache", "p", file]);
     // The user's own Python is the likeliest to have the library.
     command.env("PATH", std::env::var_os("PATH").unwrap());
     let report = &Outcome::of(&mut command).submissions()[0];

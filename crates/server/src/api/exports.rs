@@ -49,7 +49,7 @@ async fn grades_xlsx(
 }
 
 /// Fill the grades into Canvas's gradebook export or Moodle's grading worksheet (teachers)
-#[utoipa::path(post, path = "/assignments/{name}/export", params(("name" = String, Path), Target), request_body(content = String, content_type = "text/csv"), responses((status = OK, body = ExportReply)))]
+#[utoipa::path(post, path = "/assignments/{name}/export", params(Target), request_body(content = String, content_type = "text/csv"), responses((status = OK, body = ExportReply)))]
 async fn fill_in(
     caller: Caller,
     Path(name): Path<String>,

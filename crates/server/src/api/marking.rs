@@ -75,7 +75,7 @@ async fn decide(
 }
 
 /// Every change to its grades, the newest first (staff)
-#[utoipa::path(get, path = "/assignments/{name}/history", params(("name" = String, Path), Whose, Paging),
+#[utoipa::path(get, path = "/assignments/{name}/history", params(Whose, Paging),
     responses((status = OK, body = Page<HistoryEntry>)))]
 async fn history(
     caller: Caller,

@@ -21,9 +21,10 @@ use axum::{
 };
 use serde::Serialize;
 use utoipa::{
-    OpenApi, ToSchema,
+    OpenApi, PartialSchema, ToSchema,
     openapi::{
-        self, ContentBuilder, Ref, ResponseBuilder,
+        self, ContentBuilder, Ref, Required, ResponseBuilder,
+        path::{Parameter, ParameterBuilder, ParameterIn},
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
 };
@@ -135,7 +136,7 @@ fn completed(mut description: openapi::OpenApi) -> openapi::OpenApi {
         )
         .content("application/json", body.build())
         .build();
-    for path in description.paths.paths.values_mut() {
+    for (pattern, path) in &mut description.paths.paths {
         let operations = [
             &mut path.get,
             &mut path.post,
@@ -144,11 +145,33 @@ fn completed(mut description: openapi::OpenApi) -> openapi::OpenApi {
             &mut path.delete,
         ];
         for operation in operations.into_iter().flatten() {
+            let others = operation.parameters.take().into_iter().flatten();
+            let all = Vec::from_iter(parameters_in(pattern).map(Into::into).chain(others));
+            operation.parameters = (!all.is_empty()).then_some(all);
             let responses = &mut operation.responses.responses;
             responses.insert("default".to_owned(), refused.clone().into());
         }
     }
     description
+}
+
+/// An `id` is a number, and any other is text. utoipa could infer them, at a large cost in build time.
+fn parameters_in(pattern: &str) -> impl Iterator<Item = Parameter> {
+    let names = pattern
+        .split('/')
+        .filter_map(|it| it.strip_prefix('{')?.strip_suffix('}'));
+    names.map(|name| {
+        let schema = if name == "id" {
+            i64::schema()
+        } else {
+            String::schema()
+        };
+        let parameter = ParameterBuilder::new().name(name).required(Required::True);
+        parameter
+            .parameter_in(ParameterIn::Path)
+            .schema(Some(schema))
+            .build()
+    })
 }
 
 /// Whether the server answers, and can read its database
