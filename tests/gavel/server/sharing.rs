@@ -45,3 +45,47 @@ fn one_slot_gets_through_right_solutions_while_endless_ones_go_on() {
     server.restart();
     assert_passes_endless_solutions(&server);
 }
+
+#[test]
+fn in_a_long_queue_a_long_judging_resumes_after_its_samples() {
+    needs!("python");
+    let mut server = Server::stopped(&["--workers=0"]);
+
+    let case = |input| format!("[[case]]\ninput = '{input}'\nexpected = '1'\n");
+    let rest = String::from_iter((100..400).map(case));
+    (server.scene)
+        .file("problems/long/problem.toml", "")
+        .file(
+            "problems/long/tests/samples.toml",
+            [998, 999].map(case).concat(),
+        )
+        .file("problems/long/tests/secret.toml", rest);
+    server.restart();
+    // Only the samples are slow, so that the rest merely seems long. One of the rest is wrong.
+    let long = "import time\nn = int(input())\ntime.sleep(0.06 * (n > 900))\nprint(int(n != 399))";
+    let teacher = server.add_user("tia", "teacher");
+    // The comment keeps it out of the cache.
+    let id = server.submit_to(
+        &teacher,
+        "long",
+        &format!("{long} # {:?}", server.scene.path("")),
+    );
+    for number in 0..8 {
+        let student = server.add_user(&format!("s{number}"), "student");
+        server.submit_to(&student, "long", "def (");
+    }
+    server.flags = vec!["--workers=1".to_owned()];
+    server.restart();
+    let result = server.result(&teacher, id);
+    let seen = |it: &serde_json::Value| (it["verdict"] == "AC", it["cached"] == true);
+    let seen = Vec::from_iter(crate::support::cases(&result).iter().map(seen));
+    assert_eq!(
+        seen,
+        [
+            vec![(true, true); 2],
+            vec![(true, false); 299],
+            vec![(false, false)]
+        ]
+        .concat()
+    );
+}
