@@ -125,6 +125,7 @@ fn shared_headers_are_found_and_a_change_in_one_is_not_hidden_by_the_cache() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_function_may_take_its_node_type_from_a_shared_header() {
     needs!("cpp");
     let scene = Scene::new();

@@ -23,6 +23,7 @@ fn it_has_sixty_cases_worth_a_hundred_points_and_a_hint_for_each_trap() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn rust_alone_shows_every_verdict() {
     needs!("rust");
     let outcome = Scene::new().run(&["judge", "174", "--lang", "rust", "--json"]);

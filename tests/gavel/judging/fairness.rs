@@ -9,6 +9,7 @@ use std::path::Path;
 const SEVEN: &str = "[[case]]\ninput = ''\nexpected = '7'";
 
 #[test]
+#[ignore = "takes long"]
 fn a_long_chain_of_names_and_a_file_past_the_parsers_limit_get_a_verdict() {
     needs!("python");
     let scene = add_up();

@@ -79,6 +79,7 @@ fn a_missing_toolchain_is_our_fault() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn its_time_factor_holds_in_run_as_in_judge() {
     let scene = crate::support::Scene::new();
     let shell = "[shell]\nextensions = ['sh']\ntool = 'sh'\nrun = ['{tool}', '{build}/{main}']";

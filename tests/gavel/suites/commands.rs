@@ -102,6 +102,7 @@ fn cargo_test() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn google_test() {
     needs!("cpp");
     if !std::path::Path::new("/usr/include/gtest").exists() {

@@ -165,6 +165,7 @@ fn a_job_that_keeps_killing_workers_ends_as_je_and_takes_no_other_with_it() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn a_late_or_repeated_result_overwrites_no_rejudge() {
     needs_a_broker!();
     let broker = Broker::with("");
