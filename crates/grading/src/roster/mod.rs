@@ -262,9 +262,14 @@ fn member(
     let unread = moodle_layout::possible_deadline(&row, columns);
     let extension = deadline.and_then(|text| time(text).ok());
     let changeable = row.text(columns.changeable).map(str::to_lowercase);
+    // A row without a time is from before the work came, and does not say that it was on time.
+    let knows_of_work = submitted.is_some() || columns.submitted.is_none();
     Ok(RosterEntry {
         submitted: submitted.map(|time| to_the_second(time.timestamp())),
-        marked_late: status.as_ref().map(|it| it.is_late),
+        marked_late: status
+            .as_ref()
+            .map(|it| it.is_late)
+            .filter(|is_late| *is_late || knows_of_work),
         unread_extension: deadline
             .filter(|_| extension.is_none())
             .or(unread)

@@ -121,3 +121,16 @@ fn a_german_worksheet_gives_extensions_and_overrides() {
     assert_eq!(bo.extension, "2027-03-02T12:00Z".parse().ok());
     assert_eq!(bo.submitted, "2027-03-02T12:00:20Z".parse().ok());
 }
+
+#[test]
+fn a_worksheet_from_before_the_work_came_does_not_call_it_timely() {
+    let text = "Identifier,Full name,Status,Grade,Last modified (submission)\n\
+        Participant 1,Ada,No submission,,-\n\
+        Participant 2,Bo,Submitted for grading,,\"Friday, 27 March 2026, 10:00 AM\"\n";
+    let marks = parse(text)
+        .unwrap()
+        .members
+        .into_iter()
+        .map(|it| it.marked_late);
+    assert_eq!(Vec::from_iter(marks), [None, Some(false)]);
+}
