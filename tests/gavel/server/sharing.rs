@@ -50,7 +50,6 @@ fn one_slot_gets_through_right_solutions_while_endless_ones_go_on() {
 fn in_a_long_queue_a_long_judging_resumes_after_its_samples() {
     needs!("python");
     let mut server = Server::stopped(&["--workers=0"]);
-
     let case = |input| format!("[[case]]\ninput = '{input}'\nexpected = '1'\n");
     let rest = String::from_iter((100..400).map(case));
     (server.scene)

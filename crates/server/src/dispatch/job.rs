@@ -277,7 +277,7 @@ impl JudgeJob {
                 (progress.done, progress.total) = (progress.done + 1, cases);
                 watcher(&progress);
                 if let Some(preemption) = &preemption {
-                    crate::lock(preemption).add(case, verdict, started.elapsed());
+                    crate::lock(preemption).add(case, started.elapsed());
                 }
             }
             Event::Progress {
@@ -296,8 +296,12 @@ impl JudgeJob {
             _ => {}
         };
         let mut report = judge.judge(problem, &[self.spec(judge, files)?], &listener)?;
-        if let Some(preempted) = preempted.get() {
-            return Ok(JobResult::Preempted(*preempted));
+        if let Some((rest, result)) = preempted.get().zip(report.submissions.last()) {
+            return Ok(JobResult::Preempted(Preempted::new(
+                problem,
+                &result.cases,
+                *rest,
+            )));
         }
         judge.explain_failures(problem, &mut report, &listener);
         let not_run = || JudgeError::Judge("it was not run".to_owned());

@@ -1,6 +1,7 @@
 //! Decides, case by case, whether a judging should let shorter ones go first.
 
-use gavel_model::{CaseInput, Problem, Verdict};
+use super::job::is_sample;
+use gavel_model::{Case, CaseInput, CaseResult, Group, Problem, Verdict};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -15,10 +16,29 @@ const SIZE_CLASSES: usize = 16;
 /// A judging that stopped between cases, to be queued again.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preempted {
-    /// The verdict on the samples.
-    pub samples: Verdict,
+    /// The verdict on the samples, if the problem has any.
+    pub samples: Option<Verdict>,
     /// How long its other cases are expected to take.
     pub rest: Duration,
+}
+
+impl Preempted {
+    /// `results` has the samples, which may have come from the cache.
+    pub fn new(problem: &Problem, results: &[CaseResult], rest: Duration) -> Preempted {
+        let samples = results.iter().zip(sample_flags(problem)).filter(|it| it.1);
+        let first_failure = |so_far: Verdict, next| if so_far.is_failure() { so_far } else { next };
+        Preempted {
+            samples: samples.map(|it| it.0.verdict).reduce(first_failure),
+            rest,
+        }
+    }
+}
+
+/// For each case, whether it is a sample.
+fn sample_flags(problem: &Problem) -> impl Iterator<Item = bool> {
+    let of_group =
+        |group: &Group| std::iter::repeat_n(is_sample(problem, group), group.cases.len());
+    problem.groups.iter().flat_map(of_group)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,47 +50,51 @@ struct SizeClass {
 
 /// Estimates the rest of a judging from the cases of like size that it has run.
 pub struct Preemption {
-    /// The size class of each case, and whether it is a sample.
+    /// The size class of each case, and whether the samples are done once it is.
     cases: Vec<(usize, bool)>,
     classes: [SizeClass; SIZE_CLASSES],
     /// How long a whole judging of this kind usually takes.
     usual: Duration,
-    samples: Verdict,
-    samples_left: usize,
+    has_run_samples: bool,
     /// When the latest case ended, counted from the start.
     elapsed: Option<Duration>,
 }
 
 impl Preemption {
     pub fn of(problem: &Problem, usual: Duration) -> Preemption {
-        let cases = problem.groups.iter().flat_map(|group| {
-            let is_sample = super::job::is_sample(problem, group);
-            group.cases.iter().map(move |case| match &case.input {
-                CaseInput::Given(input) => (input.size(), is_sample),
-                CaseInput::Generated { .. } => (usize::MAX, is_sample),
-            })
-        });
+        let size = |group: &Group, case: &Case| match &case.input {
+            // A suite's hidden tests have a run of their own, of which the others tell nothing.
+            CaseInput::Given(input) if !(group.hidden && problem.suite().is_some()) => input.size(),
+            _ => usize::MAX,
+        };
+        let samples = Vec::from_iter(sample_flags(problem));
+        let last_sample = samples.iter().rposition(|it| *it);
+        let sizes = (problem.groups.iter())
+            .flat_map(|group| group.cases.iter().map(|case| size(group, case)));
+        // Except in a package, the samples run first wherever they stand.
+        let ends_samples =
+            |at: usize| Some(at) >= last_sample || !samples[at] && problem.group_tree.is_none();
+        let cases = sizes.enumerate().map(|(at, size)| (size, ends_samples(at)));
         Preemption::new(cases, usual)
     }
 
-    /// Each case is its size, and whether it is a sample.
+    /// Each case is its size, and whether the samples are done once it is.
     fn new(cases: impl Iterator<Item = (usize, bool)>, usual: Duration) -> Preemption {
         let class = |size: usize| (size.max(1).ilog(4) as usize).min(SIZE_CLASSES - 1);
-        let cases = Vec::from_iter(cases.map(|(size, is_sample)| (class(size), is_sample)));
+        let cases = Vec::from_iter(cases.map(|(size, ends_samples)| (class(size), ends_samples)));
         let mut classes = [SizeClass::default(); SIZE_CLASSES];
         cases.iter().for_each(|it| classes[it.0].cases_left += 1);
         Preemption {
-            samples_left: cases.iter().filter(|it| it.1).count(),
             cases,
             classes,
             usual,
-            samples: Verdict::Accepted,
+            has_run_samples: false,
             elapsed: None,
         }
     }
 
-    pub fn add(&mut self, case: usize, verdict: Verdict, elapsed: Duration) {
-        let Some(&(class, is_sample)) = self.cases.get(case) else {
+    pub fn add(&mut self, case: usize, elapsed: Duration) {
+        let Some(&(class, ends_samples)) = self.cases.get(case) else {
             return;
         };
         let class = &mut self.classes[class];
@@ -80,17 +104,12 @@ impl Preemption {
             let took = elapsed.saturating_sub(earlier);
             class.quickest = Some(class.quickest.map_or(took, |it| it.min(took)));
         }
-        if is_sample {
-            self.samples_left = self.samples_left.saturating_sub(1);
-            if !self.samples.is_failure() {
-                self.samples = verdict;
-            }
-        }
+        self.has_run_samples |= ends_samples;
     }
 
-    /// `Some` if it should stop now.
-    pub fn decision(&self) -> Option<Preempted> {
-        let elapsed = self.elapsed.filter(|_| self.samples_left == 0)?;
+    /// If it should stop now, the time that its other cases are expected to take.
+    pub fn decision(&self) -> Option<Duration> {
+        let elapsed = self.elapsed.filter(|_| self.has_run_samples)?;
         // A size that has not been run is taken to be no slower than the next smaller one.
         let (mut each, mut rest) = (Duration::ZERO, Duration::ZERO);
         for class in &self.classes {
@@ -102,10 +121,7 @@ impl Preemption {
         if unfinished.next_back()?.quickest.is_none() && usual_rest >= MIN_USUAL_REST {
             rest = rest.max(usual_rest);
         }
-        (rest > elapsed * MIN_RATIO).then_some(Preempted {
-            samples: self.samples,
-            rest,
-        })
+        (rest > elapsed * MIN_RATIO).then_some(rest)
     }
 }
 
@@ -113,23 +129,17 @@ impl Preemption {
 mod tests {
     use super::*;
 
-    /// Two samples, two small cases and ten large ones, after a build of 50 ms. Only the second
-    /// fails. Gives how many have run when it stops, and the milliseconds that it expects for the rest.
+    /// Two samples, two small cases and ten large ones, after a build of 50 ms.
+    /// Gives how many have run when it stops, and the milliseconds that it expects for the rest.
     fn stops_after(small: u64, large: u64, usual: u64) -> Option<(usize, u128)> {
         let sizes = || (0..14).map(|case| if case < 4 { 9 } else { 40_000 });
-        let cases = sizes().enumerate().map(|(case, size)| (size, case < 2));
+        let cases = sizes().enumerate().map(|(case, size)| (size, case >= 1));
         let mut preemption = Preemption::new(cases, Duration::from_millis(usual));
         let mut elapsed = Duration::from_millis(50);
         sizes().enumerate().find_map(|(case, size)| {
             elapsed += Duration::from_millis(if size == 9 { small } else { large });
-            let verdict = match case {
-                1 => Verdict::WrongAnswer,
-                _ => Verdict::Accepted,
-            };
-            preemption.add(case, verdict, elapsed);
-            let Preempted { samples, rest } = preemption.decision()?;
-            assert_eq!(samples, Verdict::WrongAnswer);
-            Some((case + 1, rest.as_millis()))
+            preemption.add(case, elapsed);
+            Some((case + 1, preemption.decision()?.as_millis()))
         })
     }
 

@@ -123,7 +123,7 @@ impl Dispatch {
             JobStage::Running(_, progress) => JobStatus::Running(progress.clone()),
             JobStage::Queued => JobStatus::Queued {
                 ahead: state.queues.ahead_of(item.owner, job_id, expected),
-                samples: item.preempted.map(|it| it.0.samples),
+                samples: item.preempted.and_then(|it| it.0.samples),
                 reason: state.hindrance(item, &self.catalogue.problem_set()),
             },
         }

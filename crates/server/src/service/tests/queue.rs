@@ -44,7 +44,7 @@ fn in_a_long_queue_a_long_judging_is_preempted_once_and_shows_its_samples() {
     let first = dispatch.try_take(&python).unwrap().job;
     assert!(may_be_preempted(&first.task));
     let preempted = JobResult::Preempted(Preempted {
-        samples: Verdict::Accepted,
+        samples: Some(Verdict::Accepted),
         rest: Duration::from_secs(60),
     });
     // A worker may report twice.
