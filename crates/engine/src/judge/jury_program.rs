@@ -2,8 +2,9 @@
 //! interactor or `explain`.
 
 use super::{
-    Judge, JudgeError, SubmissionSpec, headers,
-    package_rules::{self, UnknownLanguage},
+    Judge, JudgeError, SubmissionSpec,
+    admission::{self, UnknownLanguage},
+    headers,
     prepared_submission::{PrepareErrorKind, PreparedSubmission},
     runner, termination,
 };
@@ -47,7 +48,7 @@ impl JuryProgram {
             {
                 return Ok(JuryProgram(JurySource::Scripts(scripted, OnceLock::new())));
             } else if problem.kattis_extras.is_some() {
-                let language = package_rules::language_by_format(&judge.languages, &saved, None);
+                let language = admission::language_by_format(&judge.languages, &saved, None);
                 spec.language =
                     language.map_err(|UnknownLanguage(name)| PrepareErrorKind::Foreign(name))?;
             }

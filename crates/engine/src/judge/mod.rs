@@ -1,5 +1,6 @@
 //! The one path by which anything is judged: resolve the cases, build, run, compare, score.
 
+mod admission;
 mod advice;
 mod case_files;
 mod case_queue;
@@ -19,7 +20,6 @@ mod job;
 mod jury_program;
 mod level;
 mod memcheck;
-mod package_rules;
 mod prepared_submission;
 mod project;
 mod reference;
@@ -35,6 +35,7 @@ mod time_outs;
 mod toolchains;
 mod validator;
 
+pub use admission::{given_files, narrowed_languages, only_taken_language, takes_language};
 pub use cases::{answer_for_programs, text_for_programs};
 pub use checking::fingerprint as checker_fingerprint;
 pub use custom_run::{BatchResult, BuiltSolution, CustomRun, Generator};
@@ -43,7 +44,6 @@ pub use io_format::IoFormat;
 pub use jury_program::with_headers;
 pub use level::probe_level;
 pub use memcheck::valgrind;
-pub use package_rules::{given_files, narrowed_languages, only_taken_language, takes_language};
 pub use project::work_in;
 pub use reference::{AnswerKey, is_excused};
 pub use runner::Start;
@@ -296,7 +296,7 @@ impl Judge {
                 "{problem}: [limits.{name}] names no language. There are: {known}"
             )));
         }
-        package_rules::check_languages(&self.languages, problem)
+        admission::check_languages(&self.languages, problem)
             .map_err(|fault| SessionError::Problem(fault.to_string()))?;
         let (submissions, key) = session::judge_all(self, problem, specs, listener);
         if self.is_cancelled() {

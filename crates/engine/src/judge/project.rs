@@ -1,7 +1,7 @@
 //! Prepares work that is a whole project: for a suite, or for its own build.
 
 use super::{
-    Judge, SubmissionSpec, package_rules,
+    Judge, SubmissionSpec, admission,
     prepared_submission::{PrepareError, PrepareErrorKind, PreparedSubmission},
 };
 use gavel_language::{
@@ -23,9 +23,9 @@ pub fn work_in(languages: &Languages, problem: &Problem, saved: FileSet) -> io::
     if !was_packed || problem.layout().is_some() {
         return Ok(saved);
     }
-    let language = package_rules::only_taken_language(languages, problem, &saved.files)
+    let language = admission::only_taken_language(languages, problem, &saved.files)
         .filter(|_| !problem.languages.is_empty());
-    let given = package_rules::given_files(languages, problem, &saved.files);
+    let given = admission::given_files(languages, problem, &saved.files);
     let context = ReadContext {
         languages,
         signature: problem.signature(),
@@ -58,7 +58,7 @@ impl PreparedSubmission {
         };
         let language = project.language.clone();
         let not_built = |error| failed(PrepareErrorKind::Build(error), language.clone());
-        if let Some(message) = package_rules::wrong_language(problem, language.as_deref())
+        if let Some(message) = admission::wrong_language(problem, language.as_deref())
             .filter(|_| problem.build.is_some() && !problem.languages.is_empty() && !spec.is_own)
         {
             return Err(not_built(BuildError::Rejected {

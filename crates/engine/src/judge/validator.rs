@@ -1,10 +1,9 @@
 //! Asks a problem's `validator`, or one of a package's input validators, whether inputs are valid.
 
 use super::{
-    Judge, JudgeError, cases,
+    Judge, JudgeError, admission, cases,
     checking::Checkers,
     jury_program::{JuryCall, JuryProgram},
-    package_rules,
     prepared_submission::PrepareErrorKind,
 };
 use gavel_language::submission;
@@ -73,7 +72,7 @@ impl Judge {
                 .files
                 .iter()
                 .any(|file| file.path == *"build" || file.path == *"run")
-            && let Err(name) = package_rules::language_of(&self.languages, &saved, None)
+            && let Err(name) = admission::language_of(&self.languages, &saved, None)
         {
             return Err(blame(PrepareErrorKind::Foreign(name.0).into()));
         }

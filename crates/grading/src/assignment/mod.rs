@@ -223,7 +223,10 @@ impl Assignment {
             let complaint = match index.find(&written.text) {
                 [only] => match found[*only].replace(decided) {
                     None => continue,
-                    Some(other) => format!("{key} is the student of {} too", other.student.origin),
+                    Some(other) => format!(
+                        "{key} names the same student as {}; put both tables' keys in one",
+                        other.student.origin
+                    ),
                 },
                 [] => {
                     let keys = students.iter().flat_map(|student| student.keys());

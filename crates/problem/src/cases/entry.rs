@@ -62,7 +62,7 @@ pub fn read<'a>(
         None if table.attempts("input") || table.attempts("generate") => None,
         None => no_input(item, context).map(|input| vec![input]),
     };
-    let options = super::program::read(table, of_group, context);
+    let options = super::options::read(table, of_group, context);
     if context.manifest.needs_expected
         && !options.ignores_stdout
         && !table.attempts("expected")
@@ -80,7 +80,7 @@ pub fn read<'a>(
         .or(of_steps)
         .or(blank);
     if options.compare.unwrap_or(context.manifest.compare).mode == Mode::Regex {
-        super::program::check_patterns(item, expected.as_ref(), &options);
+        super::options::check_patterns(item, expected.as_ref(), &options);
     }
     Some(CaseEntry {
         options,

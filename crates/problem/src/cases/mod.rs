@@ -3,7 +3,7 @@
 mod entry;
 mod generate;
 mod naming;
-mod program;
+mod options;
 mod quota;
 mod steps;
 
@@ -100,7 +100,7 @@ fn read_group(root: TomlItem, name: &str, context: &CaseContext) -> Option<(Grou
         None if table.attempts("case") => return None,
         None => Vec::new(),
     };
-    let options = program::read(table, &context.manifest.options, context);
+    let options = options::read(table, &context.manifest.options, context);
     let entries = items
         .iter()
         .filter_map(|item| entry::read(*item, &options, context));

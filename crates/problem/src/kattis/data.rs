@@ -2,8 +2,8 @@
 
 use super::{
     files::PackageFiles,
+    group_settings::{CurrentSettings, LegacySettings, ProgramArguments},
     metadata::{Metadata, Version},
-    settings::{CurrentSettings, LegacySettings, ProgramArguments},
 };
 use crate::error::Diagnostics;
 use gavel_model::{Diagnostic, ValidatorArgs};

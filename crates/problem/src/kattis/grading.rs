@@ -3,8 +3,8 @@
 use super::{
     data::{DataGroup, DataItem},
     flags::words,
+    group_settings::{Aggregation, Grading, LegacySettings, OnReject},
     metadata::{Metadata, check_words, scalar},
-    settings::{Aggregation, Grading, LegacySettings, OnReject},
 };
 use crate::error::Diagnostics;
 use gavel_model::Diagnostic;

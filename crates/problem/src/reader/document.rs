@@ -131,6 +131,8 @@ impl Document {
                 NOT_UTF8
             } else if self.text.get(span.clone()) == Some("null") {
                 "TOML has no null; write the whole value as a JSON string, as in \"[1,null,2]\""
+            } else if error.message() == "duplicate key" {
+                "duplicate key: the file has it already, so change or add to the earlier one"
             } else {
                 error.message()
             };

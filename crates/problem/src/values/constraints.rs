@@ -123,7 +123,7 @@ impl ConstraintChecker<'_> {
             return Ok(());
         }
         Err(ValueError::new(format!(
-            "has {}, but the first row has {first}; rows may differ only with jagged = true",
+            "has {}, but the first row has {first}; rows may differ only where problem.toml has jagged = true",
             counted(length, "element")
         )))
     }
