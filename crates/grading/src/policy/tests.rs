@@ -96,7 +96,10 @@ fn overrides_extend_adjust_and_replace() {
 fn an_override_must_name_one_student_once() {
     let error = |policy| class(policy, Vec::new()).unwrap_err().to_string();
     assert!(error("[students.008]").starts_with("a.toml:2: no student has the id or email `008`"));
-    assert!(error("[students.007]\n[students.'ada@example.edu']").contains("too"));
+    assert!(
+        error("[students.007]\n[students.'ada@example.edu']")
+            .contains("names the same student as a.toml:2")
+    );
 }
 
 #[test]
