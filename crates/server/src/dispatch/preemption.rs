@@ -1,7 +1,7 @@
 //! Decides, case by case, whether a judging should let shorter ones go first.
 
 use super::job::is_sample;
-use gavel_model::{Case, CaseInput, CaseResult, Group, Problem, Verdict};
+use gavel_model::{CaseInput, CaseResult, Group, Problem, Verdict};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -50,51 +50,60 @@ struct SizeClass {
 
 /// Estimates the rest of a judging from the cases of like size that it has run.
 pub struct Preemption {
-    /// The size class of each case, and whether the samples are done once it is.
+    /// The size class of each case, and whether the judging may stop after it.
     cases: Vec<(usize, bool)>,
     classes: [SizeClass; SIZE_CLASSES],
     /// How long a whole judging of this kind usually takes.
     usual: Duration,
-    has_run_samples: bool,
+    may_stop: bool,
     /// When the latest case ended, counted from the start.
     elapsed: Option<Duration>,
 }
 
 impl Preemption {
     pub fn of(problem: &Problem, usual: Duration) -> Preemption {
-        let size = |group: &Group, case: &Case| match &case.input {
-            // A suite's hidden tests have a run of their own, of which the others tell nothing.
-            CaseInput::Given(input) if !(group.hidden && problem.suite().is_some()) => input.size(),
-            _ => usize::MAX,
-        };
-        let samples = Vec::from_iter(sample_flags(problem));
-        let last_sample = samples.iter().rposition(|it| *it);
-        let sizes = (problem.groups.iter())
-            .flat_map(|group| group.cases.iter().map(|case| size(group, case)));
-        // Except in a package, the samples run first wherever they stand.
-        let ends_samples =
-            |at: usize| Some(at) >= last_sample || !samples[at] && problem.group_tree.is_none();
-        let cases = sizes.enumerate().map(|(at, size)| (size, ends_samples(at)));
+        let last_sample = sample_flags(problem)
+            .enumerate()
+            .filter(|it| it.1)
+            .last()
+            .map(|it| it.0);
+        let cases = problem
+            .groups
+            .iter()
+            .flat_map(|group| group.cases.iter().map(move |case| (group, case)));
+        let cases = cases.enumerate().map(|(at, (group, case))| {
+            // One run gives all of a suite's hidden results, and the visible ones tell nothing of it.
+            if group.hidden && problem.suite().is_some() {
+                return (usize::MAX, false);
+            }
+            let size = match &case.input {
+                CaseInput::Given(input) => input.size(),
+                CaseInput::Generated { .. } => usize::MAX,
+            };
+            // Except in a package, the samples run first wherever they stand.
+            let follows_samples = problem.group_tree.is_none() && !is_sample(problem, group);
+            (size, follows_samples || Some(at) >= last_sample)
+        });
         Preemption::new(cases, usual)
     }
 
-    /// Each case is its size, and whether the samples are done once it is.
+    /// Each case is its size, and whether the judging may stop after it.
     fn new(cases: impl Iterator<Item = (usize, bool)>, usual: Duration) -> Preemption {
         let class = |size: usize| (size.max(1).ilog(4) as usize).min(SIZE_CLASSES - 1);
-        let cases = Vec::from_iter(cases.map(|(size, ends_samples)| (class(size), ends_samples)));
+        let cases = Vec::from_iter(cases.map(|(size, may_stop)| (class(size), may_stop)));
         let mut classes = [SizeClass::default(); SIZE_CLASSES];
         cases.iter().for_each(|it| classes[it.0].cases_left += 1);
         Preemption {
             cases,
             classes,
             usual,
-            has_run_samples: false,
+            may_stop: false,
             elapsed: None,
         }
     }
 
     pub fn add(&mut self, case: usize, elapsed: Duration) {
-        let Some(&(class, ends_samples)) = self.cases.get(case) else {
+        let Some(&(class, may_stop)) = self.cases.get(case) else {
             return;
         };
         let class = &mut self.classes[class];
@@ -104,12 +113,12 @@ impl Preemption {
             let took = elapsed.saturating_sub(earlier);
             class.quickest = Some(class.quickest.map_or(took, |it| it.min(took)));
         }
-        self.has_run_samples |= ends_samples;
+        self.may_stop = may_stop;
     }
 
     /// If it should stop now, the time that its other cases are expected to take.
     pub fn decision(&self) -> Option<Duration> {
-        let elapsed = self.elapsed.filter(|_| self.has_run_samples)?;
+        let elapsed = self.elapsed.filter(|_| self.may_stop)?;
         // A size that has not been run is taken to be no slower than the next smaller one.
         let (mut each, mut rest) = (Duration::ZERO, Duration::ZERO);
         for class in &self.classes {
