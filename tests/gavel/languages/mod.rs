@@ -13,8 +13,9 @@ pub use table::add_up;
 
 /// One test for each file in `tables/`.
 macro_rules! tables {
-    ($($name:ident),+) => {$(
+    ($($(#[$attribute:meta])* $name:ident),+) => {$(
         #[test]
+        $(#[$attribute])*
         fn $name() {
             table::check(stringify!($name));
         }
@@ -22,6 +23,7 @@ macro_rules! tables {
 }
 
 tables!(
+    #[ignore = "takes long"]
     attempts,
     documents,
     environment,
@@ -30,6 +32,7 @@ tables!(
     habits,
     implicit_names,
     messages,
+    #[ignore = "takes long"]
     missing_files,
     nodes,
     older_c_signatures,

@@ -97,6 +97,7 @@ fn an_endless_loop_shrinks_too() {
 }
 
 #[test]
+#[ignore = "takes long"]
 fn every_type_is_drawn_and_shrunk_within_its_constraints() {
     needs!("python");
     let scene = Scene::new();

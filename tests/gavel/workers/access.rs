@@ -43,6 +43,7 @@ fn file_flag(flag: &str, scene: &Scene, name: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_token_comes_from_the_address_a_file_or_the_environment() {
     needs_a_broker!();
     let mut broker = Broker::with("authorization { token: sesame }");
@@ -84,6 +85,7 @@ fn jwt(issuer: &KeyPair, subject: &KeyPair, mut claims: Value) -> String {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_credentials_file_lets_in_its_holder_alone() {
     needs_a_broker!();
     let operator = KeyPair::new_operator();
@@ -130,6 +132,7 @@ fn a_credentials_file_lets_in_its_holder_alone() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn tls_proves_the_broker_and_its_clients() {
     needs_a_broker!();
     if which::which("openssl").is_err() {
@@ -188,6 +191,7 @@ fn wrong_usage_is_refused() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_worker_does_not_start_without_a_sandbox_or_with_a_language_that_it_lacks() {
     needs_a_broker!();
     let broker = Broker::with("");

@@ -85,6 +85,7 @@ fn a_long_job_stays_with_its_worker_until_that_dies() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn sigterm_finishes_the_jobs_in_hand_and_sigint_gives_them_back() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -119,6 +120,7 @@ fn sigterm_finishes_the_jobs_in_hand_and_sigint_gives_them_back() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_sigterm_that_also_hits_the_sandbox_costs_no_result() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -202,6 +204,7 @@ fn a_late_or_repeated_result_overwrites_no_rejudge() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_result_meant_for_another_database_is_not_taken() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -220,6 +223,7 @@ fn a_result_meant_for_another_database_is_not_taken() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn submissions_wait_for_a_broker_that_is_down_or_has_lost_its_storage() {
     needs_a_broker!();
     let mut broker = Broker::with("");
@@ -251,6 +255,7 @@ fn submissions_wait_for_a_broker_that_is_down_or_has_lost_its_storage() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_job_that_vanishes_from_the_broker_is_handed_out_again() {
     needs_a_broker!();
     let broker = Broker::with("");

@@ -25,6 +25,7 @@ fn assert_judged_alike(cluster: &Cluster, problem: &str, sources: &[(&str, &str)
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_problem_is_fetched_once_and_again_when_it_has_changed() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -56,6 +57,7 @@ fn a_problem_is_fetched_once_and_again_when_it_has_changed() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn bundled_problems_are_judged_as_they_are_locally() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -74,6 +76,7 @@ fn bundled_problems_are_judged_as_they_are_locally() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn what_a_problem_names_outside_its_folder_goes_with_it() {
     needs_a_broker!();
     needs!("c");
@@ -110,6 +113,7 @@ fn what_a_problem_names_outside_its_folder_goes_with_it() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_worker_verifies_a_problem_and_one_that_fails_there_costs_no_grade() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -147,6 +151,7 @@ fn a_worker_verifies_a_problem_and_one_that_fails_there_costs_no_grade() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_package_keeps_its_scripts_and_the_time_limit_that_the_server_derived() {
     needs_a_broker!();
     let broker = Broker::with("");
@@ -177,6 +182,7 @@ fn a_package_keeps_its_scripts_and_the_time_limit_that_the_server_derived() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_source_a_problem_and_a_result_may_be_larger_than_a_message() {
     needs_a_broker!();
     const LARGE: usize = 1_200_000;
