@@ -172,7 +172,7 @@ impl Judge {
     }
 
     /// The same judge, which begins no further case of a submission once the flag is set. The
-    /// report is then of no use, but the results so far are cached, so judging again resumes.
+    /// report then holds only for the cases that ran. Those are cached, so judging again resumes.
     pub fn preempted_by(&self, flag: Arc<AtomicBool>) -> Judge {
         Judge {
             is_preempted: flag,

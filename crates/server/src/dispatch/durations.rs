@@ -18,6 +18,7 @@ pub struct JobClass {
     pub language: String,
     pub extent: Extent,
 }
+
 impl JobClass {
     pub fn with(&self, extent: Extent) -> JobClass {
         JobClass {

@@ -9,6 +9,7 @@ mod job;
 pub mod local;
 mod preemption;
 pub mod slot;
+mod state;
 mod status;
 mod test_runs;
 mod verifications;
@@ -18,7 +19,7 @@ pub use preemption::Preempted;
 pub use status::{JobStatus, QueueState, Worker};
 
 use super::{
-    catalogue::{Catalogue, ProblemSet, ServedProblem, Verification},
+    catalogue::{Catalogue, ServedProblem},
     error::{Error, Result},
     lock,
     store::{
@@ -27,23 +28,20 @@ use super::{
         submissions::{self, SubmittedSource},
     },
 };
-use durations::{Durations, Extent, JobClass};
-use fair_queue::{FairQueue, QueueOwner};
-use gavel_sandbox::cores::SLOW;
+use fair_queue::QueueOwner;
+use state::{DispatchState, JobInput, JobStage, QueuedJob, TakenJob};
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
-use test_runs::{StoredTestRun, TestRuns};
+use test_runs::StoredTestRun;
 use tokio::sync::watch;
 
 /// A job on which so many workers died ends as JE.
 pub const MAX_ATTEMPTS: u32 = 5;
 /// A job that was begun so often is judged alone, so that it uses up the attempts of no other.
 pub const ATTEMPTS_BEFORE_ISOLATION: u32 = 2;
-/// With so many users waiting for each slot, a long judging is preempted.
-const LONG_QUEUE: usize = 8;
 /// Before using the database again after it has failed.
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -56,191 +54,11 @@ pub struct Dispatch {
     changes: watch::Sender<()>,
 }
 
-#[derive(Default)]
-struct DispatchState {
-    items: HashMap<JobId, QueuedJob>,
-    queues: FairQueue,
-    durations: Durations,
-    test_runs: TestRuns,
-    local: Option<Worker>,
-    remote: Vec<Worker>,
-    /// Why there are no remote workers. It names the broker, so it is for teachers only.
-    outage: Option<String>,
-    cannot_store: bool,
-    with_void_cases: HashSet<String>,
-    is_stopping: bool,
-    /// The verifications that have been run and that the catalogue has yet to hear of, by edition.
-    verified: HashMap<i64, Verification>,
-}
-
-#[derive(Clone)]
-struct QueuedJob {
-    owner: QueueOwner,
-    class: JobClass,
-    attempts: u32,
-    work: JobInput,
-    stage: JobStage,
-    taken_at: Option<Instant>,
-    /// With the time that it had had by then.
-    preempted: Option<(Preempted, Duration)>,
-}
-
-#[derive(Clone)]
-enum JobInput {
-    Submission(i64),
-    TestRun(Box<(SubmittedSource, JobKind)>),
-    Verification(Arc<ServedProblem>),
-}
-
-#[derive(Clone)]
-enum JobStage {
-    /// Also once it is taken, until its worker reports.
-    Queued,
-    /// The job is running, with its worker's id.
-    Running(String, JobProgress),
-}
-
-type TakenJob = (JobId, QueuedJob, Arc<ServedProblem>);
-
 pub struct Lease {
     pub job: JudgeJob,
     pub entry: Arc<ServedProblem>,
     /// How often it has been begun before.
     pub attempts: u32,
-}
-
-impl QueuedJob {
-    fn new(owner: QueueOwner, problem: &str, language: &str, work: JobInput) -> QueuedJob {
-        let class = JobClass {
-            problem: problem.to_owned(),
-            language: language.to_owned(),
-            extent: match work {
-                JobInput::TestRun(_) => Extent::Few,
-                _ => Extent::FirstPass,
-            },
-        };
-        QueuedJob {
-            owner,
-            class,
-            attempts: 0,
-            work,
-            stage: JobStage::Queued,
-            taken_at: None,
-            preempted: None,
-        }
-    }
-
-    fn took(&self) -> Duration {
-        self.taken_at.map(|it| it.elapsed()).unwrap_or_default()
-    }
-
-    fn expected(&self, durations: &Durations) -> Duration {
-        match self.preempted {
-            Some((preempted, _)) => preempted.rest.min(SLOW),
-            None => durations.expected(&self.class),
-        }
-    }
-
-    /// The job's own language, and those of the programs that its problem is judged with.
-    fn languages<'a>(&'a self, entry: &'a ServedProblem) -> impl Iterator<Item = &'a String> {
-        let has_input =
-            matches!(&self.work, JobInput::TestRun(it) if matches!(it.1, JobKind::Input { .. }));
-        let needs = entry.needs.languages(has_input);
-        [&self.class.language].into_iter().chain(needs)
-    }
-
-    fn entry<'a>(&'a self, problem_set: &'a ProblemSet) -> Option<&'a Arc<ServedProblem>> {
-        match &self.work {
-            JobInput::Verification(entry) => Some(entry),
-            _ => problem_set.get(&self.class.problem),
-        }
-    }
-}
-
-impl DispatchState {
-    fn workers(&self) -> impl Iterator<Item = &Worker> + Clone {
-        self.local.iter().chain(&self.remote)
-    }
-
-    fn slots(&self) -> usize {
-        let available = self
-            .workers()
-            .filter(|worker| worker.unavailable_reason.is_none());
-        available.map(|worker| worker.slots).sum()
-    }
-
-    fn take(&mut self, problem_set: &ProblemSet, languages: &[String]) -> Option<TakenJob> {
-        let slots = self.slots();
-        let held = HashSet::<&str>::from_iter(self.held_problems(problem_set));
-        let suits = |job_id| {
-            let item = &self.items[&job_id];
-            match &item.work {
-                JobInput::Verification(entry) => entry.can_be_verified_with(languages),
-                _ if held.contains(&*item.class.problem) => false,
-                _ => (item.entry(problem_set))
-                    .is_some_and(|entry| item.languages(entry).all(|it| languages.contains(it))),
-            }
-        };
-        let expected = |job_id| self.items[&job_id].expected(&self.durations);
-        let job_id = self.queues.take(slots, suits, expected)?;
-        self.items.get_mut(&job_id)?.taken_at = Some(Instant::now());
-        let item = self.items[&job_id].clone();
-        let entry = item.entry(problem_set)?.clone();
-        if let JobInput::Submission(_) = item.work {
-            entry.note_use();
-        }
-        Some((job_id, item, entry))
-    }
-
-    fn add(&mut self, job_id: JobId, item: QueuedJob) {
-        self.queues.add(item.owner, job_id);
-        self.items.insert(job_id, item);
-    }
-
-    fn remove(&mut self, job_id: JobId) -> Option<QueuedJob> {
-        let item = self.items.remove(&job_id)?;
-        self.queues.remove(item.owner, job_id, item.took());
-        Some(item)
-    }
-
-    /// `None` unless the judging may be preempted, which happens once at most.
-    fn usual_time(&self, item: &QueuedJob) -> Option<Duration> {
-        let may = matches!(item.owner, QueueOwner::User(_))
-            && item.attempts == 0
-            && item.preempted.is_none()
-            && self.queues.owner_count() >= LONG_QUEUE * self.slots();
-        may.then(|| self.durations.usual(&item.class.with(Extent::All)))
-    }
-
-    /// A worker may report it twice.
-    fn preempt(&mut self, job_id: JobId, preempted: Preempted) {
-        let is_new = self
-            .items
-            .get(&job_id)
-            .is_some_and(|it| it.preempted.is_none());
-        if let Some(mut item) = is_new.then(|| self.items.remove(&job_id)).flatten() {
-            let took = item.took();
-            self.durations.add(item.class.clone(), took);
-            self.queues.put_back(item.owner, job_id, took);
-            (item.stage, item.taken_at) = (JobStage::Queued, None);
-            item.preempted = Some((preempted, took));
-            self.items.insert(job_id, item);
-        }
-    }
-
-    fn complete(&mut self, job_id: JobId, has_run_cases: bool) {
-        let Some(item) = self.remove(job_id).filter(|_| has_run_cases) else {
-            return;
-        };
-        let (took, earlier) = (item.took(), item.preempted.map(|it| it.1));
-        if item.class.extent == Extent::FirstPass {
-            let whole = earlier.unwrap_or_default() + took;
-            self.durations.add(item.class.with(Extent::All), whole);
-        }
-        if earlier.is_none() {
-            self.durations.add(item.class, took);
-        }
-    }
 }
 
 impl Dispatch {
